@@ -1,0 +1,50 @@
+package changelog
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+)
+
+// jsonSchema rises only if a field changes its meaning; new fields leave it alone.
+const jsonSchema = 1
+
+// JSON encodes releases as `relnotes generate --format json` prints them.
+// Lists are never null.
+func JSON(releases []Release) ([]byte, error) {
+	document := struct {
+		Schema   int       `json:"schema"`
+		Releases []Release `json:"releases"`
+	}{jsonSchema, owned(releases)}
+	for i := range document.Releases {
+		document.Releases[i].fillLists()
+	}
+
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(document); err != nil {
+		return nil, fmt.Errorf("encoding releases: %w", err)
+	}
+	return out.Bytes(), nil
+}
+
+func (r *Release) fillLists() {
+	r.Entries, r.Omitted, r.Images = owned(r.Entries), owned(r.Omitted), owned(r.Images)
+	for i := range r.Entries {
+		r.Entries[i].fillLists()
+	}
+	for i := range r.Omitted {
+		r.Omitted[i].fillLists()
+	}
+}
+
+func (r *Refs) fillLists() {
+	r.PRs, r.Backports = owned(r.PRs), owned(r.Backports)
+}
+
+// owned returns a copy that is never nil.
+func owned[T any](list []T) []T {
+	return append([]T{}, list...)
+}

@@ -1,0 +1,125 @@
+// Package changelog models releases and their entries, holds them against
+// semantic versioning, and reads and edits CHANGELOG.md files. It does no I/O.
+package changelog
+
+import "slices"
+
+// General is the area of an entry that belongs to no provider.
+const General = "General"
+
+// Release is the notes of one version of one component.
+type Release struct {
+	Component string `json:"component"`
+	// Title is the component as people write it, such as "Cluster Autoscaler".
+	// It is empty in a repository that releases one thing.
+	Title string `json:"title,omitempty"`
+	// Version has no "v". It is empty for unreleased changes.
+	Version string `json:"version"`
+	// Date is YYYY-MM-DD in UTC, or empty if there is none.
+	Date        string `json:"date"`
+	Tag         string `json:"tag"`
+	PreviousTag string `json:"previous_tag"`
+	// SameAs lists the other versions tagged on the same commit.
+	SameAs []string `json:"same_as,omitempty"`
+	Yanked bool     `json:"yanked,omitempty"`
+	// RepositoryURL is the base of links, such as "https://github.com/owner/name".
+	// Without it, references are written as a bare "#123".
+	RepositoryURL string `json:"repository_url,omitempty"`
+
+	// Intro is Markdown that stands between the title and the first section.
+	Intro        string        `json:"intro,omitempty"`
+	Sections     []Section     `json:"sections,omitempty"`
+	Entries      []Entry       `json:"entries"`
+	Omitted      []Omission    `json:"omitted"`
+	Images       []Image       `json:"images"`
+	Contributors []Contributor `json:"contributors,omitempty"`
+}
+
+// Entry is one line of the notes. Kind and Area are independent of each other.
+type Entry struct {
+	// Text is Markdown without a bullet or references. It may span lines.
+	Text     string `json:"text"`
+	Kind     Kind   `json:"kind"`
+	Area     string `json:"area"`
+	Breaking bool   `json:"breaking"`
+	Refs
+	// Migration is Markdown that tells users what to do about a breaking change.
+	Migration string `json:"migration,omitempty"`
+	// KindGuessed is set where only the wording suggested the kind.
+	KindGuessed bool `json:"kind_guessed,omitempty"`
+	// Dependency marks a bot's version bump, which is listed apart.
+	Dependency bool `json:"dependency,omitempty"`
+	// Authors are GitHub logins, or names where git alone was read.
+	Authors []string `json:"authors,omitempty"`
+}
+
+// Refs says where an entry or an omission comes from.
+type Refs struct {
+	// PRs are the original pull requests.
+	PRs []int `json:"prs"`
+	// Backports are the pull requests that carried PRs into this release.
+	Backports []int `json:"backports"`
+	// Commits are full ids of commits that have no pull request.
+	Commits []string `json:"commits,omitempty"`
+}
+
+// Cites reports whether pr is among the pull requests or their backports.
+func (r Refs) Cites(pr int) bool {
+	return slices.Contains(r.PRs, pr) || slices.Contains(r.Backports, pr)
+}
+
+// Join returns the references of both, each once, those of r first.
+func (r Refs) Join(other Refs) Refs {
+	return Refs{
+		PRs:       union(r.PRs, other.PRs),
+		Backports: union(r.Backports, other.Backports),
+		Commits:   union(r.Commits, other.Commits),
+	}
+}
+
+func union[T comparable](first, second []T) []T {
+	var all []T
+	for _, item := range slices.Concat(first, second) {
+		if !slices.Contains(all, item) {
+			all = append(all, item)
+		}
+	}
+	return all
+}
+
+// Omission is a change that is in the release's range but not in its notes.
+type Omission struct {
+	Refs
+	// Reason is a short, stable name such as "docs-only".
+	Reason string `json:"reason"`
+	// Text, Kind and Area are what the entry would have been.
+	Text string `json:"text,omitempty"`
+	Kind Kind   `json:"kind,omitempty"`
+	Area string `json:"area,omitempty"`
+}
+
+// Section is hand-written Markdown under its own heading, such as "Notable features".
+type Section struct {
+	Title string `json:"title"`
+	Body  string `json:"body"`
+}
+
+// Image is a container image that ships with a release.
+type Image struct {
+	Ref string `json:"ref"`
+	// Architectures are those the image must have.
+	Architectures []string `json:"architectures,omitempty"`
+	// Digest and Platforms are set once a registry has confirmed the image.
+	Digest    string   `json:"digest,omitempty"`
+	Platforms []string `json:"platforms,omitempty"`
+	// IdenticalTo lists the release's other references with the same digest.
+	IdenticalTo []string `json:"identical_to,omitempty"`
+}
+
+// Contributor is a person with a change in a release.
+type Contributor struct {
+	Name string `json:"name"`
+	// Login is the GitHub login, where it is known.
+	Login     string `json:"login,omitempty"`
+	FirstTime bool   `json:"first_time"`
+}

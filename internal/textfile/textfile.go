@@ -1,0 +1,111 @@
+// Package textfile reads users' files within a size limit and replaces them atomically.
+package textfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+)
+
+// MaxSize is the largest file that relnotes reads.
+const MaxSize = 64 << 20
+
+// Read returns the file's bytes unchanged. A missing file is fs.ErrNotExist.
+func Read(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("%s is over the limit of %d MiB; split it, or name another file", path, MaxSize>>20)
+	}
+	return data, nil
+}
+
+// Write replaces the file in one step, so that a kill or a full disk leaves the
+// old one whole. It keeps the file's mode, writes through a symbolic link and
+// creates missing folders.
+func Write(path string, data []byte) error {
+	target, err := resolve(path)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+		return err
+	}
+	_, statErr := os.Stat(target)
+	if err := atomic.WriteFile(target, bytes.NewReader(data)); err != nil {
+		return fmt.Errorf("writing %s (it is unchanged): %w", path, err)
+	}
+	if errors.Is(statErr, fs.ErrNotExist) {
+		return os.Chmod(target, 0o644) // the library leaves new files private
+	}
+	return nil
+}
+
+// Within joins a path that the repository itself supplied (through its config,
+// or as a default name) to root, and refuses one that leads outside root or
+// into .git, also by way of a symbolic link. The file need not exist.
+func Within(root, name string) (string, error) {
+	path := filepath.Join(root, filepath.FromSlash(name))
+	realRoot, err := resolve(root)
+	if err != nil {
+		return "", err
+	}
+	target, err := resolve(path)
+	if err != nil {
+		return "", err
+	}
+	relative, err := filepath.Rel(realRoot, target)
+	if err != nil || filepath.IsAbs(name) || !filepath.IsLocal(relative) || inGitDir(relative) {
+		return "", fmt.Errorf("%s leads outside the repository's files; use a path inside it", name)
+	}
+	return path, nil
+}
+
+func inGitDir(relative string) bool {
+	for ; relative != "."; relative = filepath.Dir(relative) {
+		if bytes.EqualFold([]byte(filepath.Base(relative)), []byte(".git")) {
+			return true
+		}
+	}
+	return false
+}
+
+// resolve follows symbolic links, also where the last parts of path don't exist yet.
+func resolve(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	resolved, err := filepath.EvalSymlinks(path)
+	if !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path {
+		return resolved, err
+	}
+	dir, err := resolve(filepath.Dir(path))
+	if err != nil {
+		return "", err
+	}
+	path = filepath.Join(dir, filepath.Base(path))
+	if target, err := os.Readlink(path); err == nil {
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(dir, target)
+		}
+		if target == path {
+			return "", fmt.Errorf("%s links to itself; remove the link", path)
+		}
+		return resolve(target)
+	}
+	return path, nil
+}
