@@ -22,6 +22,8 @@ type Release struct {
 	// SameAs lists the other versions tagged on the same commit.
 	SameAs []string `json:"same_as,omitempty"`
 	Yanked bool     `json:"yanked,omitempty"`
+	// HasProviders is set if the component has providers, whether or not this release changes one.
+	HasProviders bool `json:"has_providers,omitempty"`
 	// RepositoryURL is the base of links, such as "https://github.com/owner/name".
 	// Without it, references are written as a bare "#123".
 	RepositoryURL string `json:"repository_url,omitempty"`

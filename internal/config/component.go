@@ -1,0 +1,32 @@
+package config
+
+import "errors"
+
+// Component is a part of the repository that is released under its own tags.
+type Component struct {
+	Name      string   `yaml:"name,omitempty" doc:"What --component takes. Leave it out for the component whose tags have no prefix."`
+	Title     string   `yaml:"title,omitempty" doc:"The name in headings. Default: the name, spelled as words."`
+	Tags      []string `yaml:"tags,omitempty,flow" doc:"What stands before the version in its tags, such as 'app-' or 'app/v'. The first is used for new tags. Default: the name with any usual separator."`
+	Paths     []Glob   `yaml:"paths,omitempty,flow" doc:"Its files. Default: the folder of its name, else the whole repository."`
+	Labels    []string `yaml:"labels,omitempty,flow" doc:"Labels that put a pull request in this component, beside area/NAME and component/NAME."`
+	Main      bool     `yaml:"main,omitempty" doc:"The component that is meant when nothing else tells, and whose releases may be marked Latest. Default: the one whose tags have no prefix, or the only one."`
+	Changelog string   `yaml:"changelog,omitempty" doc:"Its changelog file. Default: CHANGELOG.md in its folder."`
+	Areas     []Area   `yaml:"areas,omitempty" doc:"Its provider headings, in order."`
+	Images    []Image  `yaml:"images,omitempty" doc:"Its container images."`
+}
+
+// Area is a provider heading.
+type Area struct {
+	Name   string   `yaml:"name" doc:"The heading. It also respells a detected provider that has the same letters or folder."`
+	Paths  []Glob   `yaml:"paths,omitempty,flow" doc:"Its files."`
+	Labels []string `yaml:"labels,omitempty,flow" doc:"Labels that put a pull request here, beside area/NAME and area/provider/NAME."`
+	Words  []string `yaml:"words,omitempty,flow" doc:"Other names that titles use for it."`
+}
+
+// Validate refuses an area with no heading.
+func (a Area) Validate() error {
+	if Key(a.Name) == "" {
+		return errors.New("an area needs a name, which becomes its heading")
+	}
+	return nil
+}

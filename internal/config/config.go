@@ -1,0 +1,137 @@
+// Package config reads .relnotes.yaml, and detects what the file leaves unsaid.
+package config
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/lazyre"
+	"github.com/relnotes/relnotes/internal/yamlfile"
+	"github.com/relnotes/relnotes/render"
+)
+
+// FileName is the config's name at the top of a repository.
+const FileName = ".relnotes.yaml"
+
+// FormatVersion is the newest config format that this build reads.
+const FormatVersion = 1
+
+// Config is .relnotes.yaml. The zero value means "detect everything".
+type Config struct {
+	Version    Format      `yaml:"version,omitempty" doc:"Format version of this file: 1."`
+	Repository Slug        `yaml:"repository,omitempty" doc:"OWNER/NAME on GitHub, for a clone whose remotes don't tell."`
+	Components []Component `yaml:"components,omitempty" doc:"Parts of the repository that have their own tags. Those not listed are still detected."`
+	Areas      []Area      `yaml:"areas,omitempty" doc:"Provider headings, in order, for components that have no areas of their own."`
+	// DetectAreas is a pointer because its default is true.
+	DetectAreas *bool   `yaml:"detect-areas,omitempty" doc:"Also find providers in the tree, labels and titles. Default: true."`
+	Labels      Labels  `yaml:"labels,omitempty" doc:"Labels that set an entry's kind, tried before the built-in ones."`
+	Skip        Skip    `yaml:"skip,omitempty" doc:"Changes to leave out of the notes."`
+	Images      []Image `yaml:"images,omitempty" doc:"Container images of the component whose tags have no prefix, or of the only component."`
+
+	Layout            render.Layout `yaml:"layout,omitempty" enum:"provider,kind,provider-kind,flat" doc:"How entries are grouped. Default: provider where there are providers, else kind."`
+	Template          string        `yaml:"template,omitempty" doc:"A Go template file in the repository that replaces the layout."`
+	Contributors      bool          `yaml:"contributors,omitempty" doc:"List contributors, with first-timers marked."`
+	Prereleases       string        `yaml:"prereleases,omitempty" enum:"incremental,cumulative" doc:"What rc.2 lists: changes since rc.1 (incremental, the default) or since the last stable release (cumulative)."`
+	RepeatedBackports string        `yaml:"repeated-backports,omitempty" enum:"keep,omit" doc:"Whether a minor release lists a change that a patch of the line before has already shipped. Default: keep."`
+}
+
+// Parse reads a config; name stands for it in errors.
+func Parse(name string, data []byte) (Config, error) {
+	var config Config
+	err := yamlfile.Decode(name, data, &config)
+	return config, err
+}
+
+// Validate refuses two components of one name.
+func (c Config) Validate() error {
+	seen := map[string]bool{}
+	for _, component := range c.Components {
+		if seen[component.Name] {
+			return fmt.Errorf("two components are named %q; give each its own name", component.Name)
+		}
+		seen[component.Name] = true
+	}
+	return nil
+}
+
+// DetectsAreas reports whether providers are detected beside the configured ones.
+func (c Config) DetectsAreas() bool { return c.DetectAreas == nil || *c.DetectAreas }
+
+// CumulativePrereleases reports whether a prerelease starts at the last stable release.
+func (c Config) CumulativePrereleases() bool { return c.Prereleases == "cumulative" }
+
+// OmitsRepeatedBackports reports whether a minor release leaves out what patches have shipped.
+func (c Config) OmitsRepeatedBackports() bool { return c.RepeatedBackports == "omit" }
+
+// Format is the version of the config's own format.
+type Format int
+
+// Validate refuses a format from a later relnotes.
+func (f Format) Validate() error {
+	if f > FormatVersion {
+		return fmt.Errorf("this is format version %d, and this relnotes reads up to %d; upgrade relnotes", f, FormatVersion)
+	}
+	return nil
+}
+
+// Slug is OWNER/NAME. It can't name a host, so a config can't send the token elsewhere.
+type Slug string
+
+var slug = lazyre.New(`^[\w-]+/[\w.-]+$`)
+
+// Validate refuses anything but OWNER/NAME.
+func (s Slug) Validate() error {
+	if !slug().MatchString(string(s)) {
+		return fmt.Errorf("repository must be OWNER/NAME, not %q; the host comes from the remote or GH_HOST", s)
+	}
+	return nil
+}
+
+// Labels maps a project's own labels to what they mean.
+type Labels struct {
+	Added      []string `yaml:"added,omitempty,flow" doc:"Labels of new features."`
+	Changed    []string `yaml:"changed,omitempty,flow" doc:"Labels of changes to what exists."`
+	Deprecated []string `yaml:"deprecated,omitempty,flow" doc:"Labels of deprecations."`
+	Removed    []string `yaml:"removed,omitempty,flow" doc:"Labels of removals."`
+	Fixed      []string `yaml:"fixed,omitempty,flow" doc:"Labels of bug fixes."`
+	Security   []string `yaml:"security,omitempty,flow" doc:"Labels of security fixes."`
+	Breaking   []string `yaml:"breaking,omitempty,flow" doc:"Labels of breaking changes."`
+}
+
+// Of returns the list of labels for a kind, to read or extend.
+func (l *Labels) Of(kind changelog.Kind) *[]string {
+	switch kind {
+	case changelog.Added:
+		return &l.Added
+	case changelog.Deprecated:
+		return &l.Deprecated
+	case changelog.Removed:
+		return &l.Removed
+	case changelog.Fixed:
+		return &l.Fixed
+	case changelog.Security:
+		return &l.Security
+	default:
+		return &l.Changed
+	}
+}
+
+// Skip selects changes that are never listed.
+type Skip struct {
+	Labels  []string  `yaml:"labels,omitempty,flow" doc:"Labels that leave a pull request out, beside the built-in ones."`
+	Authors []string  `yaml:"authors,omitempty,flow" doc:"Logins or names whose changes are left out."`
+	Titles  []Pattern `yaml:"titles,omitempty" doc:"Regular expressions; a change whose title matches is left out."`
+	Paths   []Glob    `yaml:"paths,omitempty,flow" doc:"A change to these paths alone is left out, unless it has a written note."`
+}
+
+// Key reduces a name to its lower-case letters and digits, so that "Cluster API",
+// "cluster-api" and "clusterapi" are one name.
+func Key(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r < 0x80 && (r < 'a' || r > 'z') && (r < '0' || r > '9') {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}

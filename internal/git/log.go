@@ -1,0 +1,117 @@
+package git
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Person is a commit's author or committer, after .mailmap.
+type Person struct{ Name, Email string }
+
+// Commit is one commit, without its changes.
+type Commit struct {
+	ID             string
+	Parents        []string
+	Author         Person
+	AuthorDate     time.Time
+	CommitterEmail string
+	Date           time.Time
+	Subject        string
+	Body           string
+}
+
+// Walk selects the commits that some of Include contain and none of Exclude do.
+// Both hold commit ids.
+type Walk struct {
+	Include, Exclude []string
+	// Everything adds all branches, remote branches and tags to Include.
+	Everything bool
+}
+
+func (w Walk) run(ctx context.Context, r *Repo, read func(io.Reader) error, options ...string) error {
+	args := append([]string{"rev-list", "--stdin"}, options...)
+	if w.Everything {
+		args = append(args, "--branches", "--remotes", "--tags")
+	}
+	var stdin strings.Builder
+	for _, id := range w.Include {
+		stdin.WriteString(id + "\n")
+	}
+	for _, id := range w.Exclude {
+		stdin.WriteString("^" + id + "\n")
+	}
+	return r.Stream(ctx, stdin.String(), append(args, "--"), read)
+}
+
+// Log returns the walk's commits, newest first.
+func (r *Repo) Log(ctx context.Context, walk Walk) ([]*Commit, error) {
+	var commits []*Commit
+	err := walk.run(ctx, r, func(out io.Reader) error {
+		return eachRecord(out, func(record string) error {
+			commit, err := parseCommit(record)
+			commits = append(commits, commit)
+			return err
+		})
+	}, "--encoding=UTF-8", "--format=%P%n%aN%n%aE%n%at%n%ce%n%ct%n%B%x00")
+	return commits, err
+}
+
+func parseCommit(record string) (*Commit, error) {
+	fields := strings.SplitN(strings.TrimPrefix(record, "\n"), "\n", 8)
+	if len(fields) != 8 {
+		return nil, fmt.Errorf("git rev-list printed %.80q, which is no commit; check the clone with git fsck", record)
+	}
+	// The first line, not git's %s: that would glue on a body that follows without a blank line.
+	subject, body, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(fields[7], "\r\n", "\n")), "\n")
+	return &Commit{
+		ID: strings.TrimPrefix(fields[0], "commit "), Parents: strings.Fields(fields[1]),
+		Author: Person{fields[2], fields[3]}, AuthorDate: unixTime(fields[4]),
+		CommitterEmail: fields[5], Date: unixTime(fields[6]),
+		Subject: strings.TrimSpace(subject), Body: strings.TrimSpace(body),
+	}, nil
+}
+
+// IDs returns the ids of the walk's commits.
+func (r *Repo) IDs(ctx context.Context, walk Walk) ([]string, error) {
+	var ids []string
+	err := walk.run(ctx, r, func(out io.Reader) error {
+		data, err := io.ReadAll(out)
+		ids = strings.Fields(string(data))
+		return err
+	})
+	return ids, err
+}
+
+// Count returns how many commits the walk has.
+func (r *Repo) Count(ctx context.Context, walk Walk) (count int, err error) {
+	err = walk.run(ctx, r, func(out io.Reader) error {
+		data, err := io.ReadAll(out)
+		if err == nil {
+			count, err = strconv.Atoi(strings.TrimSpace(string(data)))
+		}
+		return err
+	}, "--count")
+	return count, err
+}
+
+// eachRecord calls visit with each piece of out that ends in a NUL.
+func eachRecord(out io.Reader, visit func(string) error) error {
+	reader := bufio.NewReaderSize(out, 1<<16)
+	for {
+		record, err := reader.ReadString(0)
+		if err == io.EOF {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if err := visit(record[:len(record)-1]); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// ErrUnknownRevision means that a name is no commit of the repository.
+var ErrUnknownRevision = errors.New("no such tag, branch or commit")
+
+// Tag is a tag that leads to a commit.
+type Tag struct {
+	Name   string
+	Commit string
+	// Date is when an annotated tag was made, else when its commit was.
+	Date time.Time
+}
+
+// Tags lists the tags by name.
+func (r *Repo) Tags(ctx context.Context) ([]Tag, error) {
+	return r.tags(ctx)
+}
+
+// TagsMerged lists the tags that commit contains.
+func (r *Repo) TagsMerged(ctx context.Context, commit string) ([]Tag, error) {
+	return r.tags(ctx, "--merged="+commit)
+}
+
+func (r *Repo) tags(ctx context.Context, filter ...string) ([]Tag, error) {
+	const format = "--format=%(refname:strip=2) %(creatordate:unix) %(if)%(*objectname)%(then)%(*objecttype) %(*objectname)%(else)%(objecttype) %(objectname)%(end)"
+	out, err := r.Output(ctx, append(append([]string{"for-each-ref", format}, filter...), "refs/tags")...)
+	if err != nil {
+		return nil, err
+	}
+	var tags []Tag
+	for line := range strings.SplitSeq(out, "\n") {
+		fields := strings.Split(line, " ")
+		if len(fields) != 4 || fields[2] != "commit" && fields[2] != "tag" {
+			continue
+		}
+		tag := Tag{Name: fields[0], Date: unixTime(fields[1]), Commit: fields[3]}
+		if fields[2] == "tag" { // a tag of a tag
+			if tag.Commit, err = r.Resolve(ctx, tag.Commit); errors.Is(err, ErrUnknownRevision) {
+				continue
+			} else if err != nil {
+				return nil, err
+			}
+		}
+		tags = append(tags, tag)
+	}
+	return tags, nil
+}
+
+// Resolve returns the id of the commit that a user's revision names.
+func (r *Repo) Resolve(ctx context.Context, revision string) (string, error) {
+	id, err := r.Output(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+	if failed, ok := errors.AsType[*Error](err); ok && failed.ExitCode == 1 || strings.HasPrefix(id, "^") {
+		return "", fmt.Errorf("%q: %w", revision, ErrUnknownRevision)
+	}
+	return id, err
+}
+
+// Remote is a place to fetch from.
+type Remote struct{ Name, URL string }
+
+// Remotes lists the remotes, with the user's URL rewrites applied.
+func (r *Repo) Remotes(ctx context.Context) ([]Remote, error) {
+	out, err := r.Output(ctx, "remote", "-v")
+	var remotes []Remote
+	for line := range strings.SplitSeq(out, "\n") {
+		name, rest, _ := strings.Cut(line, "\t")
+		if url, _, ok := strings.Cut(rest, " (fetch)"); ok {
+			remotes = append(remotes, Remote{name, url})
+		}
+	}
+	return remotes, err
+}
+
+func unixTime(seconds string) time.Time {
+	n, _ := strconv.ParseInt(seconds, 10, 64) // very old tags have no date
+	return time.Unix(n, 0).UTC()
+}

@@ -1,0 +1,129 @@
+// Package safetemplate runs text/template sources that come from a repository.
+// They see only their data, and one that runs away ends in an error.
+package safetemplate
+
+import (
+	"fmt"
+	"strings"
+	"text/template"
+	"text/template/parse"
+)
+
+// Limits of one execution.
+const (
+	MaxSteps  = 2_000_000 // loop turns and template calls
+	MaxOutput = 64 << 20  // bytes written, or built by functions
+)
+
+const stepFunc = "_step"
+
+var (
+	errSteps  = fmt.Errorf("the template took over %d steps; look for an endless loop or recursion", MaxSteps)
+	errOutput = fmt.Errorf("the template made over %d MiB of text; look for an endless loop or recursion", MaxOutput>>20)
+)
+
+// Source is a template's text and the name that errors give it.
+type Source struct{ Name, Text string }
+
+// Template is not safe for concurrent use.
+type Template struct {
+	main         *template.Template
+	steps, bytes int
+}
+
+// Parse reads the sources in order. Later ones may use and redefine what
+// earlier ones define, and the last is the one that Execute runs.
+func Parse(funcs template.FuncMap, sources ...Source) (*Template, error) {
+	t := &Template{}
+	set := template.New("").Option("missingkey=error").Funcs(t.metered()).Funcs(funcs)
+	for _, source := range sources {
+		var err error
+		if t.main, err = set.New(source.Name).Parse(source.Text); err != nil {
+			return nil, err
+		}
+	}
+	step, err := template.New("").Funcs(t.metered()).Parse("{{" + stepFunc + "}}")
+	if err != nil {
+		return nil, err
+	}
+	for _, defined := range set.Templates() {
+		countSteps(defined.Root, step.Root.Nodes[0], true)
+	}
+	return t, nil
+}
+
+// Execute runs the template on data.
+func (t *Template) Execute(data any) (string, error) {
+	t.steps, t.bytes = 0, 0
+	out := &output{template: t}
+	if err := t.main.Execute(out, data); err != nil {
+		if t.steps > MaxSteps {
+			err = fmt.Errorf("%s: %w", t.main.Name(), errSteps)
+		}
+		return "", err
+	}
+	return out.text.String(), nil
+}
+
+// metered replaces the built-in functions that can grow a string without writing it.
+func (t *Template) metered() template.FuncMap {
+	meter := func(build func(...any) string) func(...any) (string, error) {
+		return func(args ...any) (string, error) { return t.spend(build(args...)) }
+	}
+	return template.FuncMap{
+		"print": meter(fmt.Sprint), "println": meter(fmt.Sprintln),
+		"html": meter(template.HTMLEscaper), "js": meter(template.JSEscaper), "urlquery": meter(template.URLQueryEscaper),
+		"printf": func(format string, args ...any) (string, error) { return t.spend(fmt.Sprintf(format, args...)) },
+		stepFunc: func() (string, error) {
+			if t.steps++; t.steps > MaxSteps {
+				return "", errSteps
+			}
+			return "", nil
+		},
+	}
+}
+
+func (t *Template) spend(text string) (string, error) {
+	if t.bytes += len(text); t.bytes > MaxOutput {
+		return "", errOutput
+	}
+	return text, nil
+}
+
+// countSteps puts step at the head of everything that can repeat.
+func countSteps(list *parse.ListNode, step parse.Node, repeats bool) {
+	if list == nil {
+		return
+	}
+	for _, node := range list.Nodes {
+		var branch *parse.BranchNode
+		switch node := node.(type) {
+		case *parse.IfNode:
+			branch = &node.BranchNode
+		case *parse.WithNode:
+			branch = &node.BranchNode
+		case *parse.RangeNode:
+			branch = &node.BranchNode
+		default:
+			continue
+		}
+		countSteps(branch.List, step, branch.NodeType == parse.NodeRange)
+		countSteps(branch.ElseList, step, false)
+	}
+	if repeats {
+		list.Nodes = append([]parse.Node{step}, list.Nodes...)
+	}
+}
+
+type output struct {
+	template *Template
+	text     strings.Builder
+}
+
+func (o *output) Write(data []byte) (int, error) {
+	text, err := o.template.spend(string(data))
+	if err != nil {
+		return 0, err
+	}
+	return o.text.WriteString(text)
+}

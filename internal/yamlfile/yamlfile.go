@@ -1,0 +1,93 @@
+// Package yamlfile decodes the YAML files that people write for relnotes, and
+// says on which line they are wrong.
+//
+// Struct tags describe a file: `yaml` names the key, `doc` explains it, and
+// `enum` lists the values that a string, or the strings of a list or map, may have.
+package yamlfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/relnotes/relnotes/internal/lazyre"
+)
+
+// MaxSize is the largest YAML file that relnotes reads.
+const MaxSize = 4 << 20
+
+var libraryLine = lazyre.New(`^line (\d+): `)
+
+// Error is a fault at a line of a file.
+type Error struct {
+	File    string
+	Line    int
+	Message string
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
+}
+
+// Validator is a value that can check itself. Decode gives its error the value's line.
+type Validator interface {
+	Validate() error
+}
+
+// Decode fills target from data, which name stands for in errors. It refuses
+// unknown keys, takes keys and enum values in any letter case, and takes a
+// single value for a list of one. An empty file leaves target as it is.
+func Decode[T any](name string, data []byte, target *T) error {
+	if len(data) > MaxSize {
+		return fmt.Errorf("%s is over the limit of %d MiB for YAML; check that it is the right file", name, MaxSize>>20)
+	}
+	root, err := onlyDocument(name, data)
+	if err != nil || root == nil {
+		return err
+	}
+	c := checker{file: name}
+	if err := c.check(root, reflect.TypeFor[T](), field{key: "the file"}); err != nil {
+		return err
+	}
+	return libraryError(name, root.Decode(target))
+}
+
+func onlyDocument(name string, data []byte) (root *yaml.Node, err error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return root, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("%w; check the YAML there: indent with spaces, and quote text that has \": \" or starts with a symbol", libraryError(name, err))
+		}
+		content := document.Content[0]
+		if content.Tag == nullTag {
+			continue
+		}
+		if root != nil {
+			return nil, &Error{name, document.Line, `a second YAML document starts here; remove the "---" line`}
+		}
+		root = content
+	}
+}
+
+// libraryError gives yaml.v3's errors the form "file:line: message".
+func libraryError(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	if mistyped, ok := errors.AsType[*yaml.TypeError](err); ok {
+		message = mistyped.Errors[0]
+	}
+	if match := libraryLine().FindStringSubmatch(message); match != nil {
+		return fmt.Errorf("%s:%s: %s", name, match[1], message[len(match[0]):])
+	}
+	return fmt.Errorf("%s: %s", name, message)
+}

@@ -1,0 +1,150 @@
+// Package render writes releases as Markdown, from a built-in layout or a
+// template of the caller's.
+//
+// A template is a Go text/template that runs once for each release, on a [View].
+// It may call the parts that templates.FS defines, and these functions:
+//
+//	h N                the marks of a heading: 1 for the title, 2 for a section
+//	entry E            an entry as a list item with its references
+//	entryWithArea E    the same, led by the entry's area
+//	refs E             an entry's references alone
+//	byArea ENTRIES     groups, General first
+//	byKind ENTRIES     groups, in Keep a Changelog's order
+//	text S             plain text escaped for Markdown
+//	join LIST SEP      strings joined
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/mdtext"
+	"github.com/relnotes/relnotes/internal/safetemplate"
+	"github.com/relnotes/relnotes/templates"
+)
+
+// Layout names a built-in template.
+type Layout string
+
+// The built-in layouts.
+const (
+	ByProvider     Layout = "provider"
+	ByKind         Layout = "kind"
+	ByProviderKind Layout = "provider-kind"
+	Flat           Layout = "flat"
+)
+
+// Layouts returns every built-in layout.
+func Layouts() []Layout {
+	return []Layout{ByProvider, ByKind, ByProviderKind, Flat}
+}
+
+// Options choose how releases look. The zero value is ready to use.
+type Options struct {
+	// Layout defaults to ByProvider for a release with providers, else ByKind.
+	Layout Layout
+	// Template is the source of a template that replaces the layout.
+	Template string
+	// TemplateName stands in errors about Template.
+	TemplateName string
+	// NoTitle leaves out the release's heading, as for the body of a GitHub Release.
+	NoTitle bool
+}
+
+// Markdown renders one release.
+func Markdown(release changelog.Release, options Options) (string, error) {
+	return newRenderer(options, 0).release(release)
+}
+
+// Page renders releases one after another, under the heading "Releases".
+// With Options.Template it is each release's output and nothing more.
+func Page(releases []changelog.Release, options Options) (string, error) {
+	parts, depth := []string{"# Releases\n"}, 1
+	if options.Template != "" {
+		parts, depth = nil, 0
+	}
+	r := newRenderer(options, depth)
+	for _, release := range releases {
+		text, err := r.release(release)
+		if err != nil {
+			return "", err
+		}
+		parts = append(parts, text)
+	}
+	return strings.Join(parts, "\n"), nil
+}
+
+type renderer struct {
+	options       Options
+	depth         int    // headings above the release's own
+	repositoryURL string // of the release in hand
+	parsed        map[Layout]*safetemplate.Template
+}
+
+func newRenderer(options Options, depth int) *renderer {
+	return &renderer{options: options, depth: depth, parsed: map[Layout]*safetemplate.Template{}}
+}
+
+func (r *renderer) release(release changelog.Release) (string, error) {
+	parsed, err := r.template(cmp.Or(r.options.Layout, defaultLayout(release)))
+	if err != nil {
+		return "", err
+	}
+	r.repositoryURL = release.RepositoryURL
+	text, err := parsed.Execute(newView(release, !r.options.NoTitle))
+	if err != nil {
+		return "", err
+	}
+	return strings.TrimRight(text, "\n") + "\n", nil
+}
+
+func defaultLayout(release changelog.Release) Layout {
+	if release.HasProviders || slices.ContainsFunc(release.Entries, hasArea) {
+		return ByProvider
+	}
+	return ByKind
+}
+
+func (r *renderer) template(layout Layout) (*safetemplate.Template, error) {
+	if parsed := r.parsed[layout]; parsed != nil {
+		return parsed, nil
+	}
+	if !slices.Contains(Layouts(), layout) {
+		return nil, fmt.Errorf("there is no layout %q; use one of %q", layout, Layouts())
+	}
+	parts, err := builtIn("parts")
+	if err != nil {
+		return nil, err
+	}
+	main := safetemplate.Source{Name: cmp.Or(r.options.TemplateName, "template"), Text: r.options.Template}
+	if main.Text == "" {
+		if main, err = builtIn(string(layout)); err != nil {
+			return nil, err
+		}
+	}
+	r.parsed[layout], err = safetemplate.Parse(r.functions(), parts, main)
+	return r.parsed[layout], err
+}
+
+func builtIn(name string) (safetemplate.Source, error) {
+	text, err := fs.ReadFile(templates.FS, name+".tmpl")
+	return safetemplate.Source{Name: "built-in " + name, Text: string(text)}, err
+}
+
+func (r *renderer) functions() template.FuncMap {
+	return template.FuncMap{
+		"h":             func(level int) string { return strings.Repeat("#", min(max(level+r.depth, 1), 6)) },
+		"entry":         func(e changelog.Entry) string { return Entry(e, r.repositoryURL) },
+		"entryWithArea": func(e changelog.Entry) string { return Entry(withArea(e), r.repositoryURL) },
+		"refs":          func(e changelog.Entry) string { return Refs(e.Refs, r.repositoryURL) },
+		"byArea":        changelog.ByArea,
+		"byKind":        changelog.ByKind,
+		"text":          mdtext.Plain,
+		"join":          strings.Join,
+	}
+}

@@ -1,0 +1,57 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/mdtext"
+)
+
+// View is what a template sees: the release, and its entries sorted into three
+// lists that hold each entry once.
+type View struct {
+	changelog.Release
+	// Heading is the title as Markdown, or empty if none is wanted.
+	Heading      string
+	Breaking     []changelog.Entry
+	Changes      []changelog.Entry
+	Dependencies []changelog.Entry
+}
+
+func newView(release changelog.Release, titled bool) View {
+	view := View{Release: release}
+	if titled {
+		view.Heading = mdtext.Plain(Title(release))
+	}
+	for _, entry := range release.Entries {
+		switch {
+		case entry.Breaking:
+			view.Breaking = append(view.Breaking, entry)
+		case entry.Dependency:
+			view.Dependencies = append(view.Dependencies, entry)
+		default:
+			view.Changes = append(view.Changes, entry)
+		}
+	}
+	return view
+}
+
+// Title names a release in plain text, such as "Cluster Autoscaler 1.27.0 / 1.27.1".
+func Title(release changelog.Release) string {
+	if release.Version == "" {
+		return strings.TrimSpace(release.Title + " Unreleased")
+	}
+	versions := append([]string{release.Version}, release.SameAs...)
+	slices.SortStableFunc(versions, func(a, b string) int {
+		first, errFirst := semver.NewVersion(a)
+		second, errSecond := semver.NewVersion(b)
+		if errFirst != nil || errSecond != nil {
+			return strings.Compare(a, b)
+		}
+		return first.Compare(second)
+	})
+	return strings.TrimSpace(release.Title + " " + strings.Join(versions, " / "))
+}
