@@ -1,0 +1,63 @@
+package ghsource
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/cli/go-gh/v2/pkg/auth"
+)
+
+// ErrNoToken means that the environment has no token for the repository's host.
+var ErrNoToken = errors.New("no GitHub token")
+
+// FromEnvironment returns a client with the token that gh would use: GH_TOKEN or
+// GITHUB_TOKEN (for Enterprise Server, GH_ENTERPRISE_TOKEN or
+// GITHUB_ENTERPRISE_TOKEN), then gh's login. It honours GITHUB_API_URL and
+// GITHUB_GRAPHQL_URL. Without a token the error wraps [ErrNoToken].
+//
+// Anyone can put a host in a remote, so a token goes only to github.com or to a
+// host that the environment or gh's login names.
+func FromEnvironment(repo Repository, opts Options) (*Client, error) {
+	host := auth.NormalizeHostname(repo.Host)
+	if !isTrusted(host) {
+		return nil, fmt.Errorf("%w for %s; if that is a GitHub Enterprise host, set GH_HOST=%[2]s or run `gh auth login --hostname %[2]s`", ErrNoToken, host)
+	}
+	token := tokenFor(host)
+	if token == "" {
+		variable := "GH_TOKEN"
+		if auth.IsEnterprise(host) {
+			variable = "GH_ENTERPRISE_TOKEN"
+		}
+		return nil, fmt.Errorf("%w for %s; set %s or run `gh auth login`", ErrNoToken, host, variable)
+	}
+	// The URL variables describe one server, and a repository may be on another.
+	if opts.APIURL == "" && opts.GraphQLURL == "" && (host == defaultHost() || servesAPI(host)) {
+		opts.APIURL, opts.GraphQLURL = os.Getenv("GITHUB_API_URL"), os.Getenv("GITHUB_GRAPHQL_URL")
+	}
+	return New(repo, token, opts)
+}
+
+func isTrusted(host string) bool {
+	if host == publicHost || host == defaultHost() || servesAPI(host) {
+		return true
+	}
+	return slices.ContainsFunc(auth.KnownHosts(), func(known string) bool { return hostOf(known) == host })
+}
+
+func servesAPI(host string) bool {
+	api := hostOf(cmp.Or(os.Getenv("GITHUB_API_URL"), os.Getenv("GITHUB_GRAPHQL_URL")))
+	return api != "" && strings.TrimPrefix(api, "api.") == host
+}
+
+func tokenFor(host string) string {
+	token, _ := auth.TokenForHost(host)
+	// Workflows on Enterprise Server hand over their token under the usual names.
+	if token == "" && host == hostOf(os.Getenv("GITHUB_SERVER_URL")) {
+		return cmp.Or(os.Getenv("GH_TOKEN"), os.Getenv("GITHUB_TOKEN"))
+	}
+	return token
+}

@@ -1,0 +1,155 @@
+package ghsource
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+)
+
+const (
+	batchSize      = 100
+	readPermission = "`contents: read`, `issues: read` and `pull-requests: read`"
+)
+
+var errTooLarge = errors.New("GitHub has too few resources for even the smallest query; try again later")
+
+type queryError struct {
+	Type, Message string
+	Path          []json.RawMessage
+}
+
+// connection is one page of a GraphQL list. Nodes that the token may not see are nil.
+type connection[T any] struct {
+	PageInfo struct {
+		HasNextPage bool
+		EndCursor   string
+	}
+	Nodes []*T
+}
+
+const pageInfo = "pageInfo { hasNextPage endCursor }"
+
+// next returns the argument that asks for the following page.
+func (page connection[T]) next() string { return ", after: " + strconv.Quote(page.PageInfo.EndCursor) }
+
+// extend appends the page that follows.
+func (page *connection[T]) extend(following connection[T]) {
+	page.PageInfo, page.Nodes = following.PageInfo, append(page.Nodes, following.Nodes...)
+}
+
+func (page connection[T]) visible() []T {
+	var nodes []T
+	for _, node := range page.Nodes {
+		if node != nil {
+			nodes = append(nodes, *node)
+		}
+	}
+	return nodes
+}
+
+// queryAll asks for many fields of the repository in few requests. The results
+// are in the order of the fields, with nil for an object that does not exist.
+func queryAll[T any](ctx context.Context, c *Client, fields []string) ([]*T, error) {
+	var results []*T
+	for size := batchSize; len(results) < len(fields); {
+		rest := fields[len(results):]
+		size = min(size, len(rest))
+		err := c.retry(ctx, func() error {
+			batch, err := queryBatch[T](ctx, c, rest[:size])
+			if problem := asSetback(err); problem != nil && problem.timeout {
+				size = (size + 1) / 2
+			}
+			results = append(results, batch...)
+			return err
+		})
+		if errors.Is(err, errTooLarge) && size > 1 {
+			size /= 2
+		} else if err != nil {
+			return nil, c.explain(err, readPermission)
+		}
+	}
+	return results, nil
+}
+
+// queryOne returns the zero value for an object that does not exist.
+func queryOne[T any](ctx context.Context, c *Client, field string) (result T, err error) {
+	results, err := queryAll[T](ctx, c, []string{field})
+	if err != nil || results[0] == nil {
+		return result, err
+	}
+	return *results[0], nil
+}
+
+func queryBatch[T any](ctx context.Context, c *Client, fields []string) ([]*T, error) {
+	request, err := c.api.NewRequest(http.MethodPost, c.graphQLURL, c.queryBody(fields))
+	if err != nil {
+		return nil, err
+	}
+	var answer struct {
+		Data   struct{ Repository map[string]*T }
+		Errors []queryError
+	}
+	if response, err := c.api.Do(ctx, request, &answer); err != nil {
+		if response != nil && response.StatusCode == http.StatusOK {
+			return nil, &setback{reason: fmt.Sprintf("the answer from %s is not GitHub's JSON (%v)", request.URL.Host, err)}
+		}
+		return nil, err
+	}
+	if err := c.failureAmong(answer.Errors); err != nil {
+		return nil, err
+	}
+	results := make([]*T, len(fields))
+	for i := range fields {
+		result, answered := answer.Data.Repository[alias(i)]
+		if !answered {
+			return nil, &setback{reason: "GitHub's answer is incomplete"}
+		}
+		results[i] = result
+	}
+	return results, nil
+}
+
+type queryBody struct {
+	Query     string `json:"query"`
+	Variables struct {
+		Owner string `json:"owner"`
+		Name  string `json:"name"`
+	} `json:"variables"`
+}
+
+func (c *Client) queryBody(fields []string) queryBody {
+	var query strings.Builder
+	query.WriteString("query($owner: String!, $name: String!) { repository(owner: $owner, name: $name) {\n")
+	for i, field := range fields {
+		fmt.Fprintf(&query, "%s: %s\n", alias(i), field)
+	}
+	body := queryBody{Query: query.String() + "} }"}
+	body.Variables.Owner, body.Variables.Name = c.repo.Owner, c.repo.Name
+	return body
+}
+
+func alias(index int) string { return "f" + strconv.Itoa(index) }
+
+// failureAmong reads the errors that GraphQL sends with status 200.
+func (c *Client) failureAmong(problems []queryError) error {
+	for _, problem := range problems {
+		switch {
+		case problem.Type == "NOT_FOUND" && len(problem.Path) == 1:
+			return c.noSuchRepository()
+		case problem.Type == "NOT_FOUND" && len(problem.Path) == 2:
+			continue // one of the objects asked for, which is null in the data
+		case problem.Type == "FORBIDDEN", problem.Type == "INSUFFICIENT_SCOPES":
+			return c.denied(problem.Message, readPermission)
+		case problem.Type == "RESOURCE_LIMITS_EXCEEDED", problem.Type == "MAX_NODE_LIMIT_EXCEEDED":
+			return errTooLarge
+		case problem.Type == "SERVICE_UNAVAILABLE", problem.Type == "INTERNAL", strings.HasPrefix(problem.Message, "Something went wrong"):
+			return &setback{reason: "GitHub could not finish the query", timeout: true}
+		}
+		return fmt.Errorf("GitHub refused the query: %s", problem.Message)
+	}
+	return nil
+}

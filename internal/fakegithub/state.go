@@ -1,0 +1,118 @@
+package fakegithub
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"time"
+
+	"gopkg.in/yaml.v3"
+)
+
+// State is all that the fake knows of its one repository.
+type State struct {
+	// Repository is "owner/name". It defaults to "example/project".
+	Repository string `yaml:"repository,omitempty"`
+	// FormerName is answered as GitHub answers for a renamed repository.
+	FormerName   string        `yaml:"former_name,omitempty"`
+	PullRequests []PullRequest `yaml:"pull_requests,omitempty"`
+	Issues       []Issue       `yaml:"issues,omitempty"`
+	// Tags maps the pushed tags to commit ids.
+	Tags     map[string]string `yaml:"tags,omitempty"`
+	Releases []Release         `yaml:"releases,omitempty"`
+	// Latest is the tag of the release that has the Latest badge.
+	Latest string `yaml:"latest,omitempty"`
+	// Denied lists permissions that the token lacks, such as "contents: write".
+	Denied []string `yaml:"denied,omitempty"`
+	// MaxBatch, if set, is the most objects that a query gets before resources run out.
+	MaxBatch int     `yaml:"max_batch,omitempty"`
+	Faults   []Fault `yaml:"faults,omitempty"`
+}
+
+// Conversation is what issues and pull requests share.
+type Conversation struct {
+	Number   int       `yaml:"number"`
+	Title    string    `yaml:"title,omitempty"`
+	Labels   []string  `yaml:"labels,omitempty"`
+	Open     bool      `yaml:"open,omitempty"`
+	Locked   bool      `yaml:"locked,omitempty"`
+	Comments []string  `yaml:"comments,omitempty"`
+	Updated  time.Time `yaml:"updated,omitempty"`
+	// Repository is set for one that lives in another repository.
+	Repository string `yaml:"repository,omitempty"`
+}
+
+// PullRequest is merged unless it is Open.
+type PullRequest struct {
+	Conversation `yaml:",inline"`
+	Body         string `yaml:"body,omitempty"`
+	// Author is empty for a deleted account.
+	Author      string   `yaml:"author,omitempty"`
+	Bot         bool     `yaml:"bot,omitempty"`
+	Base        string   `yaml:"base,omitempty"`
+	Head        string   `yaml:"head,omitempty"`
+	MergeCommit string   `yaml:"merge_commit,omitempty"`
+	Commits     []string `yaml:"commits,omitempty"`
+	// Closes holds the numbers of linked Issues.
+	Closes []int `yaml:"closes,omitempty"`
+}
+
+// Issue is closed unless it is Open.
+type Issue struct {
+	Conversation   `yaml:",inline"`
+	Closed         time.Time `yaml:"closed,omitempty"`
+	ClosedByCommit string    `yaml:"closed_by_commit,omitempty"`
+	// Deleted and Transferred issues stay linked, as if they had gone during the run.
+	Deleted     bool `yaml:"deleted,omitempty"`
+	Transferred bool `yaml:"transferred,omitempty"`
+}
+
+// Release has its position in State.Releases, from 1, as its id.
+type Release struct {
+	Tag        string `yaml:"tag"`
+	Name       string `yaml:"name,omitempty"`
+	Draft      bool   `yaml:"draft,omitempty"`
+	Prerelease bool   `yaml:"prerelease,omitempty"`
+	Body       string `yaml:"body,omitempty"`
+}
+
+// Parse reads a State from YAML or JSON, and refuses unknown keys.
+func Parse(data []byte) (State, error) {
+	var state State
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&state); err != nil && !errors.Is(err, io.EOF) {
+		return State{}, err
+	}
+	return state, nil
+}
+
+// clone also keeps a test's value apart from what the server changes.
+func (s State) clone() State {
+	data, err := yaml.Marshal(s)
+	if err == nil {
+		s, err = Parse(data)
+	}
+	if err != nil {
+		panic(err)
+	}
+	return s
+}
+
+func (s *State) pullRequest(number int) *PullRequest {
+	for i := range s.PullRequests {
+		if pr := &s.PullRequests[i]; pr.Number == number && pr.Repository == "" {
+			return pr
+		}
+	}
+	return nil
+}
+
+func (s *State) issue(number int) *Issue {
+	for i := range s.Issues {
+		if issue := &s.Issues[i]; issue.Number == number && issue.Repository == "" {
+			return issue
+		}
+	}
+	return nil
+}
