@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 	"unicode"
 
@@ -37,6 +38,7 @@ type Client struct {
 	graphQLURL string
 	onWait     func(reason string, d time.Duration)
 	sleep      func(context.Context, time.Duration) error
+	resolved   atomic.Pointer[Repository]
 }
 
 // New returns a client that uses the given token and reads no environment

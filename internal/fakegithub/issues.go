@@ -61,6 +61,7 @@ func createComment(w http.ResponseWriter, r *http.Request, c *Conversation) {
 		invalid(w, "body", "invalid")
 	default:
 		c.Comments, c.Updated = append(c.Comments, comment.Body), time.Now().UTC()
+		c.Commented = c.Updated
 		reply(w, http.StatusCreated, object{"body": comment.Body})
 	}
 }

@@ -38,6 +38,8 @@ type Conversation struct {
 	Locked   bool      `yaml:"locked,omitempty"`
 	Comments []string  `yaml:"comments,omitempty"`
 	Updated  time.Time `yaml:"updated,omitempty"`
+	// Commented is the time of the last comment.
+	Commented time.Time `yaml:"commented,omitempty"`
 	// Repository is set for one that lives in another repository.
 	Repository string `yaml:"repository,omitempty"`
 }

@@ -1,0 +1,49 @@
+package ship
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/lazyre"
+)
+
+// These markers are stored in releases, so every later version must find them.
+const (
+	regionFormat = "1"
+	regionBegin  = "<!-- relnotes:begin v" + regionFormat + " (publish replaces this part; write above or below it) -->"
+	regionEnd    = "<!-- relnotes:end -->"
+)
+
+var regionMarker = lazyre.New(`<!-- relnotes:(?:begin v(\d+)[^>\n]*|end )-->`)
+
+// frame is what people wrote around the region of a release's body that relnotes owns.
+type frame struct{ above, below string }
+
+// frameOf finds the region. A body without one gets it at the end.
+func frameOf(body string) (frame, error) {
+	markers := regionMarker().FindAllStringSubmatchIndex(body, -1)
+	isBegin := func(marker []int) bool { return marker[2] >= 0 }
+	switch {
+	case strings.TrimSpace(body) == "":
+		return frame{}, nil
+	case len(markers) == 0:
+		return frame{above: body + "\n\n"}, nil
+	case len(markers) != 2 || !isBegin(markers[0]) || isBegin(markers[1]):
+		return frame{}, errors.New("its relnotes:begin and relnotes:end comments are not one pair, so it is unclear what people wrote; mend them on GitHub, or discard the whole text with --replace")
+	}
+	begin, end := markers[0], markers[1]
+	if format := body[begin[2]:begin[3]]; format != regionFormat {
+		return frame{}, fmt.Errorf("its notes are marked as format %s, which this relnotes does not know; upgrade relnotes", format)
+	}
+	return frame{above: body[:begin[0]], below: body[end[1]:]}, nil
+}
+
+func (f frame) around(notes string) string {
+	// Notes may quote a marker. With a second space it is none.
+	notes = regionMarker().ReplaceAllStringFunc(notes, func(marker string) string { return strings.Replace(marker, " ", "  ", 1) })
+	return f.above + regionBegin + "\n\n" + strings.TrimSpace(notes) + "\n\n" + regionEnd + f.below
+}
+
+// unixLines undoes what GitHub's editor does to a body that someone saves.
+func unixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }

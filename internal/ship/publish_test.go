@@ -1,0 +1,178 @@
+package ship
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/fakegithub"
+	"github.com/relnotes/relnotes/render"
+)
+
+const (
+	tagged = "tags: {v2.0.0: abc}\n"
+	// region spells the markers out, because releases on GitHub hold them for ever.
+	region = "<!-- relnotes:begin v1 (publish replaces this part; write above or below it) -->\n\n## Changed\n\n- Change x\n\n<!-- relnotes:end -->"
+)
+
+func publication(entries ...changelog.Entry) Publication {
+	if entries == nil {
+		entries = []changelog.Entry{{Text: "Change x"}}
+	}
+	return Publication{
+		Tag: "v2.0.0", Commit: "abc", Name: "2.0.0", Latest: true,
+		Notes:    Generated(changelog.Release{Tag: "v2.0.0", Entries: entries}, render.Options{}),
+		Outranks: func(tag string) bool { return tag > "v2.0.0" },
+	}
+}
+
+func (f *fixture) publish(p Publication) error {
+	ctx := f.t.Context()
+	if err := CheckTag(ctx, f.GitHub, p.Tag, p.Commit); err != nil {
+		return err
+	}
+	releases, err := f.GitHub.Releases(ctx)
+	if err != nil {
+		return err
+	}
+	plan, err := p.Plan(releases)
+	if err == nil {
+		_, err = plan.Apply(ctx, f.GitHub)
+	}
+	return err
+}
+
+func withBody(body string) string {
+	return fmt.Sprintf("%sreleases: [{tag: v2.0.0, name: Mine, body: %q}]\n", tagged, body)
+}
+
+func TestPublishOwnsOnlyItsRegion(t *testing.T) {
+	old := strings.Replace(region, "Change x", "Old", 1)
+	crlf := strings.ReplaceAll("Above\n"+region, "\n", "\r\n")
+	for before, want := range map[string]string{
+		"":                               region,
+		"By hand":                        "By hand\n\n" + region,
+		"Café \r\n" + old + " below\r\n": "Café \r\n" + region + " below\r\n",
+		crlf:                             crlf,
+	} {
+		f := start(t, withBody(before))
+		succeeds(t, f.publish(publication()))
+		equal(t, f.server.State().Releases, []fakegithub.Release{{Tag: "v2.0.0", Name: "Mine", Body: want}})
+		writes := len(f.writes())
+		succeeds(t, f.publish(publication()))
+		equal(t, len(f.writes()), writes)
+	}
+}
+
+func TestPublishReplacesOnRequest(t *testing.T) {
+	f, p := start(t, withBody("By hand <!-- relnotes:end -->")), publication()
+	p.Replace = true
+	succeeds(t, f.publish(p))
+	equal(t, f.server.State().Releases[0].Body, region)
+}
+
+func TestNotesMayQuoteAMarker(t *testing.T) {
+	f, p := start(t, tagged), publication(changelog.Entry{Text: "Write `<!-- relnotes:end -->`"})
+	succeeds(t, f.publish(p))
+	succeeds(t, f.publish(publication()))
+	equal(t, f.server.State().Releases[0].Body, region)
+}
+
+func TestPublishRefusals(t *testing.T) {
+	for state, want := range map[string]string{
+		"":                    "git push origin v2.0.0",
+		"tags: {v2.0.0: def}": "on abc here but on def on GitHub",
+		withBody("<!-- relnotes:begin v1 -->\nBy hand"):                               "not one pair",
+		withBody(region + "\nBy hand\n" + region):                                     "not one pair",
+		withBody(strings.Replace(region, "v1", "v2", 1)):                              "upgrade relnotes",
+		withBody(strings.Repeat("x", maxBody)):                                        "shorten the hand-written text",
+		tagged + "releases: [{tag: v2.0.0, draft: true}, {tag: v2.0.0, draft: true}]": "2 drafts",
+		tagged + "denied: ['contents: write']":                                        "needs `contents: write`",
+		tagged + "repository: example/other":                                          "no repository example/project",
+	} {
+		f := start(t, state)
+		before := f.server.State()
+		fails(t, f.publish(publication()), want)
+		equal(t, f.server.State(), before)
+	}
+}
+
+func TestDraftsPrereleasesAndLatest(t *testing.T) {
+	type result struct {
+		releases                  int
+		draft, prerelease, latest bool
+	}
+	asIs, draft := func(*Publication) {}, func(p *Publication) { p.Draft = true }
+	for name, test := range map[string]struct {
+		state  string
+		adjust func(*Publication)
+		want   result
+	}{
+		"highest":               {"releases: [{tag: v1.0.0}, {tag: v3.0.0, draft: true}]", asIs, result{3, false, false, true}},
+		"older line in clone":   {"", func(p *Publication) { p.Latest = false }, result{1, false, false, false}},
+		"older line on GitHub":  {"releases: [{tag: v4.0.0}]", asIs, result{2, false, false, false}},
+		"prerelease":            {"", func(p *Publication) { p.Prerelease = true }, result{1, false, true, false}},
+		"prerelease by hand":    {"releases: [{tag: v2.0.0, prerelease: true}]", asIs, result{1, false, true, false}},
+		"new draft":             {"", draft, result{1, true, false, false}},
+		"draft is reused":       {"releases: [{tag: v2.0.0, draft: true}]", asIs, result{1, false, false, true}},
+		"published stays":       {"releases: [{tag: v2.0.0}]", draft, result{1, false, false, true}},
+		"renamed repository":    {"repository: example/new\nformer_name: example/project", asIs, result{1, false, false, true}},
+		"draft on a later page": {"releases: [{tag: v2.0.0, draft: true}" + strings.Repeat(", {tag: v1, draft: true}", 120) + "]", asIs, result{121, false, false, true}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f, p := start(t, tagged+test.state), publication()
+			test.adjust(&p)
+			succeeds(t, f.publish(p))
+			state := f.server.State()
+			var got result
+			for _, release := range state.Releases {
+				if release.Tag == p.Tag {
+					got = result{len(state.Releases), release.Draft, release.Prerelease, state.Latest == p.Tag}
+				}
+			}
+			equal(t, got, test.want)
+		})
+	}
+}
+
+func TestLongNotesAreCutAtAnEntry(t *testing.T) {
+	release := changelog.Release{Tag: "v2.0.0", Images: []changelog.Image{{Ref: "registry.example/app:v2.0.0"}}}
+	release.Entries = []changelog.Entry{{Text: "Bump y", Dependency: true}}
+	for i := range 1300 {
+		release.Entries = append(release.Entries, changelog.Entry{Text: fmt.Sprintf("Entry %04d %s.", i, strings.Repeat("é", 43))})
+	}
+	release.Entries = append(release.Entries, changelog.Entry{Text: "Remove z", Breaking: true})
+	f, p := start(t, withBody("By hand")), publication()
+	p.Notes = Generated(release, render.Options{})
+	succeeds(t, f.publish(p))
+
+	body := f.server.State().Releases[0].Body
+	kept := strings.Count(body, "- Entry ")
+	for _, want := range []string{"By hand", "- Remove z", "app:v2.0.0", fmt.Sprintf("leaving out %d of", 1301-kept), "`relnotes generate v2.0.0`"} {
+		if !strings.Contains(body, want) {
+			t.Errorf("the body lacks %q", want)
+		}
+	}
+	if len(body) < maxBody-101 || strings.Count(body, "é.\n") != kept || strings.Contains(body, "Bump y") {
+		t.Errorf("%d bytes with %d entries: want as many whole entries as fit, and no bump", len(body), kept)
+	}
+}
+
+func TestPublishSurvivesEveryFault(t *testing.T) {
+	for name, test := range map[string]struct {
+		state string
+		draft bool
+	}{
+		"new":       {tagged, false},
+		"new draft": {tagged, true},
+		"existing":  {tagged + "releases: [{tag: v2.0.0, draft: true, body: By hand}]", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := publication()
+			p.Draft = test.draft
+			survivesEveryFault(t, test.state, func(f *fixture) error { return f.publish(p) },
+				func(s fakegithub.State) []fakegithub.Release { return s.Releases })
+		})
+	}
+}
