@@ -1,0 +1,75 @@
+package markdown
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Edit replaces a span of the source with Text. With an empty span it inserts.
+type Edit struct {
+	Span
+	Text string
+}
+
+// Insert returns the edit that puts text at the offset.
+func Insert(offset int, text string) Edit {
+	return Edit{Span{offset, offset}, text}
+}
+
+// Apply returns the span of source with the edits made. Insertions at one
+// offset keep their order. An edit that overlaps an earlier one is left out.
+func Apply(source string, span Span, edits []Edit) string {
+	edits = slices.Clone(edits)
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	var out strings.Builder
+	at := span.Start
+	for _, edit := range edits {
+		if edit.Start < at || edit.End > span.End {
+			continue
+		}
+		out.WriteString(source[at:edit.Start])
+		out.WriteString(edit.Text)
+		at = edit.End
+	}
+	out.WriteString(source[at:span.End])
+	return out.String()
+}
+
+// Edited returns the whole source with the edits made.
+func (d *Document) Edited(edits []Edit) string {
+	return Apply(d.Source, Span{0, len(d.Source)}, edits)
+}
+
+// Standalone returns the span as Markdown that needs nothing else in the file:
+// reference links are made inline, top-level definitions are dropped, and lines end in "\n".
+func (d *Document) Standalone(span Span) string {
+	var edits []Edit
+	for _, link := range d.LinksIn(span) {
+		if definition, ok := d.Lookup(link.Label.In(d.Source)); ok && !link.Inline {
+			edits = append(edits, Edit{Span{link.Text.End + 1, link.End}, "(" + d.destination(definition) + ")"})
+		}
+	}
+	first, _ := slices.BinarySearchFunc(d.Blocks, span.Start, func(b Block, offset int) int { return b.Start - offset })
+	for i := first; i < len(d.Blocks) && d.Blocks[i].Start < span.End; i++ {
+		if block := d.Blocks[i]; block.Kind == Definition {
+			if i+1 < len(d.Blocks) {
+				block.End = d.Blocks[i+1].Start
+			}
+			edits = append(edits, Edit{Span: Span{block.Start, min(block.End, span.End)}})
+		}
+	}
+	return strings.TrimRight(WithLF(Apply(d.Source, span, edits)), " \t\n")
+}
+
+func (d *Document) destination(definition LinkDefinition) string {
+	url := definition.URL.In(d.Source)
+	if strings.ContainsAny(url, " ()") {
+		url = "<" + url + ">"
+	}
+	if definition.Title == "" {
+		return url
+	}
+	title := strings.ReplaceAll(strings.ReplaceAll(definition.Title, `\"`, `"`), `"`, `\"`)
+	return url + ` "` + title + `"`
+}

@@ -1,0 +1,165 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/lazyre"
+	"github.com/relnotes/relnotes/internal/markdown"
+)
+
+const maxLabelSize = 80
+
+// Section is a heading within a release, or a paragraph that serves as one.
+type Section struct {
+	Heading markdown.Block
+	// Title is the heading's text without emphasis or a closing colon.
+	Title  string
+	Topic  Topic
+	Level  int
+	Parent *Section
+	// Blocks run to the next section at any level.
+	Blocks []markdown.Block
+	// Filled is set if it, or a section within it, has content.
+	Filled bool
+}
+
+// Under reports whether the section, which may be nil, is about the topic or within one that is.
+func (s *Section) Under(topic Topic) bool {
+	for ; s != nil; s = s.Parent {
+		if s.Topic == topic {
+			return true
+		}
+	}
+	return false
+}
+
+// Entry is a top-level list item, or a paragraph that announces a breaking change.
+type Entry struct {
+	markdown.Block
+	// Section is nil before the release's first section.
+	Section  *Section
+	Breaking bool
+}
+
+func (f *File) readBody(release *Release) {
+	var section *Section
+	for i, block := range release.Body {
+		if next := f.sectionAt(block, release.Body[i+1:]); next != nil {
+			for next.Parent = section; next.Parent != nil && next.Parent.Level >= next.Level; {
+				next.Parent = next.Parent.Parent
+			}
+			section, release.Sections = next, append(release.Sections, next)
+			continue
+		}
+		if section != nil {
+			section.Blocks = append(section.Blocks, block)
+		}
+		for s := section; s != nil && IsContent(block); s = s.Parent {
+			s.Filled = true
+		}
+		if entry, ok := f.entryAt(block, section, release.Body[i+1:]); ok {
+			release.Entries = append(release.Entries, entry)
+		}
+	}
+}
+
+func (f *File) entryAt(block markdown.Block, section *Section, rest []markdown.Block) (Entry, bool) {
+	if block.Kind != markdown.Item && block.Kind != markdown.Paragraph || f.SaysNothing(block) {
+		return Entry{}, false
+	}
+	entry := Entry{block, section, marksBreaking(block.Text.In(f.Prose))}
+	underBreaking := section.Under(Breaking)
+	if block.Kind == markdown.Item {
+		entry.Breaking = entry.Breaking || underBreaking
+	} else if underBreaking && len(section.Blocks) == 1 && (len(rest) == 0 || rest[0].Kind != markdown.Item) {
+		entry.Breaking = true
+	}
+	return entry, block.Kind == markdown.Item || entry.Breaking
+}
+
+func (f *File) sectionAt(block markdown.Block, rest []markdown.Block) *Section {
+	text := block.Text.In(f.Source)
+	if block.Kind != markdown.Heading && (block.Kind != markdown.Paragraph || len(text) > maxLabelSize || strings.ContainsAny(text, "\r\n")) {
+		return nil
+	}
+	if len(text) <= maxTitleSize {
+		text = f.visible(block.Text)
+	}
+	title := strings.Trim(text, "*_: \t")
+	section := &Section{Heading: block, Title: title, Topic: TopicOf(title), Level: block.Level}
+	if block.Kind == markdown.Heading {
+		return section
+	}
+	section.Level = LabelLevel
+	shouted := title == strings.ToUpper(title) && title != strings.ToLower(title)
+	bold := strings.HasPrefix(text, "**") && strings.HasSuffix(strings.TrimSuffix(text, ":"), "**")
+	leadsList := len(rest) > 0 && rest[0].Kind == markdown.Item
+	if section.Topic != "" || leadsList && (shouted || bold) && len(words(title)) <= 4 && !strings.ContainsAny(title, ":`") {
+		return section
+	}
+	return nil
+}
+
+var nothingPattern = lazyre.New(`^(|none|n a|nil|empty|nothing( (yet|here|new|so far|to report)\b.*)?|none yet|` +
+	`(there are )?no (\w+ ){0,2}changes?( yet| in this release)?)$`)
+
+// SaysNothing reports whether a block only holds a place, as "- Nothing yet." does.
+func (f *File) SaysNothing(block markdown.Block) bool {
+	text := block.Text.In(f.Source)
+	if len(text) > 40 || block.Kind != markdown.Item && block.Kind != markdown.Paragraph {
+		return false
+	}
+	return nothingPattern().MatchString(NameOf(text))
+}
+
+// marksBreaking finds a mark such as "**BREAKING**", "BREAKING CHANGE:", "[breaking]"
+// or "feat!:". Prose that mentions the words is not one.
+func marksBreaking(text string) bool {
+	if kind, _, found := strings.Cut(text, "!: "); found && len(kind) < 40 && !strings.Contains(kind, " ") {
+		return true
+	}
+	for _, mark := range []string{"breaking", "action required"} {
+		for at := range occurrences(text, mark) {
+			if isMark(text[max(0, at-40):at], text[at:at+len(mark)], text[at+len(mark):min(len(text), at+len(mark)+40)]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// occurrences yields the offsets of a lower-case word in text, in any letter case.
+func occurrences(text, word string) func(func(int) bool) {
+	return func(yield func(int) bool) {
+		for at := 0; at+len(word) <= len(text); at++ {
+			if text[at]|0x20 == word[0] && text[at+1]|0x20 == word[1] && strings.EqualFold(text[at:at+len(word)], word) && !yield(at) {
+				return
+			}
+		}
+	}
+}
+
+var markEndPattern = lazyre.New(`(?i)^([ _-]changes?)?(\s*[:*_\])!]| [-–—] |\s*$)`)
+
+func isMark(before, word, after string) bool {
+	lead := words(before[strings.LastIndexByte(before, '\n')+1:])
+	trimmed := strings.TrimRight(before, " ")
+	if before != "" && isWord(before[len(before)-1]) ||
+		len(lead) > 0 && slices.Contains([]string{"no", "non", "not", "a", "without", "potentially", "possibly", "avoid"}, lead[len(lead)-1]) {
+		return false
+	}
+	shouted := word == strings.ToUpper(word)
+	opens := len(lead) == 0 || strings.ContainsAny(trimmed[len(trimmed)-1:], "*_[(:.)]")
+	return shouted && opens || (shouted || opens) && markEndPattern().MatchString(after)
+}
+
+// TagOf returns the "BUGFIX" of an entry that starts with "[BUGFIX]", or "".
+func (f *File) TagOf(entry Entry) string {
+	text, opened := strings.CutPrefix(entry.Text.In(f.Prose), "[")
+	tag, rest, _ := strings.Cut(text, "]")
+	if !opened || len(tag) > maxLabelSize || !strings.HasPrefix(rest, " ") || TopicOf(tag) == "" {
+		return ""
+	}
+	return tag
+}

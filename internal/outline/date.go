@@ -1,0 +1,200 @@
+package outline
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/relnotes/relnotes/internal/markdown"
+)
+
+// Date is the date in a release's heading. Its span is empty if there is none.
+type Date struct {
+	markdown.Span
+	// Time is zero if the date is impossible, ambiguous or lacks a day.
+	Time time.Time
+	// Other is set for a date such as 01/02/2024 while nothing in the file
+	// settles which number is the day. It holds both readings.
+	Other []time.Time
+	// Impossible is set for a date that no calendar has.
+	Impossible bool
+
+	// parts are the three fields as written, and order says which is which: "ymd", "dmy" or "mdy".
+	parts [3]markdown.Span
+	order string
+}
+
+const (
+	monthName = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
+	dayNumber = `(\d{1,2}(?:st|nd|rd|th)?)`
+)
+
+type dateForm struct {
+	order   string
+	pattern *regexp.Regexp
+}
+
+var dateForms = sync.OnceValue(func() []dateForm {
+	form := func(order, pattern string) dateForm {
+		return dateForm{order, regexp.MustCompile(`(?i)(?:^|[^\da-z.])` + pattern + `(?:\D|$)`)}
+	}
+	return []dateForm{
+		form("ymd", `(\d{4,5})(?:[-/. _年]|‐|‑|–)(\d{1,3})(?:[-/. _月]|‐|‑|–)(\d{1,3})`),
+		form("mdy", monthName+`[-.,/ ]+`+dayNumber+`[-,/ ]+(\d{4})`),
+		form("dmy", dayNumber+`(?: of)?[-.,/ ]+`+monthName+`[-.,/ ]+(\d{4})`),
+		form("ymd", `(\d{4})[-./ ]`+monthName+`[-./ ]+`+dayNumber),
+		form("", `(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})`),
+		form("", `(\d\d?)/(\d\d?)/(\d\d)`),
+		form("", `(\d\d)[-.](\d\d)[-.](\d\d)`),
+		form("ymd", `(20\d\d)([01]\d)([0-3]\d)`),
+		form("my", monthName+`[., ]+()(\d{4})`),
+	}
+})
+
+// findDate returns the first date in text, which lies at offset in source.
+func findDate(source, text string, offset int) Date {
+	if !strings.ContainsAny(text, "0123456789") {
+		return Date{}
+	}
+	for _, form := range dateForms() {
+		match := form.pattern.FindStringSubmatchIndex(text)
+		if match == nil {
+			continue
+		}
+		date := Date{Span: markdown.Span{Start: offset + match[2], End: offset + match[7]}, order: form.order}
+		for i := range date.parts {
+			date.parts[i] = markdown.Span{Start: offset + match[2+2*i], End: offset + match[3+2*i]}
+		}
+		date.read(source)
+		return date
+	}
+	return Date{}
+}
+
+func (d *Date) read(source string) {
+	switch d.order {
+	case "my":
+	case "":
+		dayFirst, monthFirst := d.as(source, "dmy"), d.as(source, "mdy")
+		switch {
+		case dayFirst.IsZero() && monthFirst.IsZero():
+			d.Impossible = true
+		case monthFirst.IsZero():
+			d.Time, d.order = dayFirst, "dmy"
+		case dayFirst.IsZero():
+			d.Time, d.order = monthFirst, "mdy"
+		case dayFirst.Equal(monthFirst):
+			d.Time = dayFirst
+		default:
+			d.Other = []time.Time{dayFirst, monthFirst}
+		}
+	default:
+		d.Time = d.as(source, d.order)
+		d.Impossible = d.Time.IsZero()
+	}
+}
+
+// as returns the date with its fields in that order, or zero if there is no such day.
+func (d Date) as(source, order string) time.Time {
+	field := func(name byte) int { return fieldValue(d.parts[strings.IndexByte(order, name)].In(source)) }
+	year, month, day := field('y'), time.Month(field('m')), field('d')
+	if year < 70 {
+		year += 2000
+	} else if year < 100 {
+		year += 1900
+	}
+	date := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+	if year < 1970 || year > 2999 || date.Month() != month || date.Day() != day {
+		return time.Time{}
+	}
+	return date
+}
+
+func fieldValue(field string) int {
+	if size := leadingDigits(field); size > 0 {
+		number, _ := strconv.Atoi(field[:size]) // the patterns allow five digits at most
+		return number
+	}
+	month, _ := time.Parse("Jan", field[:min(3, len(field))])
+	return int(month.Month())
+}
+
+// settleDates reads dates such as 03.04.2025 in the order that the file's other
+// numeric dates prove, if they all prove the same one.
+func (f *File) settleDates() {
+	proven := map[string]bool{}
+	for _, release := range f.Releases {
+		if date := release.Date; date.numeric(f.Source) && (date.order == "dmy" || date.order == "mdy") {
+			proven[date.order] = true
+		}
+	}
+	if len(proven) != 1 {
+		return
+	}
+	order := "mdy"
+	if proven["dmy"] {
+		order = "dmy"
+	}
+	for _, release := range f.Releases {
+		if date := &release.Date; !date.Empty() && date.order == "" && !date.Impossible {
+			date.Time, date.order, date.Other = date.as(f.Source, order), order, nil
+		}
+	}
+}
+
+func (d Date) numeric(source string) bool {
+	return !d.Empty() && isDigit(source[d.parts[0].Start]) && isDigit(source[d.parts[1].Start])
+}
+
+// ISO returns the date as YYYY-MM-DD, or "" if it is not known.
+func (d Date) ISO() string {
+	if d.Time.IsZero() {
+		return ""
+	}
+	return d.Time.Format(time.DateOnly)
+}
+
+// Spell writes another day the way this date is written in source. Where that
+// would be unclear, it writes YYYY-MM-DD.
+func (d Date) Spell(source string, day time.Time) string {
+	if len(d.order) != len(d.parts) || d.Impossible {
+		return day.Format(time.DateOnly)
+	}
+	padded := d.numeric(source) && (d.order == "ymd" || d.parts[0].End-d.parts[0].Start == 2 && d.parts[1].End-d.parts[1].Start == 2)
+	var edits []markdown.Edit
+	for i, part := range d.parts {
+		edits = append(edits, markdown.Edit{Span: part, Text: spellField(d.order[i], part.In(source), padded, day)})
+	}
+	return markdown.Apply(source, d.Span, edits)
+}
+
+func spellField(name byte, model string, padded bool, day time.Time) string {
+	padded = padded || model[0] == '0'
+	switch {
+	case name == 'y':
+		return day.Format("2006")[4-min(len(model), 4):]
+	case name == 'm' && !isDigit(model[0]) && (len(model) > 3 || strings.EqualFold(model, "may")):
+		return day.Format("January")
+	case name == 'm' && !isDigit(model[0]):
+		return day.Format("Jan")
+	case name == 'm' && padded:
+		return day.Format("01")
+	case name == 'm':
+		return day.Format("1")
+	case leadingDigits(model) < len(model):
+		return day.Format("2") + ordinalSuffix(day.Day())
+	case padded:
+		return day.Format("02")
+	default:
+		return day.Format("2")
+	}
+}
+
+func ordinalSuffix(day int) string {
+	if day/10 == 1 || day%10 > 3 {
+		return "th"
+	}
+	return []string{"th", "st", "nd", "rd"}[day%10]
+}

@@ -1,0 +1,93 @@
+package outline
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Find returns the release that a version or a whole tag names, or nil. An empty
+// version finds the unreleased changes. The component settles between equal versions.
+func (f *File) Find(component, version string) (*Release, error) {
+	wanted, prefix := SplitTag(version)
+	unreleased := version == "" || strings.EqualFold(version, "unreleased")
+	if component == "" {
+		component = prefix
+	}
+	var found []*Release
+	for _, release := range f.Releases {
+		if unreleased && release.Unreleased || release.Is(wanted) || version != "" && release.Version.Text == version {
+			found = append(found, release)
+		}
+	}
+	if component != "" && len(Components(f.Releases)) > 1 {
+		if own := OfComponent(found, component); own != nil || OfComponent(f.Releases, component) != nil {
+			found = own
+		} else {
+			found = OfComponent(found, "")
+		}
+	}
+	if names := Components(found); len(names) > 1 {
+		if found = OfComponent(found, ""); found == nil {
+			return nil, fmt.Errorf("several components have that section (%s); name one with --component", strings.Join(names, ", "))
+		}
+	}
+	if len(found) == 0 {
+		return nil, nil
+	}
+	return found[0], nil
+}
+
+// SplitTag returns the version in "v1.2.3" or in a tag such as "name-1.2.3", and the name.
+func SplitTag(tag string) (Version, string) {
+	at := findVersion(tag)
+	if at.Empty() {
+		return ParseVersion(tag), ""
+	}
+	name, _ := componentIn(tag[:at.Start])
+	return ParseVersion(tag[at.Start:]), name
+}
+
+// OfComponent returns the releases whose headings name the component.
+func OfComponent(releases []*Release, component string) []*Release {
+	var own []*Release
+	key := Letters(component)
+	for _, release := range releases {
+		if Letters(release.Component) == key {
+			own = append(own, release)
+		}
+	}
+	return own
+}
+
+// Components returns the components of the releases, each once. Releases that name none count as "".
+func Components(releases []*Release) []string {
+	var names []string
+	seen := map[string]bool{}
+	for _, release := range releases {
+		if key := Letters(release.Component); !seen[key] && (key != "" || release.Version.Text != "") {
+			names, seen[key] = append(names, release.Component), true
+		}
+	}
+	return names
+}
+
+// Released returns the releases that are out.
+func Released(releases []*Release) []*Release {
+	return slices.DeleteFunc(slices.Clone(releases), func(r *Release) bool { return r.Unreleased })
+}
+
+// Ascending reports whether the releases mostly run from oldest to newest.
+func Ascending(releases []*Release) bool {
+	released := Released(releases)
+	rising := 0
+	for i := 1; i < len(released); i++ {
+		if order := released[i].Version.Compare(released[i-1].Version); order > 0 {
+			rising++
+		} else if order < 0 {
+			rising--
+		}
+	}
+	// Two releases in the wrong order are more likely a slip than a dialect, unless Unreleased follows them.
+	return rising > 1 || rising >= 0 && len(released) > 0 && releases[len(releases)-1].Unreleased && !releases[0].Unreleased
+}
