@@ -61,7 +61,7 @@ func (d *Document) text(blocks []markdown.Block) string {
 func (d *Document) item(entry outline.Entry) Item {
 	f := d.file
 	column := f.Column(entry.Text.Start)
-	written := dedent(f.Standalone(entry.Text), column-1)
+	written := f.Unindented(entry.Text)
 	item := Item{Line: f.Line(entry.Start), Column: column, Markdown: written}
 	item.Entry = Entry{Text: withoutReferences(written), Breaking: entry.Breaking, Refs: Refs{PRs: f.Cited(entry.Text)}}
 	if tag := f.TagOf(entry); outline.TopicOf(tag).Kind() {
@@ -85,15 +85,6 @@ func (d *Document) item(entry outline.Entry) Item {
 		item.Area = General
 	}
 	return item
-}
-
-// dedent removes up to width spaces from each line but the first.
-func dedent(text string, width int) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines[1:] {
-		lines[i+1] = line[min(width, len(line)-len(strings.TrimLeft(line, " "))):]
-	}
-	return strings.Join(lines, "\n")
 }
 
 const (

@@ -20,7 +20,7 @@ func Entry(entry changelog.Entry, repositoryURL string) string {
 	}
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	if refs := Refs(entry.Refs, repositoryURL); refs != "" {
-		if end := paragraphEnd(lines); end > 0 {
+		if end := mdtext.ParagraphEnd(lines); end > 0 {
 			lines[end-1] += " " + refs
 		} else {
 			lines = append([]string{refs, ""}, lines...)
@@ -32,15 +32,6 @@ func Entry(entry changelog.Entry, repositoryURL string) string {
 		}
 	}
 	return "- " + strings.Join(lines, "\n")
-}
-
-func paragraphEnd(lines []string) int {
-	for at, line := range lines {
-		if _, _, fence := mdtext.Fence(line); fence || line == "" || at > 0 && (mdtext.IsListItem(line) || line[0] == '>') {
-			return at
-		}
-	}
-	return len(lines)
 }
 
 // Refs returns references as Markdown, such as "#5602 (backport #5702)", linked
@@ -75,7 +66,11 @@ func hasArea(entry changelog.Entry) bool {
 
 func withArea(entry changelog.Entry) changelog.Entry {
 	if hasArea(entry) {
-		entry.Text = "**" + mdtext.Plain(entry.Area) + ":** " + entry.Text
+		gap := " "
+		if mdtext.ParagraphEnd(strings.Split(entry.Text, "\n")) == 0 {
+			gap = "\n\n" // a fence opens only at the start of a line
+		}
+		entry.Text = "**" + mdtext.Plain(entry.Area) + ":**" + gap + entry.Text
 	}
 	return entry
 }

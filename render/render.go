@@ -91,7 +91,7 @@ func newRenderer(options Options, depth int) *renderer {
 }
 
 func (r *renderer) release(release changelog.Release) (string, error) {
-	parsed, err := r.template(cmp.Or(r.options.Layout, defaultLayout(release)))
+	parsed, err := r.template(cmp.Or(r.options.Layout, DefaultLayout(release)))
 	if err != nil {
 		return "", err
 	}
@@ -103,7 +103,8 @@ func (r *renderer) release(release changelog.Release) (string, error) {
 	return strings.TrimRight(text, "\n") + "\n", nil
 }
 
-func defaultLayout(release changelog.Release) Layout {
+// DefaultLayout returns the layout that a release gets where Options name none.
+func DefaultLayout(release changelog.Release) Layout {
 	if release.HasProviders || slices.ContainsFunc(release.Entries, hasArea) {
 		return ByProvider
 	}

@@ -62,6 +62,15 @@ func (d *Document) Standalone(span Span) string {
 	return strings.TrimRight(WithLF(Apply(d.Source, span, edits)), " \t\n")
 }
 
+// Unindented returns a span as Standalone does, less the indentation that keeps its later lines in a list item.
+func (d *Document) Unindented(span Span) string {
+	lines, width := strings.Split(d.Standalone(span), "\n"), d.Column(span.Start)-1
+	for i, line := range lines[1:] {
+		lines[i+1] = line[min(width, len(line)-len(strings.TrimLeft(line, " "))):]
+	}
+	return strings.Join(lines, "\n")
+}
+
 func (d *Document) destination(definition LinkDefinition) string {
 	url := definition.URL.In(d.Source)
 	if strings.ContainsAny(url, " ()") {

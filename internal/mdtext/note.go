@@ -142,3 +142,13 @@ func Dedent(text string) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// ParagraphEnd returns how many of lines belong to the paragraph that opens them.
+func ParagraphEnd(lines []string) int {
+	for at, line := range lines {
+		if _, _, fence := Fence(line); fence || line == "" || at > 0 && (IsListItem(line) || line[0] == '>') {
+			return at
+		}
+	}
+	return len(lines)
+}

@@ -1,0 +1,228 @@
+package overrides
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+)
+
+// Hidden is the reason of an omission that an override made.
+const Hidden = "override"
+
+const noOverride = -1
+
+// Result is a release with a file's edits made.
+type Result struct {
+	Release changelog.Release
+	Effects []Effect
+	// Warnings name the overrides that match nothing.
+	Warnings []string
+}
+
+// Apply returns the release as the file has it; name stands for the file in
+// effects and warnings. Every change stays in the entries or the omissions.
+func Apply(release changelog.Release, name string, file File) Result {
+	return curate(release, name, file).Result
+}
+
+// placed is an entry of the result, and what it was made from.
+type placed struct {
+	changelog.Entry
+	picks    []pick
+	override int // its place in File.Entries
+}
+
+// curation is one application of a file to a release.
+type curation struct {
+	Result
+	*pool
+	name    string
+	entries []placed
+	taken   map[pick]bool
+	hidden  map[pick]bool
+}
+
+func curate(release changelog.Release, name string, file File) *curation {
+	c := &curation{Result: Result{Release: release}, pool: newPool(release), name: name, taken: map[pick]bool{}, hidden: map[pick]bool{}}
+	for _, selector := range file.Hide {
+		for _, one := range c.require("hide", selector) {
+			c.hidden[one], c.taken[one] = true, true
+		}
+	}
+	picked := make([][]pick, len(file.Entries))
+	for at, override := range file.Entries {
+		picked[at] = c.take(override)
+	}
+	for at, override := range file.Entries {
+		c.place(at, override, picked[at])
+	}
+	c.placeTheRest()
+	c.sort(file)
+	c.Release.Entries = nil
+	for _, entry := range c.entries {
+		c.Release.Entries = append(c.Release.Entries, entry.Entry)
+	}
+	applyParts(&c.Release, file)
+	return c
+}
+
+func (c *curation) require(key string, selector Selector) []pick {
+	picks := c.find(selector)
+	if len(picks) == 0 {
+		c.warnUnmatched(key, selector)
+	}
+	return picks
+}
+
+func (c *curation) warnUnmatched(key string, selector Selector) {
+	c.Warnings = append(c.Warnings, fmt.Sprintf("%s: %s under %s matches nothing in these notes; correct or remove it", c.name, selector, key))
+}
+
+func (c *curation) take(override Entry) (picks []pick) {
+	for _, selector := range override.For {
+		if _, isNumber := selector.number(); isNumber && override.ByHand {
+			picks = appendNew(picks, c.find(selector)...)
+		} else {
+			picks = appendNew(picks, c.require("entries", selector)...)
+		}
+	}
+	for _, one := range picks {
+		c.taken[one] = true
+	}
+	return only(picks, func(one pick) bool { return !c.hidden[one] })
+}
+
+func (c *curation) place(at int, override Entry, picks []pick) {
+	groups := [][]pick{picks}
+	if override.Text.String() == "" {
+		groups = bySource(picks)
+		for i, group := range groups {
+			// The generated text still speaks for all of the entry, so it stays whole.
+			if source := group[0].source; !c.sources[source].omitted {
+				groups[i] = append(group, c.takeRest(source)...)
+			}
+		}
+	}
+	for _, group := range groups {
+		if len(group) == 0 && !override.ByHand {
+			continue
+		}
+		before := c.merge(group, override)
+		entry := c.changed(before, override)
+		c.entries = append(c.entries, placed{entry, group, at})
+		c.record(entry.Refs, c.describe(group, before, entry)...)
+	}
+}
+
+func (c *curation) takeRest(source int) []pick {
+	rest := only(c.whole(source), func(one pick) bool { return !c.taken[one] })
+	for _, one := range rest {
+		c.taken[one] = true
+	}
+	return rest
+}
+
+// merge returns the one entry that picks make, citing them in the override's order.
+func (p *pool) merge(picks []pick, override Entry) changelog.Entry {
+	entry := changelog.Entry{Kind: changelog.Changed, KindGuessed: true, Area: changelog.General}
+	var migrations []string
+	for at, group := range bySource(picks) {
+		part := p.part(group)
+		if at == 0 {
+			entry = part
+		}
+		entry.Refs = entry.Join(part.Refs)
+		entry.Authors = appendNew(slices.Clone(entry.Authors), part.Authors...)
+		entry.Breaking = entry.Breaking || part.Breaking
+		entry.Dependency = entry.Dependency && part.Dependency
+		migrations = appendNew(migrations, part.Migration)
+	}
+	entry.Migration = strings.Join(only(migrations, func(text string) bool { return text != "" }), "\n\n")
+	entry.PRs = appendNew(p.citedInOrder(picks, override), entry.PRs...)
+	return entry
+}
+
+func (p *pool) citedInOrder(picks []pick, override Entry) (prs []int) {
+	for _, selector := range override.For {
+		found := p.find(selector)
+		if number, ok := selector.number(); ok && override.ByHand && found == nil {
+			prs = appendNew(prs, number)
+		}
+		for _, one := range only(found, func(one pick) bool { return one.pr != 0 && slices.Contains(picks, one) }) {
+			prs = appendNew(prs, one.pr)
+		}
+	}
+	return prs
+}
+
+func (p *pool) changed(entry changelog.Entry, override Entry) changelog.Entry {
+	entry.Text = cmp.Or(strings.TrimSpace(override.Text.String()), entry.Text)
+	if override.Migration != nil {
+		entry.Migration = override.Migration.String()
+	}
+	if override.Kind != "" {
+		entry.Kind, entry.KindGuessed = override.Kind, false
+	}
+	if oneLine(override.Area) != "" {
+		entry.Area = p.area(override.Area)
+	}
+	entry.Breaking = *cmp.Or(override.Breaking, &entry.Breaking)
+	entry.Dependency = *cmp.Or(override.Dependency, &entry.Dependency)
+	return entry
+}
+
+// placeTheRest keeps what no override took as it was, and omits what is hidden.
+func (c *curation) placeTheRest() {
+	c.Release.Omitted = nil
+	for at, s := range c.sources {
+		hidden := only(c.whole(at), func(one pick) bool { return c.hidden[one] })
+		if s.omitted {
+			c.omit(append(hidden, c.takeRest(at)...), s.reason)
+			continue
+		}
+		if rest := c.takeRest(at); len(rest) > 0 {
+			c.entries = append(c.entries, placed{c.part(rest), rest, noOverride})
+		}
+		if len(hidden) > 0 {
+			c.omit(hidden, Hidden)
+			c.record(c.part(hidden).Refs, fmt.Sprintf("hides %q", excerpt(s.Text)))
+		}
+	}
+}
+
+func (c *curation) omit(picks []pick, reason string) {
+	if len(picks) > 0 {
+		entry := c.part(picks)
+		c.Release.Omitted = append(c.Release.Omitted, changelog.Omission{Refs: entry.Refs, Reason: reason, Text: entry.Text, Kind: entry.Kind, Area: entry.Area})
+	}
+}
+
+// applyParts sets what the notes have beside their entries.
+func applyParts(release *changelog.Release, file File) {
+	if file.Intro != nil {
+		release.Intro = file.Intro.String()
+	}
+	if file.Sections != nil {
+		release.Sections = nil
+		for _, section := range *file.Sections {
+			release.Sections = append(release.Sections, changelog.Section{Title: oneLine(section.Title), Body: section.Body.String()})
+		}
+	}
+	if file.Images != nil {
+		configured := release.Images
+		release.Images = nil
+		for _, name := range *file.Images {
+			image := changelog.Image{Ref: oneLine(name)}
+			if at := slices.IndexFunc(configured, func(known changelog.Image) bool { return known.Ref == image.Ref }); at >= 0 {
+				image = configured[at]
+			}
+			release.Images = append(release.Images, image)
+		}
+	}
+	if file.Contributors != nil && !*file.Contributors {
+		release.Contributors = nil
+	}
+}

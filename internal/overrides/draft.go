@@ -1,0 +1,186 @@
+package overrides
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/lazyre"
+	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/mdtext"
+	"github.com/relnotes/relnotes/internal/outline"
+	"github.com/relnotes/relnotes/render"
+)
+
+const guide = `<!-- relnotes: Reword, move, merge, delete or add entries, and keep each one's
+references at the end of its first paragraph. Text under the title is the intro;
+a heading of your own starts a section. To cancel, delete everything. -->
+
+`
+
+// ErrEmptyDraft is Learn's error for a draft with nothing in it.
+var ErrEmptyDraft = errors.New("the notes are empty")
+
+var (
+	imageLine = lazyre.New("^(?i:(image:\\s*))?`?([A-Za-z0-9][\\w.:/-]*:\\w[\\w.-]*(?:@sha256:[0-9a-f]+)?)`?" +
+		"(?: \\([\\w/, \\\\]+\\))?(?:, digest `[^`]+`)?(?:, identical to `.+`)?$")
+	// fittings are what the built-in layouts write of their own accord, and the guide.
+	fittings           = lazyre.New(`(?s)^(?:No user-facing changes\.|<!-- relnotes: .*-->)$`)
+	dependencyFittings = lazyre.New(`^(?:<!-- markdownlint-[\w -]+-->|<details><summary>\d+ updates</summary>|</details>)$`)
+)
+
+// Draft returns the notes for a person to edit. It uses a built-in layout even
+// where a template is configured, since Learn must know how to read it.
+func Draft(release changelog.Release, layout render.Layout) (string, error) {
+	release.RepositoryURL = "" // "#123" is easier to move and merge than a link
+	text, err := render.Markdown(release, render.Options{Layout: layout})
+	return guide + text, err
+}
+
+// draft is edited notes, taken apart.
+type draft struct {
+	intro             string
+	sections          []changelog.Section
+	lines             []line
+	images            []string
+	listsContributors bool
+	remarks           []string
+}
+
+// reader reads a draft in the light of the notes that it was made from.
+type reader struct {
+	draft
+	*pool
+	doc     *markdown.Document
+	release changelog.Release
+	layout  render.Layout
+	texts   map[string]bool // of the entries, each as one line
+	bullets map[int]line    // by offset
+	// housed are the changes cited under the layout's own headings.
+	housed map[ref]bool
+}
+
+func readDraft(source string, release changelog.Release, layout render.Layout) (*draft, error) {
+	doc, err := parseDraft(source)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{pool: newPool(release), doc: doc, release: release, layout: layout, texts: map[string]bool{}, bullets: map[int]line{}, housed: map[ref]bool{}}
+	for _, entry := range release.Entries {
+		r.texts[oneLine(fullText(entry))] = true
+	}
+	blocks := only(doc.Blocks, func(block markdown.Block) bool { return !fittings().MatchString(r.text(block)) })
+	if len(blocks) == 0 {
+		return nil, ErrEmptyDraft
+	}
+	top := r.tree(r.cutImageLines(r.cutTitle(blocks)))
+	r.house(top, false)
+	r.readTop(top)
+	r.checkDefinitions()
+	return &r.draft, nil
+}
+
+func parseDraft(source string) (*markdown.Document, error) {
+	if _, err := markdown.Parse(source); err != nil {
+		return nil, err
+	}
+	lines := strings.Split(markdown.WithLF(source), "\n")
+	if at := slices.IndexFunc(lines, func(line string) bool { return !utf8.ValidString(line) }); at >= 0 {
+		return nil, errors.New(atLine(at+1, "this is not UTF-8; save the file as UTF-8"))
+	}
+	doc, err := markdown.Parse(mdtext.Printable(strings.Join(lines, "\n")))
+	if err != nil {
+		return nil, err
+	}
+	for _, fence := range doc.OpenFences {
+		if fence.End >= len(strings.TrimSpace(doc.Source)) {
+			return nil, errors.New(atLine(doc.Line(fence.Start), "this code block is never closed, and takes in all that follows; close it"))
+		}
+	}
+	return doc, nil
+}
+
+func atLine(number int, format string, args ...any) string {
+	return fmt.Sprintf("line %d: ", number) + fmt.Sprintf(format, args...)
+}
+
+func (r *reader) remark(block markdown.Block, format string, args ...any) {
+	r.remarks = append(r.remarks, atLine(r.doc.Line(block.Start), format, args...))
+}
+
+func (r *reader) text(block markdown.Block) string { return block.Text.In(r.doc.Source) }
+
+func (r *reader) cutTitle(blocks []markdown.Block) []markdown.Block {
+	at := slices.IndexFunc(blocks, func(block markdown.Block) bool { return block.Kind == markdown.Heading })
+	if at < 0 {
+		return blocks
+	}
+	written, title := plain(r.text(blocks[at])), render.Title(r.release)
+	namesRelease := strings.Contains(strings.ToLower(written), strings.ToLower(cmp.Or(r.release.Version, "unreleased")))
+	if !strings.EqualFold(written, title) {
+		opens := !slices.ContainsFunc(blocks[:at], outline.IsContent)
+		if _, own := r.ownHeading(written, heading{}); own || !opens || !namesRelease && blocks[at].Level > 1 {
+			return blocks
+		}
+		r.remark(blocks[at], "the title %q is not stored; it comes from the component's title and the version", written)
+	}
+	return slices.Delete(blocks, at, at+1)
+}
+
+func (r *reader) cutImageLines(blocks []markdown.Block) []markdown.Block {
+	return only(blocks, func(block markdown.Block) bool {
+		if block.Kind != markdown.Paragraph {
+			return true
+		}
+		match := imageLine().FindStringSubmatch(r.text(block))
+		if match == nil || match[1] == "" {
+			return true
+		}
+		r.images = append(r.images, match[2])
+		return false
+	})
+}
+
+// prose returns blocks as Markdown, without what stood between them and was read as something else.
+func (r *reader) prose(blocks []markdown.Block) string {
+	var runs []string
+	for len(blocks) > 0 {
+		span, count := blocks[0].Span, 1
+		for ; count < len(blocks) && strings.TrimSpace(r.doc.Source[span.End:blocks[count].Start]) == ""; count++ {
+			span.End = blocks[count].End
+		}
+		if text := r.doc.Standalone(span); text != "" {
+			runs = append(runs, text)
+		}
+		blocks = blocks[count:]
+	}
+	return strings.Join(runs, "\n\n")
+}
+
+// bullet returns an item of a list as an entry's line.
+func (r *reader) bullet(block markdown.Block) line {
+	l, ok := r.bullets[block.Start]
+	if !ok {
+		l = r.readLine(r.doc.Unindented(block.Text))
+		l.number = r.doc.Line(block.Start)
+		r.bullets[block.Start] = l
+	}
+	return l
+}
+
+// checkDefinitions reports link definitions that nothing uses; the others are now inline links.
+func (r *reader) checkDefinitions() {
+	used := map[string]bool{}
+	for _, link := range r.doc.Links {
+		used[markdown.FoldLabel(link.Label.In(r.doc.Source))] = true
+	}
+	for _, definition := range r.doc.Definitions {
+		if !used[markdown.FoldLabel(definition.Label)] {
+			r.remark(markdown.Block{Span: definition.Span}, "no link uses %q, so it is not stored", oneLine(definition.In(r.doc.Source)))
+		}
+	}
+}

@@ -1,0 +1,47 @@
+package overrides
+
+import (
+	"fmt"
+
+	"github.com/relnotes/relnotes/changelog"
+)
+
+// Effect is one thing that a file did to a change.
+type Effect struct {
+	changelog.Refs
+	File string `json:"file"`
+	// What goes on from the file's name, as in "moves it from AWS to Azure".
+	What string `json:"what"`
+}
+
+func (c *curation) record(refs changelog.Refs, whats ...string) {
+	for _, what := range whats {
+		c.Effects = append(c.Effects, Effect{refs, c.name, what})
+	}
+}
+
+func (p *pool) describe(picks []pick, before, after changelog.Entry) (whats []string) {
+	if len(picks) == 0 {
+		return []string{fmt.Sprintf("adds %q by hand", excerpt(after.Text))}
+	}
+	say := func(applies bool, format string, args ...any) {
+		if applies {
+			whats = append(whats, fmt.Sprintf(format, args...))
+		}
+	}
+	groups := bySource(picks)
+	for _, group := range groups {
+		s := p.sources[group[0].source]
+		say(s.omitted, "lists %q, which was omitted as %s", excerpt(s.Text), s.reason)
+	}
+	say(len(groups) > 1, "merges %d entries into one", len(groups))
+	say(after.Text != before.Text, "rewords it as %q", oneLine(after.Text))
+	say(after.Migration != before.Migration, "sets its migration note to %q", oneLine(after.Migration))
+	say(after.Kind != before.Kind, "changes its kind from %s to %s", before.Kind, after.Kind)
+	say(after.Area != before.Area, "moves it from %s to %s", before.Area, after.Area)
+	say(after.Breaking && !before.Breaking, "marks it as breaking")
+	say(!after.Breaking && before.Breaking, "marks it as not breaking")
+	say(after.Dependency && !before.Dependency, "lists it under Dependencies")
+	say(!after.Dependency && before.Dependency, "takes it out of Dependencies")
+	return whats
+}

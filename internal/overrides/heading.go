@@ -1,0 +1,165 @@
+package overrides
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/outline"
+	"github.com/relnotes/relnotes/render"
+)
+
+// heading is what the headings above an entry say of it.
+type heading struct {
+	area                 string
+	kind                 changelog.Kind
+	breaking, dependency bool
+}
+
+// part is a heading of the draft with what stands under it. The top part has no heading.
+type part struct {
+	heading  markdown.Block
+	title    string
+	blocks   []markdown.Block
+	children []*part
+}
+
+// all returns the blocks of the part and its children, without its own heading.
+func (p *part) all() []markdown.Block {
+	blocks := slices.Clone(p.blocks)
+	for _, child := range p.children {
+		blocks = append(append(blocks, child.heading), child.all()...)
+	}
+	return blocks
+}
+
+func isItem(block markdown.Block) bool { return block.Kind == markdown.Item }
+
+func (r *reader) tree(blocks []markdown.Block) *part {
+	open := []*part{{}}
+	for at, block := range blocks {
+		if block.Kind == markdown.Paragraph && at+1 < len(blocks) && isItem(blocks[at+1]) && r.isLabel(block, blocks[at+1]) {
+			block.Level = outline.LabelLevel
+		}
+		if block.Level == 0 {
+			last := open[len(open)-1]
+			last.blocks = append(last.blocks, block)
+			continue
+		}
+		for open[len(open)-1].heading.Level >= block.Level {
+			open = open[:len(open)-1]
+		}
+		next, parent := &part{heading: block, title: r.title(block)}, open[len(open)-1]
+		parent.children, open = append(parent.children, next), append(open, next)
+	}
+	return open[0]
+}
+
+func (r *reader) title(block markdown.Block) string {
+	return plain(strings.Trim(r.text(block), "*_: "))
+}
+
+// isLabel reports whether a paragraph such as "BUG FIXES:" is the heading of the entries after it.
+func (r *reader) isLabel(paragraph, item markdown.Block) bool {
+	title := r.title(paragraph)
+	_, own := r.ownHeading(title, heading{})
+	return (own || outline.TopicOf(title).Kind()) && r.isEntry(item) && !strings.Contains(r.release.Intro, r.text(paragraph)+"\n")
+}
+
+// isEntry reports whether a block is a bullet that cites a change of the release or is one of its entries.
+func (r *reader) isEntry(block markdown.Block) bool {
+	return isItem(block) && (r.texts[oneLine(r.bullet(block).text)] || slices.ContainsFunc(r.bullet(block).refs, r.inRelease))
+}
+
+// isHomeless reports whether a block is an entry that the layout's own headings don't have.
+func (r *reader) isHomeless(block markdown.Block) bool {
+	return r.isEntry(block) && !slices.ContainsFunc(r.bullet(block).refs, func(one ref) bool { return r.housed[one] })
+}
+
+func (r *reader) byProvider() bool {
+	return r.layout == render.ByProvider || r.layout == render.ByProviderKind
+}
+
+// ownHeading reads a title that a built-in layout writes, under the headings above it.
+func (r *reader) ownHeading(title string, above heading) (heading, bool) {
+	kind, next := changelog.Kind(strings.ToLower(title)), above
+	isKind := slices.Contains(changelog.Kinds(), kind)
+	switch {
+	case strings.EqualFold(title, "Breaking changes"):
+		next.breaking = true
+	case strings.EqualFold(title, "Dependencies"):
+		next.dependency = true
+	case r.isArea(title) && (!isKind || r.byProvider() && above.area == ""):
+		next.area = title
+	case isKind:
+		next.kind = kind
+	default:
+		return above, r.layout == render.Flat && strings.EqualFold(title, "Changes")
+	}
+	return next, true
+}
+
+// isSection reports whether a part is one of the release's free sections.
+func (r *reader) isSection(p *part) bool {
+	at := slices.IndexFunc(r.release.Sections, func(s changelog.Section) bool { return strings.EqualFold(s.Title, oneLine(r.text(p.heading))) })
+	if at < 0 {
+		return false
+	}
+	_, own := r.ownHeading(p.title, heading{})
+	return !own || sameText(r.prose(p.all()), r.release.Sections[at].Body) || !slices.ContainsFunc(p.all(), r.isEntry)
+}
+
+// house notes the changes that are cited under the layout's own headings.
+func (r *reader) house(p *part, own bool) {
+	for _, block := range only(p.blocks, func(block markdown.Block) bool { return own && isItem(block) }) {
+		for _, one := range r.bullet(block).refs {
+			r.housed[one] = true
+		}
+	}
+	for _, child := range p.children {
+		if _, childOwn := r.ownHeading(child.title, heading{}); childOwn && !r.isSection(child) {
+			r.house(child, true)
+		}
+	}
+}
+
+// entriesHeading decides whether a part lists entries, and what its title says of them.
+func (r *reader) entriesHeading(parent *part, at int, above heading) (heading, bool) {
+	p := parent.children[at]
+	next, own := r.ownHeading(p.title, above)
+	if r.isSection(p) || !own && !slices.ContainsFunc(p.all(), r.isHomeless) {
+		return above, false
+	}
+	if own {
+		return next, slices.ContainsFunc(p.all(), isItem)
+	}
+	amongKinds := slices.ContainsFunc(parent.children, func(other *part) bool { return other != p && outline.TopicOf(other.title).Kind() })
+	beforeGeneral := slices.ContainsFunc(parent.children[at:], func(other *part) bool { return strings.EqualFold(other.title, changelog.General) })
+	switch topic := outline.TopicOf(p.title); {
+	case topic == outline.Breaking:
+		next.breaking = true
+	case topic == outline.Dependencies:
+		next.dependency = true
+	case beforeGeneral:
+		return above, false
+	case topic.Kind() && (amongKinds || topic != outline.Changed && !r.byProvider()):
+		next.kind = changelog.Kind(topic)
+	case topic == outline.Changed && len(r.housed) == 0, above.area != "", !slices.ContainsFunc(p.blocks, isItem) && r.hasOwnChild(p):
+		// The title only gathers entries.
+	case !r.byProvider() && (amongKinds || r.layout == render.Flat) || p.title == "":
+		return above, false
+	default:
+		next.area = p.title
+		return next, true
+	}
+	r.remark(p.heading, "the heading %q is not stored; its entries stand under the layout's own headings", p.title)
+	return next, true
+}
+
+func (r *reader) hasOwnChild(p *part) bool {
+	return slices.ContainsFunc(p.children, func(child *part) bool {
+		next, own := r.ownHeading(child.title, heading{})
+		return own && (next.area != "" || r.layout != render.ByProviderKind) || !own && outline.TopicOf(child.title).Kind()
+	})
+}

@@ -1,0 +1,198 @@
+package overrides
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/render"
+)
+
+// Learned is what an edited draft comes to.
+type Learned struct {
+	File File
+	// Remarks say what of the draft stands elsewhere now, or is not stored.
+	Remarks []string
+}
+
+// Learn returns the smallest file that turns release into the edited notes.
+// previous is the file that the draft was made with; what it holds for changes
+// that are not in the release now is kept. The layout may be empty.
+func Learn(release changelog.Release, previous File, edited string, layout render.Layout) (Learned, error) {
+	before := curate(release, "", previous)
+	layout = cmp.Or(layout, render.DefaultLayout(before.Release))
+	unedited, err := Draft(before.Release, layout)
+	if err != nil || sameText(edited, unedited) {
+		return Learned{File: previous}, err
+	}
+	d, err := readDraft(edited, before.Release, layout)
+	if err != nil {
+		return Learned{}, err
+	}
+	l := &learner{pool: before.pool, release: release, previous: previous, before: before, layout: layout, remarks: d.remarks}
+	l.readWishes(d.lines)
+
+	file := previous
+	file.Entries = l.learnEntries()
+	file.Hide = l.learnHidden()
+	l.learnOrder(&file)
+	l.learnParts(&file, d)
+	return Learned{file, l.remarks}, nil
+}
+
+type learner struct {
+	*pool
+	release  changelog.Release
+	previous File
+	before   *curation // the notes that the draft was made from
+	layout   render.Layout
+	wishes   []wish
+	remarks  []string
+}
+
+func (l *learner) remark(line int, format string, args ...any) {
+	l.remarks = append(l.remarks, atLine(line, format, args...))
+}
+
+func (l *learner) learnEntries() (entries []Entry) {
+	claims := map[int]int{}
+	for _, w := range l.wishes {
+		for _, group := range bySource(w.picks) {
+			claims[group[0].source]++
+		}
+	}
+	for at := range l.wishes {
+		w := &l.wishes[at]
+		override, wasBare := l.overrideFor(*w)
+		w.override = noOverride
+		if !override.bare() || wasBare || l.sources[w.picks[0].source].omitted || claims[w.picks[0].source] > 1 {
+			w.override = len(entries)
+			entries = append(entries, override)
+		}
+	}
+	for at, override := range l.previous.Entries {
+		if !slices.ContainsFunc(l.before.entries, func(entry placed) bool { return entry.override == at }) && !slices.ContainsFunc(override.For, l.claimed) {
+			entries = append(entries, override) // it may match again, as with a token or on another branch
+		}
+	}
+	return entries
+}
+
+// overrideFor returns the fields in which a wish differs from what is generated.
+// A field that was set before stays, though today's generated value is the same.
+func (l *learner) overrideFor(w wish) (override Entry, wasBare bool) {
+	var earlier Entry
+	if w.twin != nil && w.twin.override != noOverride {
+		earlier = l.previous.Entries[w.twin.override]
+		wasBare = earlier.bare()
+	}
+	override = Entry{For: w.selectors, ByHand: w.byHand}
+	if !earlier.ByHand && !w.byHand {
+		override.For = appendNew(override.For, only(earlier.For, func(s Selector) bool { return l.find(s) == nil })...)
+	}
+	generated := l.merge(w.picks, override)
+	if !sameText(w.Text, generated.Text) || w.byHand || len(bySource(w.picks)) > 1 || sameText(w.Text, earlier.Text.String()) {
+		override.Text = Markdown(w.Text)
+	}
+	if !sameText(w.Migration, generated.Migration) || earlier.Migration != nil && sameText(w.Migration, earlier.Migration.String()) {
+		override.Migration = new(Markdown(w.Migration))
+	}
+	if w.Kind != generated.Kind || w.Kind == earlier.Kind {
+		override.Kind = w.Kind
+	}
+	if key := areaKey(w.Area); key != areaKey(generated.Area) || earlier.Area != "" && key == areaKey(earlier.Area) {
+		override.Area = l.area(w.Area)
+	}
+	override.Breaking = flagFor(w.Breaking, generated.Breaking, earlier.Breaking)
+	override.Dependency = flagFor(w.Dependency, generated.Dependency, earlier.Dependency)
+	return override, wasBare
+}
+
+func flagFor(wanted, generated bool, earlier *bool) *bool {
+	if wanted != generated || earlier != nil && *earlier == wanted {
+		return &wanted
+	}
+	return nil
+}
+
+func (l *learner) claimed(selector Selector) bool {
+	return slices.ContainsFunc(l.find(selector), func(one pick) bool {
+		return slices.ContainsFunc(l.wishes, func(w wish) bool { return slices.Contains(w.picks, one) })
+	})
+}
+
+func (l *learner) learnHidden() []Selector {
+	hide := only(l.previous.Hide, func(selector Selector) bool { return !l.claimed(selector) })
+	settled, cited := map[pick]bool{}, map[ref]bool{}
+	for _, w := range l.wishes {
+		for _, one := range w.picks {
+			settled[one], cited[one.ref] = true, true
+		}
+	}
+	for _, selector := range hide {
+		for _, one := range l.find(selector) {
+			settled[one] = true
+		}
+	}
+	for at, s := range l.sources {
+		for _, one := range l.whole(at) {
+			if settled[one] || s.omitted {
+				continue
+			}
+			selector := one.selector()
+			if cited[one.ref] || selector == "" {
+				selector = l.selector(one)
+			}
+			hide = appendNew(hide, selector)
+			if s.Breaking && !l.before.hidden[one] {
+				l.remarks = append(l.remarks, fmt.Sprintf("the breaking change %q is hidden now, also from the version check", excerpt(s.Text)))
+			}
+		}
+	}
+	return hide
+}
+
+// learnParts stores what differs beside the entries, and leaves alone what the draft didn't change.
+func (l *learner) learnParts(file *File, d *draft) {
+	before := l.before.Release
+	if !sameText(d.intro, before.Intro) {
+		file.Intro = unless(sameText(d.intro, l.release.Intro), Markdown(d.intro))
+	}
+	if !sameSections(d.sections, before.Sections) {
+		sections := []Section{}
+		for _, section := range d.sections {
+			sections = append(sections, Section{section.Title, Markdown(section.Body)})
+		}
+		file.Sections = unless(sameSections(d.sections, l.release.Sections), sections)
+	}
+	if !sameImages(d.images, before.Images) {
+		file.Images = unless(sameImages(d.images, l.release.Images), append([]string{}, d.images...))
+	}
+	if len(before.Contributors) > 0 && !d.listsContributors {
+		file.Contributors = new(false)
+	}
+}
+
+func unless[T any](generated bool, value T) *T {
+	if generated {
+		return nil
+	}
+	return &value
+}
+
+func sameSections(a, b []changelog.Section) bool {
+	return slices.EqualFunc(a, b, func(x, y changelog.Section) bool { return x.Title == y.Title && sameText(x.Body, y.Body) })
+}
+
+func sameImages(names []string, images []changelog.Image) bool {
+	return slices.EqualFunc(names, images, func(name string, image changelog.Image) bool { return name == image.Ref })
+}
+
+// sameText ignores what editors change unasked: line ends, and white space at the ends of lines.
+func sameText(a, b string) bool {
+	return slices.EqualFunc(strings.Split(strings.TrimSpace(a), "\n"), strings.Split(strings.TrimSpace(b), "\n"), func(x, y string) bool {
+		return strings.TrimRight(x, " \t\r") == strings.TrimRight(y, " \t\r")
+	})
+}

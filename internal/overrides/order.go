@@ -1,0 +1,177 @@
+package overrides
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/relnotes/relnotes/changelog"
+)
+
+// sort puts each entry where its first change stood, then follows the file's order and areas.
+func (c *curation) sort(file File) {
+	sortBy(c.entries, func(entry placed) int {
+		if len(entry.picks) == 0 {
+			return math.MaxInt
+		}
+		return entry.picks[0].source
+	})
+	c.sortEntries(file.Order)
+	c.sortAreas(file.Areas)
+}
+
+func (c *curation) sortEntries(order []Selector) {
+	if len(order) == 0 {
+		return
+	}
+	listed := c.listed()
+	var sorted []placed
+	moved := map[int]bool{}
+	for _, selector := range order {
+		picks := listed.find(selector)
+		if len(picks) == 0 {
+			c.warnUnmatched("order", selector)
+		}
+		for _, one := range picks {
+			if !moved[one.source] {
+				moved[one.source] = true
+				sorted = append(sorted, c.entries[one.source])
+			}
+		}
+	}
+	for at, entry := range c.entries {
+		if !moved[at] {
+			sorted = append(sorted, entry)
+		}
+	}
+	c.entries = sorted
+}
+
+// listed returns the entries as they now are, for selectors that name results and not sources.
+func (c *curation) listed() *pool {
+	listed := newPool(changelog.Release{})
+	for _, entry := range c.entries {
+		listed.add(source{Entry: entry.Entry})
+	}
+	return listed
+}
+
+func (c *curation) sortAreas(areas []string) {
+	rank := map[string]int{}
+	for at, area := range areas {
+		key, found := areaKey(area), false
+		rank[key] = at - len(areas)
+		for i := range c.entries {
+			if entry := &c.entries[i]; areaKey(entry.Area) == key {
+				found = true
+				if entry.Area != changelog.General {
+					entry.Area = oneLine(area)
+				}
+			}
+		}
+		if !found {
+			c.warnUnmatched("areas", Selector(area))
+		}
+	}
+	sortBy(c.entries, func(entry placed) int {
+		if !underArea(entry.Entry) {
+			return 0
+		}
+		return rank[areaKey(entry.Area)]
+	})
+}
+
+// underArea reports whether a layout by provider lists the entry under its area.
+func underArea(entry changelog.Entry) bool {
+	return !entry.Breaking && !entry.Dependency
+}
+
+func sortBy[T any](list []T, rank func(T) int) {
+	slices.SortStableFunc(list, func(a, b T) int { return cmp.Compare(rank(a), rank(b)) })
+}
+
+// learnOrder sets the file's order and areas so that the entries stand as the
+// draft has them. Those it has are kept if they still do.
+func (l *learner) learnOrder(file *File) {
+	arranged := func() *curation { return curate(l.release, "", *file) }
+	c := arranged()
+	listed := c.listed()
+	file.Order = only(file.Order, func(selector Selector) bool { return listed.find(selector) != nil })
+	file.Areas = only(file.Areas, func(area string) bool { return listed.areas[areaKey(area)] != "" })
+	if l.orderFor(c) != nil {
+		file.Order = nil
+		file.Order = l.orderFor(arranged())
+	}
+	if l.areasFor(arranged()) != nil {
+		file.Areas = nil
+		file.Areas = l.areasFor(arranged())
+	}
+}
+
+// orderFor returns the entries that must move to the top of their headings.
+func (l *learner) orderFor(c *curation) (order []Selector) {
+	places := map[string]int{}
+	for at, entry := range c.entries {
+		places[entry.origin()] = at
+	}
+	var headings []heading
+	wanted := map[heading][]int{}
+	for _, w := range l.wishes {
+		if at, ok := places[w.origin()]; ok {
+			headings = appendNew(headings, w.line.under)
+			wanted[w.line.under] = append(wanted[w.line.under], at)
+		}
+	}
+	listed := c.listed()
+	for _, under := range headings {
+		for _, at := range wanted[under][:unsortedPrefix(wanted[under])] {
+			order = append(order, listed.selector(listed.whole(at)[0]))
+		}
+	}
+	return order
+}
+
+// origin tells an entry from the others, in the wishes of a draft and in the result alike.
+func (p placed) origin() string {
+	if p.override != noOverride {
+		return "override " + strconv.Itoa(p.override)
+	}
+	return "source " + strconv.Itoa(p.picks[0].source)
+}
+
+// areasFor returns the headings up to the last that must move or be respelled.
+func (l *learner) areasFor(c *curation) []string {
+	var current, wanted []string
+	for _, entry := range c.entries {
+		if underArea(entry.Entry) {
+			current = appendNew(current, entry.Area)
+		}
+	}
+	var places []int
+	respelled := 0
+	for _, w := range l.wishes {
+		area := w.line.under.area
+		at := slices.IndexFunc(current, func(name string) bool { return areaKey(name) == areaKey(area) })
+		if at < 0 || current[at] == changelog.General || slices.Contains(places, at) || !underArea(w.Entry) {
+			continue
+		}
+		wanted, places = append(wanted, area), append(places, at)
+		if area != current[at] {
+			respelled = len(wanted)
+		}
+	}
+	if count := max(unsortedPrefix(places), respelled); count > 0 {
+		return wanted[:count]
+	}
+	return nil
+}
+
+// unsortedPrefix returns how many places stand before the rising run at the end.
+func unsortedPrefix(places []int) int {
+	at := len(places) - 1
+	for at > 0 && places[at-1] < places[at] {
+		at--
+	}
+	return max(at, 0)
+}

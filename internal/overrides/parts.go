@@ -1,0 +1,131 @@
+package overrides
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/outline"
+	"github.com/relnotes/relnotes/render"
+)
+
+// readTop reads what stands before the first heading, and then the rest.
+func (r *reader) readTop(top *part) {
+	known := r.knownIntro(top.blocks)
+	intro := slices.Clone(top.blocks[:known])
+	mayList := r.layout == render.Flat || len(r.housed) == 0
+	for rest := top.blocks[known:]; len(rest) > 0; {
+		end := slices.IndexFunc(rest, func(block markdown.Block) bool { return isItem(block) != isItem(rest[0]) })
+		if end < 0 {
+			end = len(rest)
+		}
+		if run := rest[:end]; mayList && slices.ContainsFunc(run, r.isHomeless) {
+			r.readBullets(run, heading{})
+		} else {
+			intro = append(intro, run...)
+		}
+		rest = rest[end:]
+	}
+	r.intro = r.prose(intro)
+	r.readChildren(top, heading{})
+}
+
+// knownIntro returns how many blocks are the release's intro as it was, which may end in a list of its own.
+func (r *reader) knownIntro(blocks []markdown.Block) int {
+	for count := 1; count <= len(blocks); count++ {
+		if text := r.prose(blocks[:count]); sameText(text, r.release.Intro) {
+			return count
+		} else if len(text) > len(r.release.Intro) {
+			break
+		}
+	}
+	return 0
+}
+
+func (r *reader) readChildren(parent *part, above heading) {
+	for at, p := range parent.children {
+		if r.readImages(p) || r.readContributors(p) {
+			continue
+		}
+		if under, ok := r.entriesHeading(parent, at, above); ok {
+			r.readEntries(p, under)
+			r.readChildren(p, under)
+			continue
+		}
+		if !r.isSection(p) && slices.ContainsFunc(p.all(), r.isHomeless) {
+			r.remark(p.heading, "%q is kept as a section of text, so the changes that only it cites count as hidden", p.title)
+		}
+		_, own := r.ownHeading(p.title, above)
+		if body := r.prose(p.all()); !own || r.isSection(p) || slices.ContainsFunc(p.all(), r.hasWords) {
+			r.sections = append(r.sections, changelog.Section{Title: cmp.Or(oneLine(r.text(p.heading)), "Notes"), Body: body})
+		}
+	}
+}
+
+// hasWords reports whether a block is more than what remains of a heading whose entries are deleted.
+func (r *reader) hasWords(block markdown.Block) bool {
+	return block.Level == 0 && block.Kind != markdown.Break && !dependencyFittings().MatchString(r.text(block))
+}
+
+// readEntries reads a part's bullets, and keeps other text in a section of its own.
+func (r *reader) readEntries(p *part, under heading) {
+	r.readBullets(only(p.blocks, isItem), under)
+	loose := only(p.blocks, func(block markdown.Block) bool {
+		return !isItem(block) && block.Kind != markdown.Break && (!under.dependency || r.hasWords(block))
+	})
+	body := r.prose(loose)
+	if body == "" {
+		return
+	}
+	title := "Notes on " + oneLine(r.text(p.heading))
+	r.remark(loose[0], "text between entries can't stay there; it is kept in the section %q", title)
+	if at := slices.IndexFunc(r.sections, func(s changelog.Section) bool { return s.Title == title }); at >= 0 {
+		r.sections[at].Body += "\n\n" + body
+	} else {
+		r.sections = append(r.sections, changelog.Section{Title: title, Body: body})
+	}
+}
+
+func (r *reader) readBullets(items []markdown.Block, under heading) {
+	for _, item := range items {
+		l := r.bullet(item)
+		l.under = under
+		for _, stray := range l.strays {
+			r.remark(item, "%s is not stored: history knows no such backport in this release", stray.selector())
+		}
+		r.lines = append(r.lines, l)
+	}
+}
+
+// readImages takes a part that is a list of images and nothing else.
+func (r *reader) readImages(p *part) bool {
+	if outline.TopicOf(p.title) != outline.Images || r.isSection(p) {
+		return false
+	}
+	var images []string
+	for _, block := range p.all() {
+		match := imageLine().FindStringSubmatch(r.text(block))
+		if match == nil {
+			return false
+		}
+		images = append(images, match[2])
+	}
+	r.images = append(r.images, images...)
+	return true
+}
+
+// readContributors takes the generated list if it is as it was. An edited one becomes a section.
+func (r *reader) readContributors(p *part) bool {
+	if len(r.release.Contributors) == 0 || !strings.EqualFold(p.title, "Contributors") || r.isSection(p) {
+		return false
+	}
+	generated, err := render.Markdown(r.release, render.Options{Template: `{{template "contributors" .}}`})
+	if _, list, _ := strings.Cut(generated, "\n"); err == nil && sameText(list, r.prose(p.all())) {
+		r.listsContributors = true
+		return true
+	}
+	r.remark(p.heading, "the edited contributors are kept as a section, which later changes don't add to")
+	return false
+}

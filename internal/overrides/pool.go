@@ -1,0 +1,221 @@
+package overrides
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+)
+
+const (
+	// shortID is the least of a commit's id that names it, and storedID what files get.
+	shortID  = 7
+	storedID = 12
+)
+
+// Selector names changes: by a pull request's number, by a commit's id, by an
+// entry's text, or by a number or id and then the text, for one of its several entries.
+type Selector string
+
+func (s Selector) number() (int, bool) {
+	digits := strings.TrimPrefix(oneLine(string(s)), "#")
+	number, err := strconv.Atoi(digits)
+	return number, err == nil && number > 0 && len(digits) < storedID && strconv.Itoa(number) == digits
+}
+
+// String is the selector as messages name it.
+func (s Selector) String() string {
+	if number, ok := s.number(); ok {
+		return "#" + strconv.Itoa(number)
+	}
+	return strconv.Quote(excerpt(string(s)))
+}
+
+// ref is one pull request or commit. The zero value stands for an entry that cites neither.
+type ref struct {
+	pr     int
+	commit string
+}
+
+func refsOf(refs changelog.Refs) []ref {
+	var all []ref
+	for _, pr := range refs.PRs {
+		all = append(all, ref{pr: pr})
+	}
+	for _, commit := range refs.Commits {
+		all = append(all, ref{commit: commit})
+	}
+	if all == nil {
+		return []ref{{}}
+	}
+	return all
+}
+
+func (r ref) selector() Selector {
+	if r.pr != 0 {
+		return Selector(strconv.Itoa(r.pr))
+	}
+	return Selector(r.commit[:min(len(r.commit), storedID)])
+}
+
+// source is an entry or an omission of the release that overrides are applied to.
+type source struct {
+	changelog.Entry
+	omitted bool
+	reason  string
+}
+
+// pick is one reference of one source: the unit that overrides take.
+type pick struct {
+	source int
+	ref
+}
+
+// pool finds the changes of a release by their selectors.
+type pool struct {
+	sources    []source
+	byRef      map[string][]pick // by number, or by the start of the commit's id
+	byBackport map[string][]pick
+	byText     map[string][]pick
+	areas      map[string]string // by areaKey
+}
+
+func newPool(release changelog.Release) *pool {
+	p := &pool{
+		byRef: map[string][]pick{}, byBackport: map[string][]pick{}, byText: map[string][]pick{},
+		areas: map[string]string{areaKey(changelog.General): changelog.General},
+	}
+	for _, entry := range release.Entries {
+		p.add(source{Entry: entry})
+	}
+	for _, omission := range release.Omitted {
+		entry := changelog.Entry{
+			Refs: omission.Refs, Text: omission.Text, KindGuessed: true,
+			Kind: cmp.Or(omission.Kind, changelog.Changed), Area: cmp.Or(omission.Area, changelog.General),
+		}
+		p.add(source{entry, true, omission.Reason})
+	}
+	return p
+}
+
+func (p *pool) add(s source) {
+	p.sources = append(p.sources, s)
+	picks := p.whole(len(p.sources) - 1)
+	for _, one := range picks {
+		key := string(one.selector())
+		key = key[:min(len(key), shortID)]
+		p.byRef[key] = append(p.byRef[key], one)
+	}
+	for _, backport := range s.Backports {
+		key := strconv.Itoa(backport)
+		p.byBackport[key] = append(p.byBackport[key], picks...)
+	}
+	text := oneLine(s.Text)
+	p.byText[text] = append(p.byText[text], picks...)
+	if key := areaKey(s.Area); p.areas[key] == "" {
+		p.areas[key] = s.Area
+	}
+}
+
+func (p *pool) whole(source int) (picks []pick) {
+	for _, r := range refsOf(p.sources[source].Refs) {
+		picks = append(picks, pick{source, r})
+	}
+	return picks
+}
+
+// find returns what a selector names: listed entries if there are any, else omissions.
+func (p *pool) find(selector Selector) []pick {
+	whole := oneLine(string(selector))
+	if whole == "" {
+		return nil
+	}
+	name, text, _ := strings.Cut(whole, " ")
+	name = strings.ToLower(strings.TrimPrefix(name, "#"))
+	direct := only(p.byRef[name[:min(len(name), shortID)]], func(one pick) bool {
+		return one.pr != 0 && name == strconv.Itoa(one.pr) || len(name) >= shortID && strings.HasPrefix(one.commit, name)
+	})
+	worded := func(one pick) bool { return text == "" || text == oneLine(p.sources[one.source].Text) }
+	ways := [][]pick{only(direct, worded), only(p.byBackport[name], worded), p.byText[whole]}
+	for _, omitted := range []bool{false, true} {
+		for _, picks := range ways {
+			if picks = only(picks, func(one pick) bool { return p.sources[one.source].omitted == omitted }); len(picks) > 0 {
+				return picks
+			}
+		}
+	}
+	return nil
+}
+
+// selector returns the shortest name for a pick that leaves other sources alone.
+func (p *pool) selector(one pick) Selector {
+	s, name := p.sources[one.source], one.selector()
+	if name == "" && len(s.Backports) > 0 {
+		name = ref{pr: s.Backports[0]}.selector()
+	}
+	if name != "" && len(p.find(name)) == 1 {
+		return name
+	}
+	return Selector(oneLine(string(name) + " " + s.Text))
+}
+
+// part returns a source with only the picked references.
+func (p *pool) part(picks []pick) changelog.Entry {
+	entry := p.sources[picks[0].source].Entry
+	entry.PRs, entry.Commits = nil, nil
+	for _, one := range picks {
+		if one.pr != 0 {
+			entry.PRs = append(entry.PRs, one.pr)
+		} else if one.commit != "" {
+			entry.Commits = append(entry.Commits, one.commit)
+		}
+	}
+	return entry
+}
+
+// area returns a heading as the release already spells it, if it does.
+func (p *pool) area(name string) string {
+	return cmp.Or(p.areas[areaKey(name)], oneLine(name))
+}
+
+func areaKey(name string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(" -_", r) {
+			return -1
+		}
+		return r
+	}, strings.ToLower(oneLine(name)))
+}
+
+// bySource splits picks into those of each source, in order of first appearance.
+func bySource(picks []pick) [][]pick {
+	var groups [][]pick
+	for _, one := range picks {
+		if at := slices.IndexFunc(groups, func(group []pick) bool { return group[0].source == one.source }); at >= 0 {
+			groups[at] = append(groups[at], one)
+		} else {
+			groups = append(groups, []pick{one})
+		}
+	}
+	return groups
+}
+
+func only[T any](list []T, keep func(T) bool) (kept []T) {
+	for _, item := range list {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+func appendNew[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
