@@ -1,0 +1,28 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+)
+
+// IsPartial reports whether the clone downloads file contents only when they are read.
+func (r *Repo) IsPartial(ctx context.Context) (bool, error) {
+	_, err := r.Output(ctx, "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`)
+	if failed, ok := errors.AsType[*Error](err); ok && failed.ExitCode == 1 {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Prefetch downloads those of the objects that a partial clone lacks in one
+// request. Reading them one by one would cost a request each.
+func (r *Repo) Prefetch(ctx context.Context, ids []string) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	// Git has no command for this, but packing objects first fetches all that are missing.
+	args := []string{"pack-objects", "--stdout", "--quiet", "--window=0", "--compression=0"}
+	return r.Stream(ctx, strings.Join(ids, "\n")+"\n", args, func(io.Reader) error { return nil })
+}
