@@ -1,14 +1,9 @@
 package render
 
 import (
-	"strconv"
-	"strings"
-
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/mdtext"
 )
-
-const shortCommit = 7
 
 // Entry returns an entry as a "- " list item with no final line feed: its first
 // paragraph, its references, then the rest of its text and its migration note,
@@ -18,46 +13,13 @@ func Entry(entry changelog.Entry, repositoryURL string) string {
 	if entry.Migration != "" {
 		text += "\n\n" + entry.Migration
 	}
-	lines := strings.Split(strings.TrimSpace(text), "\n")
-	if refs := Refs(entry.Refs, repositoryURL); refs != "" {
-		if end := mdtext.ParagraphEnd(lines); end > 0 {
-			lines[end-1] += " " + refs
-		} else {
-			lines = append([]string{refs, ""}, lines...)
-		}
-	}
-	for at, line := range lines[1:] {
-		if line != "" {
-			lines[at+1] = "  " + line
-		}
-	}
-	return "- " + strings.Join(lines, "\n")
+	return mdtext.ListItem("- ", text, Refs(entry.Refs, repositoryURL))
 }
 
 // Refs returns references as Markdown, such as "#5602 (backport #5702)", linked
 // unless repositoryURL is empty.
 func Refs(refs changelog.Refs, repositoryURL string) string {
-	link := func(label, path string) string {
-		if repositoryURL == "" {
-			return label
-		}
-		return "[" + label + "](" + repositoryURL + path + ")"
-	}
-	pulls := func(numbers []int) (links []string) {
-		for _, number := range numbers {
-			links = append(links, link("#"+strconv.Itoa(number), "/pull/"+strconv.Itoa(number)))
-		}
-		return links
-	}
-	sources := pulls(refs.PRs)
-	for _, id := range refs.Commits {
-		sources = append(sources, link(id[:min(len(id), shortCommit)], "/commit/"+id))
-	}
-	text := strings.Join(sources, ", ")
-	if len(refs.Backports) > 0 {
-		text += " (backport " + strings.Join(pulls(refs.Backports), ", ") + ")"
-	}
-	return strings.TrimSpace(text)
+	return mdtext.Refs(refs.PRs, refs.Backports, refs.Commits, repositoryURL)
 }
 
 func hasArea(entry changelog.Entry) bool {
@@ -66,11 +28,7 @@ func hasArea(entry changelog.Entry) bool {
 
 func withArea(entry changelog.Entry) changelog.Entry {
 	if hasArea(entry) {
-		gap := " "
-		if mdtext.ParagraphEnd(strings.Split(entry.Text, "\n")) == 0 {
-			gap = "\n\n" // a fence opens only at the start of a line
-		}
-		entry.Text = "**" + mdtext.Plain(entry.Area) + ":**" + gap + entry.Text
+		entry.Text = mdtext.Lead("**"+mdtext.Plain(entry.Area)+":**", entry.Text)
 	}
 	return entry
 }
