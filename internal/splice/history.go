@@ -1,0 +1,100 @@
+package splice
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/outline"
+)
+
+// history is the part of a file that belongs to one component.
+type history struct {
+	*outline.File
+	component string
+	// releases are in file order, and include unreleased changes.
+	releases []*outline.Release
+}
+
+func historyOf(f *outline.File, release Release) (history, error) {
+	names := outline.Components(f.Releases)
+	own := slices.IndexFunc(names, func(name string) bool {
+		key := outline.Letters(name)
+		return key != "" && (key == outline.Letters(release.Component) || release.Component == "" && key == outline.Letters(path.Base(release.RepositoryURL)))
+	})
+	h := history{File: f}
+	switch {
+	case len(names) == 0:
+	case len(names) == 1 || names[0] == "" && (own < 0 || release.Component == ""):
+		h.component = names[0]
+	case own >= 0:
+		h.component = names[own]
+	default:
+		// A heading that was added by hand settles it.
+		found, err := f.Find("", release.Version.Text)
+		if err != nil || found == nil || found.Unreleased || found != outline.Released(f.Releases)[0] {
+			named := slices.DeleteFunc(names, func(name string) bool { return name == "" })
+			return history{}, fmt.Errorf("its headings name several components (%s), and none is this release's; "+
+				"use --component or --file, or add the release's heading at the top by hand", strings.Join(named[:min(len(named), 5)], ", "))
+		}
+		h.component = found.Component
+	}
+	h.releases = releasesOf(f, h.component)
+	return h, nil
+}
+
+// releasesOf counts a plain "Unreleased" as the component's only if the component comes first in the file.
+func releasesOf(f *outline.File, component string) []*outline.Release {
+	names := outline.Components(f.Releases)
+	if len(names) <= 1 {
+		return f.Releases
+	}
+	key := outline.Letters(component)
+	return slices.DeleteFunc(slices.Clone(f.Releases), func(r *outline.Release) bool {
+		shared := r.Version.Text == "" && r.Component == "" && outline.Letters(names[0]) == key
+		return !shared && outline.Letters(r.Component) != key
+	})
+}
+
+// find returns the release's section. One that is only planned for the version doesn't count.
+func (h history) find(release Release) *outline.Release {
+	for _, section := range h.releases {
+		if section.Unreleased != release.unreleased() {
+			continue
+		}
+		if section.Unreleased || section.Is(release.Version) ||
+			slices.ContainsFunc(release.SameAs, func(other string) bool { return section.Is(outline.ParseVersion(other)) }) {
+			return section
+		}
+	}
+	return nil
+}
+
+// split tells the releases that need a section, newest first, from those that have one.
+func (h history) split(releases []Release) (missing, present []Release) {
+	for _, release := range releases {
+		switch {
+		case h.find(release) != nil:
+			present = append(present, release)
+		case !release.unreleased() || len(release.Entries) > 0:
+			missing = append(missing, release)
+		}
+	}
+	slices.SortStableFunc(missing, func(a, b Release) int {
+		if a.unreleased() != b.unreleased() {
+			return len(a.Version.Text) - len(b.Version.Text)
+		}
+		return b.Version.Compare(a.Version)
+	})
+	return slices.CompactFunc(missing, func(a, b Release) bool { return a.Version.Same(b.Version) }), present
+}
+
+// newestFirst returns the released sections from the file's newest end.
+func (h history) newestFirst() []*outline.Release {
+	released := outline.Released(h.releases)
+	if outline.Ascending(h.releases) {
+		slices.Reverse(released)
+	}
+	return released
+}

@@ -1,0 +1,186 @@
+package splice
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/outline"
+)
+
+// opener puts the headings and link definitions of new releases in their places.
+type opener struct {
+	history
+	style      style
+	released   []*outline.Release // newest first
+	unreleased *outline.Release
+	ascending  bool
+
+	edits []markdown.Edit
+	// moved counts entries taken from Unreleased, and renamed the Unreleased headings replaced.
+	moved, renamed int
+}
+
+func newOpener(h history) *opener {
+	o := &opener{history: h, released: h.newestFirst(), unreleased: h.find(Release{}), ascending: outline.Ascending(h.releases)}
+	o.style = styleOf(h.File, o.released, o.unreleased)
+	return o
+}
+
+// open takes releases newest first.
+func (o *opener) open(releases []Release) {
+	closing := slices.IndexFunc(releases, func(r Release) bool { return !r.unreleased() })
+	for n := range releases {
+		i := n
+		if o.ascending {
+			i = len(releases) - 1 - n
+		}
+		release := releases[i]
+		below, newest := o.place(release)
+		heading := o.headingFor(release, below)
+		if i == closing && newest {
+			o.relinkUnreleased(release)
+		}
+		if planned := o.planned(release, i == closing && newest); planned != nil && o.takeOver(planned, release, heading.text) {
+			o.define(heading, below)
+			continue
+		}
+		text := heading.text
+		if heading.definition != "" && o.definesInPlace() {
+			text += "\n" + heading.definition
+		} else {
+			o.define(heading, below)
+		}
+		o.insert(text, below, newest)
+	}
+}
+
+// place returns the index in released of the release that the new one goes above.
+// Release lines may be interleaved, so that is the highest of the lower versions.
+func (o *opener) place(release Release) (below int, newest bool) {
+	if release.unreleased() {
+		return 0, true
+	}
+	below, newest = len(o.released), true
+	for i, other := range o.released {
+		if other.Version.Compare(release.Version) > 0 {
+			// Versions from before a change of scheme, such as a date, don't count.
+			newest = newest && other.Version.Calendar() != o.released[0].Version.Calendar()
+		} else if below == len(o.released) || other.Version.Compare(o.released[below].Version) > 0 {
+			below = i
+		}
+	}
+	if newest {
+		return 0, true
+	}
+	return below, false
+}
+
+func (o *opener) insert(text string, below int, newest bool) {
+	switch {
+	case len(o.released) == 0:
+		o.insertAfter(o.endOfText(), text)
+	case o.ascending && below < len(o.released):
+		o.insertAfter(o.released[below].End(), text)
+	case o.ascending:
+		o.insertBefore(o.released[below-1].Start, text)
+	case newest || below < len(o.released):
+		o.insertBefore(o.released[below].Start, text)
+	default:
+		o.insertAfter(o.released[below-1].End(), text)
+	}
+}
+
+// endOfText is before the link definitions that close the file.
+func (o *opener) endOfText() int {
+	for _, block := range slices.Backward(o.Blocks) {
+		if block.Kind != markdown.Definition {
+			return block.End
+		}
+	}
+	return len(o.Source)
+}
+
+func (o *opener) insertBefore(offset int, text string) {
+	o.write(offset, o.separation(offset)+text+o.style.betweenReleases)
+}
+
+func (o *opener) insertAfter(offset int, text string) {
+	if !endsLine(o.Source[:offset]) && !slices.ContainsFunc(o.edits, func(e markdown.Edit) bool { return e.Start == offset }) {
+		o.write(offset, "\n")
+	}
+	if !blankAt(o.File, offset) {
+		text += "\n"
+	}
+	o.write(offset, o.style.betweenReleases+text)
+}
+
+// separation returns the blank line that keeps a heading from running into the text before it.
+func (o *opener) separation(offset int) string {
+	if offset <= o.Start || strings.TrimSpace(o.LineAt(offset-1).In(o.Prose)) == "" {
+		return ""
+	}
+	return "\n"
+}
+
+func (o *opener) write(offset int, text string) {
+	o.replace(markdown.Span{Start: offset, End: offset}, text)
+}
+
+func (o *opener) replace(span markdown.Span, text string) {
+	o.edits = append(o.edits, markdown.Edit{Span: span, Text: withNewline(o.File, span.Start, text)})
+}
+
+// definesInPlace reports whether each release's link is defined within its own section.
+func (o *opener) definesInPlace() bool {
+	if len(o.released) < 2 || o.ascending {
+		return false
+	}
+	definition, ok := o.DefinitionOf(o.released[0])
+	return ok && definition.Start > o.released[0].Start && definition.Start < o.released[1].Start
+}
+
+// define puts a heading's link definition next to those of its neighbours.
+func (o *opener) define(heading heading, below int) {
+	if heading.definition == "" {
+		return
+	}
+	offset := o.definitionPlace(below)
+	if offset == len(o.Source) && !endsLine(o.Source) && !slices.ContainsFunc(o.edits, func(e markdown.Edit) bool { return e.Start == offset }) {
+		o.write(offset, "\n")
+	}
+	if offset < 0 {
+		o.insertAfter(len(o.Source), heading.definition)
+		return
+	}
+	o.write(offset, heading.definition)
+}
+
+func (o *opener) definitionPlace(below int) int {
+	var newer, older []markdown.LinkDefinition
+	for i, release := range o.released {
+		if definition, ok := o.DefinitionOf(release); ok && i < below {
+			newer = append(newer, definition)
+		} else if ok {
+			older = append(older, definition)
+		}
+	}
+	all := slices.Concat(newer, older)
+	oldestFirst := len(all) > 1 && all[0].Start > all[len(all)-1].Start
+	beside := func(definition markdown.LinkDefinition, after bool) int {
+		if after {
+			return o.LineAt(definition.End).End
+		}
+		return o.LineAt(definition.Start).Start
+	}
+	if len(older) > 0 {
+		return beside(older[0], oldestFirst)
+	}
+	if len(newer) > 0 {
+		return beside(newer[len(newer)-1], !oldestFirst)
+	}
+	if definition, ok := o.DefinitionOf(o.unreleased); ok {
+		return beside(definition, true)
+	}
+	return -1
+}

@@ -1,0 +1,58 @@
+package splice
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/outline"
+)
+
+// writer collects whole lines to put after blocks, and joins them to what is around them.
+type writer struct {
+	file     *outline.File
+	added    map[int]string
+	removals []markdown.Edit
+}
+
+func newWriter(f *outline.File) *writer {
+	return &writer{file: f, added: map[int]string{}}
+}
+
+func (w *writer) after(offset int, gap, lines string) { w.added[offset] += gap + lines }
+
+func (w *writer) wroteAt(offset int) bool { return w.added[offset] != "" }
+
+func (w *writer) remove(span markdown.Span) {
+	w.removals = append(w.removals, markdown.Edit{Span: span})
+}
+
+func (w *writer) edits() []markdown.Edit {
+	edits := w.removals
+	for _, offset := range slices.Sorted(maps.Keys(w.added)) {
+		text := w.added[offset]
+		if !endsLine(w.file.Source[:offset]) {
+			text = "\n" + text
+		}
+		if !blankAt(w.file, offset) {
+			text += "\n" // or the next line could continue the last item
+		}
+		edits = append(edits, markdown.Insert(offset, withNewline(w.file, offset-1, text)))
+	}
+	return edits
+}
+
+func endsLine(text string) bool {
+	return strings.HasSuffix(text, "\n") || strings.HasSuffix(text, "\r")
+}
+
+// blankAt reports whether a blank line, or the end of the file, is at the offset.
+func blankAt(f *outline.File, offset int) bool {
+	return f.Trim(markdown.Span{Start: offset, End: f.LineAt(offset).End}).Empty()
+}
+
+// withNewline gives text the line ends that the file has at the offset.
+func withNewline(f *outline.File, offset int, text string) string {
+	return strings.ReplaceAll(markdown.WithLF(text), "\n", f.Newline(offset))
+}
