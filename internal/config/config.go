@@ -35,6 +35,7 @@ type Config struct {
 	Prereleases       string        `yaml:"prereleases,omitempty" enum:"incremental,cumulative" doc:"What rc.2 lists: changes since rc.1 (incremental, the default) or since the last stable release (cumulative)."`
 	RepeatedBackports string        `yaml:"repeated-backports,omitempty" enum:"keep,omit" doc:"Whether a minor release lists a change that a patch of the line before has already shipped. Default: keep."`
 
+	Check    Check    `yaml:"check,omitempty" doc:"The version policy, and what the check command asks for."`
 	Announce Announce `yaml:"announce,omitempty" doc:"What the announce command says, and where."`
 	Lock     Lock     `yaml:"lock,omitempty" doc:"Which closed issues the lock command locks."`
 }

@@ -1,0 +1,110 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+)
+
+var (
+	versionBreaking = define("version-breaking", Error, "A release has a breaking change, and its version is too small for one.")
+	versionFeature  = define("version-feature", Warning, "A patch release adds or deprecates something.")
+	versionRemoval  = define("version-removal", Warning, "A release that may not break removes something, and does not mark that as breaking.")
+)
+
+// Candidate is a version, and the entries that it has to hold.
+type Candidate struct {
+	Policy changelog.Policy
+	// Previous is empty for a first release. Neither version has a "v".
+	Previous, Version string
+	// TagPrefix is what stands before a version in the component's next tag.
+	TagPrefix string
+	Generated []changelog.Entry
+	// Written are the release's entries in the changelog, File.
+	Written []changelog.Item
+	File    string
+}
+
+// Entries returns the written entries, then the generated ones.
+func (c Candidate) Entries() []changelog.Entry {
+	var entries []changelog.Entry
+	for _, item := range c.Written {
+		entries = append(entries, item.Entry)
+	}
+	return append(entries, c.Generated...)
+}
+
+// Gate holds the version against its entries. What rests on a guessed kind is a
+// note whatever severities say, so that it can't fail a release.
+func Gate(c Candidate, severities Severities) []Finding {
+	var findings []Finding
+	entries := c.Entries()
+	reported := map[changelog.Cause][]changelog.Entry{}
+	for _, violation := range c.Policy.Check(c.Previous, c.Version, entries) {
+		entry, written := entries[violation.Index], violation.Index < len(c.Written)
+		if !written && slices.ContainsFunc(reported[violation.Cause], func(other changelog.Entry) bool { return sameChange(entry, other) }) {
+			continue
+		}
+		finding := c.violationFinding(violation, entry)
+		if written {
+			item := c.Written[violation.Index]
+			finding = finding.At(c.File, item.Line, item.Column)
+			reported[violation.Cause] = append(reported[violation.Cause], entry)
+		}
+		for _, finding := range severities.Apply([]Finding{finding}) {
+			if entry.KindGuessed && violation.Cause != changelog.CauseBreaking {
+				finding.Severity, finding.Message = Note, finding.Message+" (its kind is a guess)"
+			}
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+func (c Candidate) violationFinding(violation changelog.Violation, entry changelog.Entry) Finding {
+	name, tag, smallest := NameEntry(entry), c.TagPrefix+c.Version, c.TagPrefix+violation.Smallest
+	switch violation.Cause {
+	case changelog.CauseBreaking:
+		otherwise := ""
+		if changelog.Kubernetes.Check(c.Previous, c.Version, []changelog.Entry{entry}) == nil {
+			otherwise = ", or check.policy: kubernetes if minor releases may break"
+		}
+		return versionBreaking.Findingf("%s is a breaking change, so %s is too small; it needs %s%s", name, tag, smallest, otherwise)
+	case changelog.CauseRemoval:
+		return versionRemoval.Findingf("%s removes something and is not marked breaking; if users relied on it, it needs %s, not %s", name, smallest, tag)
+	default:
+		return versionFeature.Findingf("%s is listed as %s, and %s is a patch release; it needs %s", name, entry.Kind, tag, smallest)
+	}
+}
+
+func sameChange(a, b changelog.Entry) bool {
+	return a.Text == b.Text || citesSame(a.Refs, b.Refs)
+}
+
+func citesSame(a, b changelog.Refs) bool {
+	return slices.ContainsFunc(slices.Concat(a.PRs, a.Backports), b.Cites) ||
+		slices.ContainsFunc(a.Commits, func(id string) bool { return slices.Contains(b.Commits, id) })
+}
+
+// NameEntry names an entry in a message: its pull requests and the start of its text.
+func NameEntry(entry changelog.Entry) string {
+	const maxCharacters = 80
+	text := []rune(strings.Join(strings.Fields(entry.Text), " "))
+	if len(text) > maxCharacters {
+		text = append(text[:maxCharacters-1], '…')
+	}
+	return strings.TrimSpace(fmt.Sprintf(`%s "%s"`, nameRefs(entry.Refs), string(text)))
+}
+
+func nameRefs(refs changelog.Refs) string {
+	var names []string
+	for _, pr := range refs.PRs {
+		names = append(names, fmt.Sprintf("#%d", pr))
+	}
+	for _, id := range refs.Commits {
+		names = append(names, fmt.Sprintf("commit %.7s", id))
+	}
+	return strings.Join(names, ", ")
+}
