@@ -96,7 +96,7 @@ func (p Policy) Next(previous string, entries []Entry) (string, error) {
 func (p Policy) Check(previous, version string, entries []Entry) []Violation {
 	from, fromOK := parseSemantic(previous)
 	to, toOK := parseSemantic(version)
-	if !fromOK || !toOK || !to.GreaterThan(from) {
+	if !fromOK || !toOK || !follows(from, to) {
 		return nil
 	}
 	var violations []Violation
@@ -142,6 +142,11 @@ func parseSemantic(text string) (*semver.Version, bool) {
 		return nil, false
 	}
 	return version, true
+}
+
+// follows does not order two prereleases of one version, as semver puts rc10 before rc9.
+func follows(from, to *semver.Version) bool {
+	return to.GreaterThan(from) || from.Prerelease() != "" && to.Prerelease() != "" && increase(from, Patch) == increase(to, Patch)
 }
 
 func bumpBetween(from, to *semver.Version) Bump {

@@ -31,6 +31,7 @@ func TestPolicyCheck(t *testing.T) {
 		{"a line that starts at its second tag", changelog.Kubernetes, "1.26.0", "1.27.1", breaking, "", ""},
 		{"break in a minor's candidate", "", "1.2.3", "1.3.0-rc.1", breaking, changelog.CauseBreaking, "2.0.0"},
 		{"break between a minor's candidates", "", "1.3.0-rc.1", "1.3.0-rc.2", breaking, changelog.CauseBreaking, "2.0.0"},
+		{"break after a ninth candidate", "", "1.3.0-rc9", "1.3.0-rc10", breaking, changelog.CauseBreaking, "2.0.0"},
 		{"break between a major's candidates", "", "2.0.0-rc.1", "2.0.0-rc.2", breaking, "", ""},
 		{"break after a major's candidate", "", "2.0.0-rc.1", "2.0.1", breaking, "", ""},
 		{"first release", "", "", "0.0.1", breaking, "", ""},

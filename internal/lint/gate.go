@@ -36,6 +36,39 @@ func (c Candidate) Entries() []changelog.Entry {
 	return append(entries, c.Generated...)
 }
 
+// Restricts reports whether there is any entry that the version could not hold.
+func (c Candidate) Restricts() bool { return c.breakingNeeds() != "" }
+
+// breakingNeeds returns the version that a breaking change would need, or "" if this one will do.
+func (c Candidate) breakingNeeds() string {
+	for _, violation := range c.Policy.Check(c.Previous, c.Version, []changelog.Entry{{Breaking: true}}) {
+		return violation.Smallest
+	}
+	return ""
+}
+
+// Deciding returns the largest bump that the entries need, and those that need it,
+// breaking ones first. Before a first release there are none.
+func (c Candidate) Deciding() (bump changelog.Bump, deciding []changelog.Entry) {
+	if c.Previous == "" {
+		return 0, nil
+	}
+	for _, entry := range c.Entries() {
+		needs := c.Policy.Needs(c.Previous, entry)
+		if needs > bump {
+			bump, deciding = needs, nil
+		}
+		switch {
+		case needs < bump, slices.ContainsFunc(deciding, func(other changelog.Entry) bool { return sameChange(entry, other) && (other.Breaking || !entry.Breaking) }):
+		case entry.Breaking:
+			deciding = slices.Insert(deciding, 0, entry)
+		default:
+			deciding = append(deciding, entry)
+		}
+	}
+	return bump, deciding
+}
+
 // Gate holds the version against its entries. What rests on a guessed kind is a
 // note whatever severities say, so that it can't fail a release.
 func Gate(c Candidate, severities Severities) []Finding {

@@ -133,8 +133,8 @@ func (g breakGroup) rule() Rule {
 func (c Candidate) breakFinding(group breakGroup, breaks []GoBreak) Finding {
 	what := cmp.Or(group.by, "a change outside this release's history") + " " + describeBreaks(breaks)
 	tooSmall := ""
-	if violations := c.Policy.Check(c.Previous, c.Version, []changelog.Entry{{Breaking: true}}); violations != nil {
-		tooSmall = fmt.Sprintf("it needs %s, not %s", c.TagPrefix+violations[0].Smallest, c.TagPrefix+c.Version)
+	if c.Restricts() {
+		tooSmall = fmt.Sprintf("it needs %s, not %s", c.TagPrefix+c.breakingNeeds(), c.TagPrefix+c.Version)
 	}
 	var finding Finding
 	switch {
