@@ -36,6 +36,7 @@ type Config struct {
 	RepeatedBackports string        `yaml:"repeated-backports,omitempty" enum:"keep,omit" doc:"Whether a minor release lists a change that a patch of the line before has already shipped. Default: keep."`
 
 	Check    Check    `yaml:"check,omitempty" doc:"The version policy, and what the check command asks for."`
+	Lint     Lint     `yaml:"lint,omitempty" doc:"Severities of rules, and how far back lint looks."`
 	Announce Announce `yaml:"announce,omitempty" doc:"What the announce command says, and where."`
 	Lock     Lock     `yaml:"lock,omitempty" doc:"Which closed issues the lock command locks."`
 }

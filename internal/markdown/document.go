@@ -67,8 +67,8 @@ type Document struct {
 	Links []Link
 	// Comments are the HTML comments outside code.
 	Comments []Span
-	// OpenFences are the code blocks that no fence closes.
-	OpenFences []Span
+	// Fences are the fenced code blocks that are closed, and OpenFences the others.
+	Fences, OpenFences []Span
 
 	defined    map[string]int
 	lineStarts []int

@@ -156,7 +156,9 @@ func (r *reader) readLeaves(node ast.Node) {
 	case *ast.FencedCodeBlock:
 		fence := r.fences[node]
 		span = Span{fence.start, max(fence.end, span.End)}
-		if !fence.closed {
+		if fence.closed {
+			r.Fences = append(r.Fences, span)
+		} else {
 			r.OpenFences = append(r.OpenFences, span)
 		}
 		r.blank(span)

@@ -80,7 +80,7 @@ func (f *File) entryAt(block markdown.Block, section *Section, rest []markdown.B
 
 func (f *File) sectionAt(block markdown.Block, rest []markdown.Block) *Section {
 	text := block.Text.In(f.Source)
-	if block.Kind != markdown.Heading && (block.Kind != markdown.Paragraph || len(text) > maxLabelSize || strings.ContainsAny(text, "\r\n")) {
+	if block.Kind != markdown.Heading && (block.Kind != markdown.Paragraph || len(text) > maxLabelSize || strings.ContainsAny(text, "\r\n[<")) {
 		return nil
 	}
 	if len(text) <= maxTitleSize {
@@ -140,7 +140,7 @@ func occurrences(text, word string) func(func(int) bool) {
 	}
 }
 
-var markEndPattern = lazyre.New(`(?i)^([ _-]changes?)?(\s*[:*_\])!]| [-–—] |\s*$)`)
+var markEndPattern = lazyre.New(`(?i)^([ _-]changes?)?(\s*[:*\])!]|_+(\W|$)| [-–—] |\s*$)`)
 
 func isMark(before, word, after string) bool {
 	lead := words(before[strings.LastIndexByte(before, '\n')+1:])
@@ -151,7 +151,8 @@ func isMark(before, word, after string) bool {
 	}
 	shouted := word == strings.ToUpper(word)
 	opens := len(lead) == 0 || strings.ContainsAny(trimmed[len(trimmed)-1:], "*_[(:.)]")
-	return shouted && opens || (shouted || opens) && markEndPattern().MatchString(after)
+	end := markEndPattern().FindString(after)
+	return opens && (shouted || end != "" || after == "") || shouted && strings.HasSuffix(end, ":")
 }
 
 // TagOf returns the "BUGFIX" of an entry that starts with "[BUGFIX]", or "".

@@ -81,8 +81,8 @@ func dropMentions(all []candidate) []candidate {
 	}
 	var kept []candidate
 	for i, c := range all {
-		isTitle := len(kept) == 0 && !c.certain() && !levels[c.heading.Level] && i+1 < len(all) &&
-			all[i+1].heading.Level > c.heading.Level && all[i+1].Version.Text != "" && all[i+1].Version.Line() == c.Version.Line()
+		isTitle := i == 0 && !c.certain() && len(all) > 1 && all[1].certain() &&
+			!slices.ContainsFunc(all[1:], func(other candidate) bool { return other.heading.Level <= c.heading.Level })
 		if !isTitle && (len(kept) == 0 || c.follows(kept[len(kept)-1], levels)) {
 			kept = append(kept, c)
 		}

@@ -198,3 +198,6 @@ func ordinalSuffix(day int) string {
 	}
 	return []string{"th", "st", "nd", "rd"}[day%10]
 }
+
+// YearFirst reports whether the date is three numbers in the order of YYYY-MM-DD.
+func (d Date) YearFirst(source string) bool { return d.order == "ymd" && d.numeric(source) }

@@ -144,3 +144,15 @@ func (f *File) endsRelease(release *Release, block markdown.Block, leadsToReleas
 	return block.Level < release.Heading.Level || leadsToRelease ||
 		archivePattern().MatchString(text) || !findDate(f.Source, text, block.Text.Start).Empty()
 }
+
+// Conflict returns the offset of the first marker that an unfinished merge left, or -1.
+func (f *File) Conflict() int {
+	const marker = "<<<<<<< "
+	if strings.HasPrefix(f.Prose, marker) {
+		return 0
+	}
+	if at := strings.Index(f.Prose, "\n"+marker); at >= 0 {
+		return at + 1
+	}
+	return -1
+}

@@ -91,3 +91,30 @@ func Ascending(releases []*Release) bool {
 	// Two releases in the wrong order are more likely a slip than a dialect, unless Unreleased follows them.
 	return rising > 1 || rising >= 0 && len(released) > 0 && releases[len(releases)-1].Unreleased && !releases[0].Unreleased
 }
+
+// NewestFirst returns the releases in file order, or reversed if the file is ascending.
+func NewestFirst(releases []*Release) []*Release {
+	ordered := slices.Clone(releases)
+	if Ascending(releases) {
+		slices.Reverse(ordered)
+	}
+	return ordered
+}
+
+// ByComponent groups releases by component, in file order. Unreleased changes
+// that name no component go with the component that comes first.
+func ByComponent(releases []*Release) [][]*Release {
+	names := Components(releases)
+	groups, index := make([][]*Release, max(1, len(names))), map[string]int{}
+	for i, name := range names {
+		index[Letters(name)] = i
+	}
+	for _, release := range releases {
+		at := 0
+		if release.Component != "" || release.Version.Text != "" {
+			at = index[Letters(release.Component)]
+		}
+		groups[at] = append(groups[at], release)
+	}
+	return groups
+}

@@ -31,19 +31,20 @@ type Title struct {
 var (
 	versionPattern = lazyre.New(`(?:^|[^\w.]|_)(?:[vV]\.?)?(\d+(?:\.\d+)+(?:[a-zA-Z]\w*)?(?:[-.+][0-9A-Za-z]+)*)`)
 	majorPattern   = lazyre.New(`(?i)^\W*(?:v|version |release )(\d{1,3})(?:$|[^\w.-])`)
+	monthPattern   = lazyre.New(`\b\d{4}-\d\d-$`)
 	markupPattern  = lazyre.New(`</?[a-zA-Z][^<>]*>|:[a-z_]+:|\{#[^{}]*\}|https?://\S+`)
 	// pendingPattern, beside a version, says that it is not out yet.
 	pendingPattern = lazyre.New(`(?i)\b(un-?released?|not (yet )?released|to be released|tb[ad]|in (development|progress)|under development)\b|` +
 		`\b(yyyy|x{4}|\d{4})[-./](mm|xx|\?\?|\d\d)[-./](dd|xx|\?\?)|[-(\[/] *(upcoming|pending|wip|next)\W*$`)
-	unreleasedPattern = lazyre.New(`^((v ?)?next|upcoming|pending|current|latest|future|main|master|head|trunk|tip|dev|devel|develop|development|` +
+	unreleasedPattern = lazyre.New(`^((v ?)?next|upcoming|pending|future|main|master|head|trunk|tip|dev|devel|develop|development|` +
 		`in development|in progress|in git|wip|work in progress|tb[ad]|nightly|not (yet )?released|to be released|未发布)( (release|version|changes|branch))?$|` +
-		`^(\S+ ){0,3}un ?released?( \S+){0,3}$`)
+		`^(current|latest)( changes)?$|^(\S+ ){0,3}un ?released?( \S+){0,3}$`)
 )
 
 // Words that introduce a version, and words that show a heading only mentions one.
 var (
 	versionWords = strings.Fields("v ver version versions release released releases notes tag changelog changes new whats what s 版本 on")
-	mentionWords = strings.Fields("since for from to with of in and or after before than until prior through up upgrade upgrading update updating " +
+	mentionWords = strings.Fields("since between for from to with of in and or after before than until prior through up upgrade upgrading update updating " +
 		"migrate migrating migration bump support supports requires older earlier previous pre downloads")
 )
 
@@ -114,8 +115,8 @@ func findVersion(text string) markdown.Span {
 	for i, match := range matches {
 		span := markdown.Span{Start: match[2], End: match[3]}
 		version := span.In(text)
-		if strings.HasSuffix(strings.ToLower(version), ".x") {
-			break // a series, not a release
+		if strings.HasSuffix(strings.ToLower(version), ".x") || monthPattern().MatchString(text[:span.Start]) {
+			break // a series, or the day's second release in "2024-01-15.2"
 		}
 		// In "2024.01.15 1.2.0" the first is the date.
 		if i+1 < len(matches) && hasYear(version) && !hasYear(text[matches[i+1][2]:matches[i+1][3]]) {

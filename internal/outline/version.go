@@ -60,7 +60,7 @@ func (v Version) Compare(other Version) int {
 			return order
 		}
 	}
-	if order := v.stage() - other.stage(); order != 0 {
+	if order := v.standing() - other.standing(); order != 0 {
 		return order
 	}
 	for i := range min(len(v.tail), len(other.tail)) {
@@ -94,7 +94,8 @@ func (v Version) number(i int) string {
 	return ""
 }
 
-func (v Version) stage() int {
+// standing is below zero for a prerelease, and above for a fix of the release.
+func (v Version) standing() int {
 	switch {
 	case len(v.tail) == 0:
 		return 0
@@ -113,8 +114,19 @@ func (v Version) Patch() bool { return v.number(2) != "" || v.number(3) != "" }
 
 // Line returns the major.minor line.
 func (v Version) Line() string {
-	return cmp.Or(v.number(0), "0") + "." + cmp.Or(v.number(1), "0")
+	return v.Major() + "." + cmp.Or(v.number(1), "0")
 }
 
 // Calendar reports whether the version starts with a four-digit year.
 func (v Version) Calendar() bool { return len(v.number(0)) >= 4 }
+
+// Major returns the first number.
+func (v Version) Major() string { return cmp.Or(v.number(0), "0") }
+
+// Stage returns the "rc" of "1.0.0-rc.1", or "" for a stable version.
+func (v Version) Stage() string {
+	if v.Stable() {
+		return ""
+	}
+	return v.tail[0]
+}

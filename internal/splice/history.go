@@ -44,17 +44,9 @@ func historyOf(f *outline.File, release Release) (history, error) {
 	return h, nil
 }
 
-// releasesOf counts a plain "Unreleased" as the component's only if the component comes first in the file.
 func releasesOf(f *outline.File, component string) []*outline.Release {
-	names := outline.Components(f.Releases)
-	if len(names) <= 1 {
-		return f.Releases
-	}
-	key := outline.Letters(component)
-	return slices.DeleteFunc(slices.Clone(f.Releases), func(r *outline.Release) bool {
-		shared := r.Version.Text == "" && r.Component == "" && outline.Letters(names[0]) == key
-		return !shared && outline.Letters(r.Component) != key
-	})
+	at := slices.IndexFunc(outline.Components(f.Releases), func(name string) bool { return outline.Letters(name) == outline.Letters(component) })
+	return outline.ByComponent(f.Releases)[max(at, 0)]
 }
 
 // find returns the release's section. One that is only planned for the version doesn't count.
@@ -88,13 +80,4 @@ func (h history) split(releases []Release) (missing, present []Release) {
 		return b.Version.Compare(a.Version)
 	})
 	return slices.CompactFunc(missing, func(a, b Release) bool { return a.Version.Same(b.Version) }), present
-}
-
-// newestFirst returns the released sections from the file's newest end.
-func (h history) newestFirst() []*outline.Release {
-	released := outline.Released(h.releases)
-	if outline.Ascending(h.releases) {
-		slices.Reverse(released)
-	}
-	return released
 }

@@ -22,7 +22,7 @@ type opener struct {
 }
 
 func newOpener(h history) *opener {
-	o := &opener{history: h, released: h.newestFirst(), unreleased: h.find(Release{}), ascending: outline.Ascending(h.releases)}
+	o := &opener{history: h, released: outline.Released(outline.NewestFirst(h.releases)), unreleased: h.find(Release{}), ascending: outline.Ascending(h.releases)}
 	o.style = styleOf(h.File, o.released, o.unreleased)
 	return o
 }

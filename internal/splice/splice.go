@@ -101,6 +101,9 @@ func prepare(f *outline.File, repositoryURL string) (*outline.File, error) {
 	if n := len(f.OpenFences); n > 0 && f.Trim(markdown.Span{Start: f.OpenFences[n-1].End, End: len(f.Source)}).Empty() {
 		return nil, fmt.Errorf("the code fence at line %d is never closed, which hides what follows it; close it", f.Line(f.OpenFences[n-1].Start))
 	}
+	if at := f.Conflict(); at >= 0 {
+		return nil, fmt.Errorf("a merge conflict starts at line %d; resolve it", f.Line(at))
+	}
 	if at := slices.IndexFunc(f.Blocks, func(b markdown.Block) bool { return b.Kind == markdown.Item }); at >= 0 && len(f.Releases) == 0 {
 		return nil, fmt.Errorf(`there are entries (line %d) but no heading names a version, so the release has no clear place; `+
 			`add a heading such as "## Unreleased" where it should go`, f.Line(f.Blocks[at].Start))

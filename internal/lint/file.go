@@ -1,0 +1,153 @@
+package lint
+
+import (
+	"fmt"
+	"sort"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/outline"
+)
+
+// FileOptions adjust the linting of a changelog. The zero value is ready to use.
+type FileOptions struct {
+	Severities Severities
+	Policy     changelog.Policy
+	// Since is the oldest version to check. Empty means all.
+	Since string
+}
+
+// FileReport is the outcome of linting a changelog.
+type FileReport struct {
+	// Findings are in file order.
+	Findings []Finding
+	// Fixable counts those that FixFile would mend.
+	Fixable int
+}
+
+// File lints a changelog; name stands for it in findings.
+func File(name string, source []byte, options FileOptions) (FileReport, error) {
+	c, err := checkFile(string(source), options)
+	if err != nil {
+		return FileReport{}, err
+	}
+	var report FileReport
+	for _, fault := range c.faults {
+		report.Findings = append(report.Findings, fault.At(name, c.Line(fault.offset), c.Column(fault.offset)))
+		if fault.fix != nil {
+			report.Fixable++
+		}
+	}
+	Sort(report.Findings)
+	return report, nil
+}
+
+// maxFixPasses is far above need: a fix uncovers another only as deep as headings nest.
+const maxFixPasses = 20
+
+// FixFile mends the findings that have only one right mend, and returns how many.
+// It leaves alone those that are turned off, suppressed or older than Since.
+func FixFile(source []byte, options FileOptions) (fixed []byte, count int, err error) {
+	text := string(source)
+	for range maxFixPasses {
+		c, err := checkFile(text, options)
+		if err != nil {
+			return nil, 0, err
+		}
+		var edits []markdown.Edit
+		for _, fault := range c.faults {
+			if fault.fix != nil {
+				edits = append(edits, *fault.fix)
+			}
+		}
+		if edits == nil {
+			break
+		}
+		text, count = c.Edited(edits), count+len(edits)
+	}
+	return []byte(text), count, nil
+}
+
+// fileCheck is one run of the file rules.
+type fileCheck struct {
+	*outline.File
+	options FileOptions
+	faults  []*fault
+}
+
+// fault is a finding before it has a line.
+type fault struct {
+	Finding
+	offset int
+	// about is the offset whose release --since goes by; a link definition may be far from its release.
+	about int
+	fix   *markdown.Edit
+}
+
+func checkFile(source string, options FileOptions) (*fileCheck, error) {
+	since, _ := outline.SplitTag(options.Since)
+	if options.Since != "" && !strings.ContainsAny(since.Text[:min(1, len(since.Text))], "0123456789") {
+		return nil, fmt.Errorf("--since %s is not a version; give one such as 1.4.0", options.Since)
+	}
+	f, err := outline.Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	c := &fileCheck{File: f, options: options}
+	c.checkText()
+	c.checkDates()
+	c.checkSections()
+	c.checkLinks()
+	for _, releases := range outline.ByComponent(f.Releases) {
+		c.checkVersions(releases)
+		c.checkHeadingLinks(releases)
+	}
+	for _, release := range f.Releases {
+		c.checkEntries(release)
+	}
+	c.dropUnwanted(since)
+	return c, nil
+}
+
+func (c *fileCheck) report(rule Rule, offset int, format string, args ...any) *fault {
+	found := &fault{Finding: rule.Findingf(format, args...), offset: offset, about: offset}
+	c.faults = append(c.faults, found)
+	return found
+}
+
+func (f *fault) fixWith(span markdown.Span, text string) {
+	f.fix = &markdown.Edit{Span: span, Text: text}
+}
+
+func (c *fileCheck) dropUnwanted(since outline.Version) {
+	suppressed := c.readSuppressions()
+	var kept []*fault
+	for _, fault := range c.faults {
+		release := c.releaseAt(fault.about)
+		tooOld := since.Text != "" && release != nil && !release.Unreleased && release.Version.Compare(since) < 0
+		graded := c.options.Severities.Apply([]Finding{fault.Finding})
+		if graded != nil && !tooOld && !suppressed.covers(fault.Rule, c.Line(fault.offset)) {
+			fault.Finding, kept = graded[0], append(kept, fault)
+		}
+	}
+	c.faults = kept
+}
+
+// releaseAt returns the last release that starts at or before the offset, or nil.
+func (c *fileCheck) releaseAt(offset int) *outline.Release {
+	after := sort.Search(len(c.Releases), func(i int) bool { return c.Releases[i].Start > offset })
+	if after == 0 {
+		return nil
+	}
+	return c.Releases[after-1]
+}
+
+// removal returns the span that takes a block out of a release along with the blank lines on one side.
+func (c *fileCheck) removal(block markdown.Block) markdown.Span {
+	at := sort.Search(len(c.Blocks), func(i int) bool { return c.Blocks[i].Start >= block.Start })
+	if at+1 < len(c.Blocks) && block.Kind == markdown.Heading {
+		return markdown.Span{Start: block.Start, End: c.Blocks[at+1].Start}
+	}
+	return markdown.Span{Start: c.Blocks[at-1].End, End: block.End}
+}

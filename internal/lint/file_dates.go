@@ -1,0 +1,50 @@
+package lint
+
+import (
+	"time"
+
+	"github.com/relnotes/relnotes/internal/outline"
+)
+
+var (
+	ruleDateFormat = define("date-format", Error,
+		"A date doesn't exist, or lacks the leading zeros that the file's other dates have. --fix adds the zeros.")
+	ruleDateAmbiguous = define("date-ambiguous", Warning,
+		"A date such as 01/02/2024 can be read two ways, and no other date in the file settles which.")
+	ruleDateMissing = define("date-missing", Warning,
+		"A release has no date, though most releases in the file have one.")
+)
+
+func (c *fileCheck) checkDates() {
+	released := outline.Released(c.Releases)
+	var dated, padded, unpadded int
+	for _, release := range released {
+		if !release.Date.Empty() {
+			dated++
+		}
+		if c.lacksZeros(release.Date) {
+			unpadded++
+		} else if day := release.Date.Time; !day.IsZero() && (day.Day() < 10 || day.Month() < 10) {
+			padded++
+		}
+	}
+	for _, release := range released {
+		date, written := release.Date, release.Date.In(c.Source)
+		switch {
+		case date.Empty() && dated*2 >= len(released):
+			c.report(ruleDateMissing, release.Heading.Text.Start, "%s has no date that can be read; add the day it was released", release.Name())
+		case date.Impossible:
+			c.report(ruleDateFormat, date.Start, "%s is not a day of the calendar; write the date of %s as YYYY-MM-DD", written, release.Name())
+		case date.Other != nil:
+			c.report(ruleDateAmbiguous, date.Start, "%s can be read two ways; write %s or %s",
+				written, date.Other[0].Format(time.DateOnly), date.Other[1].Format(time.DateOnly))
+		case c.lacksZeros(date) && unpadded <= max(1, padded):
+			mended := date.Spell(c.Source, date.Time)
+			c.report(ruleDateFormat, date.Start, "%s lacks a leading zero; write %s", written, mended).fixWith(date.Span, mended)
+		}
+	}
+}
+
+func (c *fileCheck) lacksZeros(date outline.Date) bool {
+	return date.YearFirst(c.Source) && !date.Time.IsZero() && date.Spell(c.Source, date.Time) != date.In(c.Source)
+}

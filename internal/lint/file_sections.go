@@ -1,0 +1,120 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/nearest"
+	"github.com/relnotes/relnotes/internal/outline"
+)
+
+var (
+	ruleSectionLevel = define("section-level", Error,
+		"A section such as Fixed has a heading as large as a release's. --fix makes it smaller.")
+	ruleSectionEmpty = define("section-empty", Warning,
+		"A release, or a section of one, has nothing in it. Unreleased may be empty. --fix removes the heading of an empty section.")
+	ruleSectionRepeated = define("section-repeated", Error,
+		"A release has two sections of one name.")
+	ruleSectionMisspelt = define("section-misspelt", Warning,
+		"A section's name is one slip away from a usual one.")
+)
+
+// habit is how often a thing must occur in a file to count as its dialect.
+const habit = 3
+
+// sectionUse counts the headings of one name that are level with their release, and those within it.
+type sectionUse struct{ level, nested int }
+
+func (c *fileCheck) checkSections() {
+	uses, total := map[string]sectionUse{}, sectionUse{}
+	for _, release := range c.Releases {
+		for _, section := range release.Sections {
+			use := uses[section.Title]
+			if section.Level > release.Heading.Level {
+				use.nested, total.nested = use.nested+1, total.nested+1
+			} else {
+				use.level, total.level = use.level+1, total.level+1
+			}
+			uses[section.Title] = use
+		}
+	}
+	for _, release := range c.Releases {
+		c.checkRepeats(release)
+		if len(release.Body) == 0 && !release.Unreleased {
+			c.report(ruleSectionEmpty, release.Heading.Text.Start, "%s has no notes; say what changed, or that nothing did", release.Name())
+		}
+		for _, section := range release.Sections {
+			use := uses[section.Title]
+			if total.level <= max(1, total.nested) && use.level < habit {
+				c.checkLevel(release, section)
+			}
+			if use.level+use.nested < habit {
+				c.checkSpelling(section)
+			}
+			c.checkFilled(release, section)
+		}
+	}
+}
+
+func (c *fileCheck) checkLevel(release *outline.Release, section *outline.Section) {
+	// conventional-changelog gives patch releases the level of their sections.
+	const sectionLevel = 3
+	if section.Topic == "" || section.Level > release.Heading.Level || section.Level >= sectionLevel {
+		return
+	}
+	marks := strings.Repeat("#", release.Heading.Level+1)
+	found := c.report(ruleSectionLevel, section.Heading.Start, "%q is at the level of a release; start it with %s", section.Title, marks)
+	if lead := (markdown.Span{Start: section.Heading.Start, End: section.Heading.Text.Start}); strings.Contains(lead.In(c.Source), "#") {
+		found.fixWith(lead, marks+" ")
+	}
+}
+
+func (c *fileCheck) checkFilled(release *outline.Release, section *outline.Section) {
+	// Without a usual name, a heading may be a statement of its own.
+	if section.Filled || release.Unreleased || section.Topic == "" || section.Level == outline.LabelLevel && !section.Topic.Kind() {
+		return
+	}
+	found := c.report(ruleSectionEmpty, section.Heading.Text.Start, "%q has nothing under it; remove it, or add its entries", section.Title)
+	if section.Topic.Kind() && section.Heading.Kind == markdown.Heading && len(section.Blocks) == 0 {
+		found.fixWith(c.removal(section.Heading), "")
+	}
+}
+
+func (c *fileCheck) checkRepeats(release *outline.Release) {
+	type sibling struct {
+		parent *outline.Section
+		level  int
+		name   string
+	}
+	first := map[sibling]*outline.Section{}
+	for _, section := range release.Sections {
+		key := sibling{section.Parent, section.Level, outline.NameOf(section.Title)}
+		switch other := first[key]; {
+		case section.Topic == "":
+			clear(first) // an unknown heading may start a part with sections of its own
+		case other == nil:
+			first[key] = section
+		default:
+			c.report(ruleSectionRepeated, section.Heading.Text.Start, "%s already has %q at line %d; merge the two",
+				release.Name(), section.Title, c.Line(other.Heading.Start))
+		}
+	}
+}
+
+var usualSections = []string{"Added", "Changed", "Changes", "Deprecated", "Deprecations", "Removed", "Fixed", "Fixes", "Security", "Features",
+	"New Features", "Bug Fixes", "Enhancements", "Improvements", "Breaking Changes", "Dependencies", "Documentation"}
+
+func (c *fileCheck) checkSpelling(section *outline.Section) {
+	name := outline.NameOf(section.Title)
+	if section.Topic != "" || len(name) < 4 || len(name) > 20 {
+		return
+	}
+	meant, edits := nearest.Word(name, usualSections)
+	lower := strings.ToLower(meant)
+	swapped := edits == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(name))), slices.Sorted(slices.Values([]byte(lower))))
+	slip := edits == 1 || swapped || edits == 2 && len(name) >= 10
+	if slip && name[0] == lower[0] && strings.TrimSuffix(name, "s") != strings.TrimSuffix(lower, "s") {
+		c.report(ruleSectionMisspelt, section.Heading.Text.Start, "%q is not a usual section; did you mean %q?", section.Title, meant)
+	}
+}

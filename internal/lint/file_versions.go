@@ -1,0 +1,139 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/outline"
+)
+
+var (
+	ruleVersionDuplicate = define("version-duplicate", Error,
+		"A version, or Unreleased, has more than one heading.")
+	ruleVersionOrder = define("version-order", Error,
+		"A release is out of order. Release lines may be interleaved, and releases may go by date.")
+	ruleDateOrder = define("date-order", Error,
+		"A release is dated before the one that precedes it in its line.")
+)
+
+// checkVersions takes the releases of one component.
+func (c *fileCheck) checkVersions(releases []*outline.Release) {
+	newestFirst := outline.NewestFirst(releases)
+	c.checkUnreleased(newestFirst)
+
+	byVersion := outline.Released(newestFirst)
+	slices.SortStableFunc(byVersion, func(a, b *outline.Release) int { return a.Version.Compare(b.Version) })
+	repeated := c.checkDuplicates(byVersion)
+	c.checkOrder(slices.DeleteFunc(outline.Released(newestFirst), func(r *outline.Release) bool { return repeated[r] }))
+
+	var previous *outline.Release // the highest stable release so far
+	for _, release := range byVersion {
+		if previous != nil && !repeated[release] {
+			c.checkDateOrder(previous, release)
+			c.checkBump(previous, release)
+		}
+		if release.Version.Stable() {
+			previous = release
+		}
+	}
+}
+
+func (c *fileCheck) checkUnreleased(newestFirst []*outline.Release) {
+	var first, released *outline.Release
+	for _, release := range newestFirst {
+		switch at := release.Heading.Text.Start; {
+		case !release.Unreleased:
+			released = release
+		case release.Version.Text != "": // a planned version has its place among the others
+		case first != nil:
+			c.report(ruleVersionDuplicate, at, "line %d has unreleased changes too; merge the two sections", c.Line(first.Heading.Start))
+		case released != nil:
+			first = release
+			c.report(ruleVersionOrder, at, "unreleased changes stand among the releases; move them to the newest end of the file")
+		default:
+			first = release
+		}
+	}
+}
+
+// checkDuplicates reports each heading of a version that has several, and returns all but the first.
+func (c *fileCheck) checkDuplicates(byVersion []*outline.Release) map[*outline.Release]bool {
+	repeated := map[*outline.Release]bool{}
+	for i := 1; i < len(byVersion); i++ {
+		a, b := byVersion[i-1], byVersion[i]
+		if !a.Version.Same(b.Version) {
+			continue
+		}
+		repeated[b] = true
+		if a.Remark != b.Remark || a.Also != nil || b.Also != nil { // as in "2.0 beta" and "2.0"
+			continue
+		}
+		const message = "%s also has a heading at line %d; merge the two sections, or correct one version"
+		if !repeated[a] {
+			c.report(ruleVersionDuplicate, a.Heading.Text.Start, message, a.Name(), c.Line(b.Heading.Start))
+		}
+		c.report(ruleVersionDuplicate, b.Heading.Text.Start, message, b.Name(), c.Line(a.Heading.Start))
+	}
+	return repeated
+}
+
+// checkOrder holds each release against the one above it in its own line, and
+// the first release of each line against that of the line above.
+func (c *fileCheck) checkOrder(newestFirst []*outline.Release) {
+	above := map[string]*outline.Release{}
+	for _, release := range newestFirst {
+		version := release.Version
+		chains := []string{version.Line()}
+		if version.Stable() && !version.Patch() {
+			chains = append(chains, version.Major())
+		}
+		for _, chain := range chains {
+			if other := above[chain]; other != nil && misordered(other, release) {
+				c.report(ruleVersionOrder, release.Heading.Text.Start, "%s is listed as older than %s (line %d); move it, or correct the version",
+					release.Name(), other.Name(), c.Line(other.Heading.Start))
+				break
+			}
+		}
+		for _, chain := range chains {
+			above[chain] = release
+		}
+	}
+}
+
+// misordered reports whether the release listed as older has the higher version, with no date to excuse it.
+func misordered(newer, older *outline.Release) bool {
+	if !newer.Version.Stable() && !older.Version.Stable() && newer.Version.Stage() != older.Version.Stage() {
+		return false // names such as "next" and "beta" have no agreed order
+	}
+	byDate := !older.Date.Time.IsZero() && newer.Date.Time.After(older.Date.Time)
+	return older.Version.Compare(newer.Version) > 0 && !byDate
+}
+
+func (c *fileCheck) checkDateOrder(previous, release *outline.Release) {
+	sameLine := previous.Version.Line() == release.Version.Line()
+	if !sameLine && (previous.Version.Patch() || previous.Version.Major() != release.Version.Major()) {
+		return // the older line may have been maintained since
+	}
+	if day := release.Date.Time; release.Version.Stable() && !day.IsZero() && day.Before(previous.Date.Time) {
+		c.report(ruleDateOrder, release.Date.Start, "%s is dated %s, before %s (%s, line %d); correct one of the dates",
+			release.Name(), release.Date.ISO(), previous.Name(), previous.Date.ISO(), c.Line(previous.Heading.Start))
+	}
+}
+
+func (c *fileCheck) checkBump(previous, release *outline.Release) {
+	namesYear := !release.Date.Time.IsZero() && release.Date.Time.Format("06") == release.Version.Major()
+	if namesYear || strings.Count(release.Version.Text, ".") < 2 {
+		return
+	}
+	at := slices.IndexFunc(release.Entries, func(e outline.Entry) bool { return e.Breaking })
+	if at < 0 {
+		return
+	}
+	text := release.Entries[at].Text
+	entry := changelog.Entry{Text: text.In(c.Source), Breaking: true}
+	candidate := Candidate{Policy: c.options.Policy, Previous: previous.Version.Text, Version: release.Version.Text, Generated: []changelog.Entry{entry}}
+	for _, finding := range Gate(candidate, nil) {
+		c.report(versionBreaking, text.Start, "%s", finding.Message)
+	}
+}
