@@ -31,12 +31,17 @@ type Walk struct {
 	Include, Exclude []string
 	// Everything adds all branches, remote branches and tags to Include.
 	Everything bool
+	// Mentions, if not empty, keeps only commits whose message has one of these strings.
+	Mentions []string
 }
 
 func (w Walk) run(ctx context.Context, r *Repo, read func(io.Reader) error, options ...string) error {
 	args := append([]string{"rev-list", "--stdin"}, options...)
 	if w.Everything {
 		args = append(args, "--branches", "--remotes", "--tags")
+	}
+	for _, text := range w.Mentions {
+		args = append(args, "--fixed-strings", "--grep="+text)
 	}
 	var stdin strings.Builder
 	for _, id := range w.Include {

@@ -1,0 +1,85 @@
+package config
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+// vendors are clouds and platforms as their makers spell them, each followed by
+// the other names that folders, labels and titles give it.
+var vendors = [][]string{
+	{"Akamai"}, {"Alibaba Cloud", "alicloud", "aliyun", "alibaba"}, {"AWS", "amazon"}, {"Azure"},
+	{"Baidu Cloud"}, {"Bizfly Cloud"}, {"Brightbox"}, {"Cherry Servers"}, {"Civo"}, {"Cloudflare"},
+	{"CloudStack"}, {"Cluster API", "capi"}, {"CoreWeave"}, {"DigitalOcean"}, {"Equinix Metal", "equinix"},
+	{"Exoscale"}, {"External gRPC"}, {"GCE"}, {"GCP"}, {"GKE"}, {"Google"}, {"Google Cloud"}, {"EKS"}, {"AKS"},
+	{"Hetzner", "hcloud"}, {"Huawei Cloud", "huawei"}, {"IBM Cloud", "ibm"}, {"IONOS Cloud", "ionos"},
+	{"Kamatera"}, {"Kubemark"}, {"KubeVirt"}, {"KWOK"}, {"Linode"}, {"Magnum"}, {"Nutanix"},
+	{"OCI", "oraclecloud"}, {"OpenStack"}, {"Outscale"}, {"oVirt"}, {"OVHcloud", "ovh"}, {"Proxmox"}, {"Rancher"},
+	{"Scaleway"}, {"Tencent Cloud", "tencent"}, {"UpCloud"}, {"VMware"}, {"Volcengine"}, {"vSphere"}, {"Vultr"},
+	{"Yandex Cloud", "yandex"},
+}
+
+// terms are other words that a capital first letter would misspell.
+var terms = strings.Fields("API CLI CNI CRD CSI DNS GitHub GitLab GPU gRPC HTTP iOS JSON macOS MySQL OpenAI PostgreSQL S3 SDK SQL UI YAML")
+
+var vendorByKey = sync.OnceValue(func() map[string][]string {
+	byKey := map[string][]string{}
+	for _, names := range vendors {
+		for _, name := range names {
+			byKey[Key(name)] = names
+		}
+	}
+	return byKey
+})
+
+// IsVendor reports whether name is a well-known cloud or platform.
+func IsVendor(name string) bool {
+	return vendorByKey()[Key(name)] != nil
+}
+
+// Spell writes a folder's or a tag's name as a heading: "clusterapi" as
+// "Cluster API", "addon-resizer" as "Addon Resizer". Paths and scoped packages stay as they are.
+func Spell(name string) string {
+	if names := vendorByKey()[Key(name)]; names != nil {
+		return names[0]
+	}
+	if strings.ContainsAny(name, "/@") {
+		return name
+	}
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' || r == ' ' })
+	for i, word := range words {
+		words[i] = spellWord(word)
+	}
+	return strings.Join(words, " ")
+}
+
+func spellWord(word string) string {
+	if names := vendorByKey()[Key(word)]; names != nil && strings.EqualFold(names[0], word) {
+		return names[0]
+	}
+	for _, term := range terms {
+		if strings.EqualFold(term, word) {
+			return term
+		}
+	}
+	first, size := utf8.DecodeRuneInString(word)
+	return string(unicode.ToUpper(first)) + word[size:]
+}
+
+// DetectedArea is the area that a folder or a label of this name stands for.
+func DetectedArea(name string) Area {
+	return Area{Name: Spell(name), Words: append([]string{name}, vendorByKey()[Key(name)]...)}
+}
+
+// Answers reports whether name is one of the area's names, in any spelling.
+func (a Area) Answers(name string) bool {
+	key := Key(name)
+	for _, word := range a.Words {
+		if Key(word) == key {
+			return true
+		}
+	}
+	return Key(a.Name) == key
+}

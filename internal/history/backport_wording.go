@@ -1,0 +1,142 @@
+package history
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/lazyre"
+)
+
+const (
+	pickWord = `(?:cherry[- _]?pick(?:ed|ing|s)?|back[- ]?port(?:ed|ing|s)?)`
+	// pickedList is "#1, #2 and #3"; the first may lack its "#".
+	pickedList = `(?:PRs? ?|pull requests? |merge pull request )?(?:#|GH-)?\d{1,9}\b(?:(?:[ ,&+]|and)*#\d{1,9}\b)*`
+	releaseRef = `(?:the )?(?:[\w/-]*(?:release|stable|maint)[\w/-]*[ /-]|[A-Za-z]+[ -]?)?v?\d+(?:\.(?:\d+|x))+(?: release)?(?: branch)?`
+	pickTarget = `(?:to|onto|into|for|on|in) +` + releaseRef
+)
+
+var (
+	pickMention = lazyre.New(`(?i)\b` + pickWord)
+	// aboutPicks is a change that mends or documents backports without being one.
+	aboutPicks    = lazyre.New(`(?i)\b(?:bad|broken|wrong|failed|after|was|with|about|fix(?:es)?(?: the| a)?|add(?:s|ed)?(?: an?)?|document|support|allow|enable)[ :]+(?:\w+ )?` + pickWord + `|` + pickWord + ` (?:script|workflow|action|bot|label|command|process|policy|support|tool)`)
+	pickedAfter   = lazyre.New(`(?i)` + pickWord + `[: ]*(?:of |from )?(` + pickedList + `)(\.[\dx]|\w)?`)
+	pickedBefore  = lazyre.New(`(?i)#(\d{1,9}) ` + pickWord)
+	pickedInBody  = lazyre.New(`(?im)^[\s*>_-]*(?:this (?:PR |pull request )?(?:is )?)?(?:an? )?(?:automated |automatic |manual )?` + pickWord + `[: ]*(?:of |from |[0-9a-f]{7,40} from )?((?:PRs? |pull requests? )?#\d{1,9}\b(?:(?:[ ,&+]|and)*#\d{1,9}\b)*)`)
+	pickedInRef   = lazyre.New(`(?i)(?:` + pickWord + `|\bbp|\bcp)(?:[-/_](?:of-)?#?|.*/pr-)(\d{1,9})($|-to-|[^\d.])`)
+	hashNumber    = lazyre.New(`(?:#|GH-)(\d{1,9})\b`)
+	anyNumber     = lazyre.New(`\d{1,9}`)
+	innerSuffix   = lazyre.New(`\s*\((?:#|GH-)(\d{1,9})\)$`)
+	branchTag     = lazyre.New(`(?i)^\s*(?:[\[(]` + `(?:` + releaseRef + `|(?:release|stable)[/-][\w.-]+)[\])]:?|(?:release[/-])?v?\d+\.[\dx.]+:)\s*`)
+	pickBracket   = lazyre.New(`(?i)\s*[\[(][^\])]*` + pickWord + `[^\])]*[\])]`)
+	pickPhrase    = lazyre.New(`(?i)(?:PR ?)?(?:#\d+ )?(?:automated |manual )?` + pickWord + `(?:\([^)]*\))?[: ]*(?:(?:of |from )?` + pickedList + `(?:[ :,-]+|$)|of )?(?:` + pickTarget + `)?`)
+	trailingPlace = lazyre.New(`(?i) +` + pickTarget + `\W*$`)
+	copiedMerge   = lazyre.New(`(?i)^merge pull request #\d+.*|^from \S+/\S+$`)
+)
+
+// backportWording is what a change says about being a backport.
+type backportWording struct {
+	// marked is set if it calls itself one.
+	marked bool
+	// sure are the originals that it names; likely might also be issues or versions.
+	sure, likely []int
+	// title is what remains of its title without the words about backporting.
+	title string
+}
+
+func mentionsPick(text string) bool {
+	text = strings.ToLower(text)
+	return strings.Contains(text, "pick") || strings.Contains(text, "backport") || strings.Contains(text, "back-port") || strings.Contains(text, "back port")
+}
+
+func readBackport(change *Change) backportWording {
+	w := backportWording{title: change.Title}
+	if isRevert(change.Title) || mentionsPick(change.Title) && aboutPicks().MatchString(change.Title) && !pickBracket().MatchString(change.Title) {
+		return w
+	}
+	w.readTitle()
+	if ref := change.HeadRef; mentionsPick(ref) || strings.Contains(ref, "bp/") || strings.HasPrefix(ref, "cp") {
+		w.readBranch(ref)
+	}
+	for _, body := range []string{change.Body, change.Landing.Body} {
+		if len(w.sure) == 0 && mentionsPick(body) {
+			for _, match := range pickedInBody().FindAllStringSubmatch(body, -1) {
+				w.marked, w.sure = true, append(w.sure, numbersIn(match[1])...)
+			}
+		}
+	}
+	for _, commit := range change.Commits {
+		if pr := named(commit); w.marked && commit != change.Landing && pr.Number != 0 {
+			w.likely = append(w.likely, pr.Number)
+		}
+	}
+	itself := func(n int) bool { return n == change.Number || n == 0 }
+	w.sure, w.likely = slices.DeleteFunc(w.sure, itself), slices.DeleteFunc(w.likely, itself)
+	return w
+}
+
+func (w *backportWording) readTitle() {
+	if pr, ok := namedByMerge(w.title, ""); ok { // a cherry-picked merge commit
+		w.marked, w.sure, w.title = true, []int{pr.Number}, ""
+		return
+	}
+	if w.title != "" && strings.ContainsAny(w.title[:1], "[(v0123456789r") && branchTag().MatchString(w.title) {
+		w.marked, w.title = true, branchTag().ReplaceAllString(w.title, "")
+	}
+	if strings.HasSuffix(w.title, ")") {
+		if match := innerSuffix().FindStringSubmatch(w.title); match != nil {
+			w.likely, w.title = append(w.likely, number(match[1])), strings.TrimSuffix(w.title, match[0])
+		}
+	}
+	if !mentionsPick(w.title) || !pickMention().MatchString(w.title) {
+		return
+	}
+	w.marked = true
+	for _, match := range pickedAfter().FindAllStringSubmatch(w.title, -1) {
+		switch {
+		case match[2] != "": // the start of a version or a commit id
+		case strings.ContainsAny(match[1], "#H"):
+			w.sure = append(w.sure, numbersIn(match[1])...)
+		default:
+			w.likely = append(w.likely, numbersIn(match[1])...)
+		}
+	}
+	if match := pickedBefore().FindStringSubmatch(w.title); match != nil {
+		w.sure = append(w.sure, number(match[1]))
+	}
+	if len(w.sure) == 0 {
+		for _, match := range hashNumber().FindAllStringSubmatch(w.title, -1) {
+			w.likely = append(w.likely, number(match[1]))
+		}
+	}
+	w.title = withoutPickWords(w.title)
+}
+
+func (w *backportWording) readBranch(ref string) {
+	w.marked = w.marked || pickMention().MatchString(ref)
+	match := pickedInRef().FindStringSubmatch(ref)
+	switch {
+	case match == nil || len(w.sure) > 0:
+	case match[2] == "-to-" || strings.Contains(match[0], "#") || strings.Contains(match[0], "/pr-"): // as bots write it
+		w.marked, w.sure = true, []int{number(match[1])}
+	case len(match[1]) > 2: // shorter is more likely part of a version
+		w.likely = append(w.likely, number(match[1]))
+	}
+}
+
+func withoutPickWords(title string) string {
+	title = pickPhrase().ReplaceAllString(pickBracket().ReplaceAllString(title, ""), "")
+	title = strings.Trim(trailingPlace().ReplaceAllString(title, ""), " :-–,")
+	title = copiedMerge().ReplaceAllString(title, "")
+	if before, quoted, ok := strings.Cut(title, `"`); ok && strings.Index(quoted, `"`) == len(quoted)-1 && (before == "" || strings.HasSuffix(before, "] ")) {
+		title = before + strings.TrimSuffix(quoted, `"`)
+	}
+	return strings.Join(strings.Fields(title), " ")
+}
+
+func numbersIn(text string) []int {
+	var numbers []int
+	for _, digits := range anyNumber().FindAllString(text, -1) {
+		numbers = append(numbers, number(digits))
+	}
+	return numbers
+}

@@ -1,0 +1,125 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/ghsource"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/lazyre"
+)
+
+// Change is one pull request, or one commit that has none. It holds facts only;
+// package notes decides what to say about them.
+type Change struct {
+	// PullRequest is filled from git, and from the Source where that knows it.
+	// Number is 0 for a plain commit. For a backport it describes the original.
+	ghsource.PullRequest
+	// Backport is the pull request that carried the original here, or nil.
+	Backport *ghsource.PullRequest
+	// Landing is the merge, the squash, or the last of the rebased commits.
+	Landing *git.Commit
+	// Commits are the change's own commits, oldest first, without merges.
+	Commits []*git.Commit
+	// Files is what changed. All of a vendored folder stands as one file in it.
+	Files []git.File
+	// Found says how the change was recognised.
+	Found string
+	// Void is set if the history itself shows that there is nothing to list.
+	Void *Void
+
+	// original is where a backport's original landed, if that was found.
+	original *Change
+	// sharesLanding is set where one commit brought several changes.
+	sharesLanding bool
+	// recovered is set on a change that only a squash's message tells of.
+	recovered bool
+}
+
+// Void is why a change brings nothing to its release.
+type Void struct{ Reason, Detail string }
+
+// The reasons of a Void.
+const (
+	Merge           = "merge"
+	Reverted        = "reverted"
+	AlreadyReleased = "already-released"
+)
+
+// Refs returns what the notes cite for the change.
+func (c *Change) Refs() changelog.Refs {
+	var refs changelog.Refs
+	if c.Number == 0 {
+		refs.Commits = []string{c.Landing.ID}
+	} else {
+		refs.PRs = []int{c.Number}
+	}
+	if c.Backport != nil && c.Backport.Number != 0 {
+		refs.Backports = []int{c.Backport.Number}
+	}
+	return refs
+}
+
+// Name is "#123", or the start of a plain commit's id.
+func (c *Change) Name() string {
+	if c.Number == 0 {
+		return c.Landing.ID[:7]
+	}
+	return "#" + strconv.Itoa(c.Number)
+}
+
+// Is reports whether pr is the change or the backport that carried it.
+func (c *Change) Is(pr int) bool {
+	return pr != 0 && (c.Number == pr || c.Backport != nil && c.Backport.Number == pr)
+}
+
+// Messages returns the landing commit and the change's own commits, each once.
+func (c *Change) Messages() []*git.Commit {
+	if c.Landing == nil || slices.Contains(c.Commits, c.Landing) {
+		return c.Commits
+	}
+	return append([]*git.Commit{c.Landing}, c.Commits...)
+}
+
+// People returns the authors and co-authors of the change's commits, the first
+// author first. For a backport they are the original's.
+func (c *Change) People() []git.Person {
+	if c.original != nil {
+		return c.original.People()
+	}
+	var people []git.Person
+	for _, commit := range c.Commits {
+		for _, person := range peopleOf(commit) {
+			if !slices.ContainsFunc(people, func(p git.Person) bool { return p.Name == person.Name || strings.EqualFold(p.Email, person.Email) }) {
+				people = append(people, person)
+			}
+		}
+	}
+	return people
+}
+
+var coAuthor = lazyre.New(`(?im)^\s*co-authored-by:\s*(.+?)\s*<([^>\n]+)>`)
+
+func peopleOf(commit *git.Commit) []git.Person {
+	people := []git.Person{commit.Author}
+	if strings.Contains(commit.Body, "y:") || strings.Contains(commit.Body, "Y:") {
+		for _, match := range coAuthor().FindAllStringSubmatch(commit.Body, -1) {
+			people = append(people, git.Person{Name: match[1], Email: match[2]})
+		}
+	}
+	return people
+}
+
+// IsBot reports whether a login or a name is an automation's.
+func IsBot(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc([]string{"[bot]", "-bot", " bot", "-robot", " robot"}, func(suffix string) bool { return strings.HasSuffix(name, suffix) }) ||
+		name == "dependabot" || name == "renovate" || name == "github-actions"
+}
+
+func compareLandings(a, b *Change) int {
+	return cmp.Or(a.Landing.Date.Compare(b.Landing.Date), strings.Compare(a.Landing.ID, b.Landing.ID))
+}

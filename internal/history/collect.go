@@ -1,0 +1,129 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/lazyre"
+)
+
+var longLivedBranch = lazyre.New(`^(?:dev|devel|develop|development|next|staging)$`)
+
+// collector turns landings into changes: one for each pull request, however it
+// was merged, and one for each commit outside them.
+type collector struct {
+	facts   *facts
+	changes []*Change
+	// last is the latest change of each pull request, for rebased commits to join.
+	last map[int]*Change
+}
+
+func collect(landings []*landing, facts *facts) []*Change {
+	c := collector{facts: facts, last: map[int]*Change{}}
+	c.addAll(landings)
+	return c.changes
+}
+
+func (c *collector) addAll(landings []*landing) {
+	for _, l := range landings {
+		c.add(l)
+	}
+}
+
+func (c *collector) add(l *landing) {
+	change := &Change{PullRequest: c.facts.describe(l.pr), Landing: l.Commit}
+	switch earlier := c.last[l.pr.Number]; {
+	case !isMerge(l.Commit) && earlier != nil && !isRevert(l.Subject):
+		earlier.Landing, earlier.Commits = l.Commit, append(earlier.Commits, l.Commit)
+		earlier.Found = "its rebased commits"
+		return
+	case !isMerge(l.Commit):
+		change.Commits, change.Found = []*git.Commit{l.Commit}, "a commit with no pull request"
+		if l.pr.Number != 0 {
+			change.Found, c.last[l.pr.Number] = "its squashed or rebased commit", change
+		}
+	case l.pr.Number == 0:
+		c.addAll(l.inner)
+		change.Found, change.Void = "a merge with no pull request", &Void{Merge, "the commits that it merges are changes of their own"}
+	default:
+		c.addMerged(change, l)
+	}
+	change.Bot = change.Bot || IsBot(change.Author) || len(change.Commits) > 0 && IsBot(change.Commits[0].Author.Name)
+	c.changes = append(c.changes, change)
+}
+
+// addMerged looks inside a pull request's merge, for its own commits and for
+// other pull requests that it carries.
+func (c *collector) addMerged(change *Change, merge *landing) {
+	change.Found = "its merge commit"
+	own, carried := c.split(merge, merge.inner, c.carriesSquashes(change, merge))
+	change.Commits = own
+	if change.Title == "" && len(own) > 0 {
+		change.Title = own[0].Subject
+	}
+	change.Title = cmp.Or(change.Title, change.HeadRef, merge.Subject)
+	before := len(c.changes)
+	c.addAll(carried)
+	var names []string
+	for _, inner := range c.changes[before:] {
+		inner.Found += ", inside " + change.Name()
+		names = append(names, inner.Name())
+	}
+	switch {
+	case merge.late:
+		change.Void = &Void{AlreadyReleased, "its commits are in the previous release; only the merge came later"}
+	case len(names) > 0 && len(own) == 0:
+		change.Void = &Void{Merge, "it only carries " + strings.Join(names, ", ")}
+	}
+}
+
+func (c *collector) split(merge *landing, inner []*landing, squashes bool) (own []*git.Commit, carried []*landing) {
+	for _, l := range inner {
+		another := l.pr.Number != 0 && l.pr.Number != merge.pr.Number
+		switch {
+		case another && isMerge(l.Commit) && !c.fromFork(l, merge),
+			another && !isMerge(l.Commit) && (squashes || c.facts.known[l.pr.Number].MergeCommit == l.ID):
+			carried = append(carried, l)
+		case isMerge(l.Commit):
+			moreOwn, moreCarried := c.split(merge, l.inner, squashes)
+			own, carried = append(own, moreOwn...), append(carried, moreCarried...)
+		default:
+			own = append(own, l.Commit)
+		}
+	}
+	return own, carried
+}
+
+// carriesSquashes tells squashed pull requests inside a merge from commits that
+// merely end in an issue's number. A backport's commits are left to name its originals.
+func (c *collector) carriesSquashes(change *Change, merge *landing) bool {
+	if readBackport(change).marked {
+		return false
+	}
+	var numbers []int
+	byGitHub := false
+	visitLandings(merge.inner, nil, func(l, _ *landing) {
+		if l.pr.Number != 0 && !isMerge(l.Commit) && !slices.Contains(numbers, l.pr.Number) && !c.fromFork(l, merge) {
+			numbers = append(numbers, l.pr.Number)
+			byGitHub = byGitHub || l.CommitterEmail == "noreply@github.com"
+		}
+	})
+	return len(numbers) > 1 || byGitHub || len(numbers) == 1 && longLivedBranch().MatchString(change.HeadRef)
+}
+
+// fromFork recognises a pull request that was merged in a contributor's fork,
+// whose number means something else here.
+func (c *collector) fromFork(l, merge *landing) bool {
+	if pr, known := c.facts.known[l.pr.Number]; known && pr.MergeCommit != "" {
+		if pr.MergeCommit == l.ID {
+			return false
+		}
+		if pr.HeadRef != "" && l.pr.HeadRef != "" {
+			return pr.HeadRef != l.pr.HeadRef
+		}
+	}
+	const youngRepository = 50
+	return merge.pr.Number > youngRepository && l.pr.Number < merge.pr.Number/4
+}

@@ -1,0 +1,158 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/git"
+)
+
+// Tag is a git tag that names a version.
+type Tag struct {
+	git.Tag
+	Prefix  string
+	Version Version
+}
+
+// Component is something that has its own line of tags. One whose tags have no
+// prefix has no name, unless the config gives it one.
+type Component struct {
+	// Component is what the config says of it, with Title and Main filled in.
+	config.Component
+	// Releases has one tag for each version, lowest first.
+	Releases []Tag
+	// spellings also has the tags that repeat a version under another prefix.
+	spellings []Tag
+}
+
+// Components sorts tags into the configured components and those that their
+// prefixes imply. A repository with no tags and no config has one, unnamed.
+func Components(tags []git.Tag, configured []config.Component) []*Component {
+	var components []*Component
+	for _, settings := range configured {
+		components = append(components, &Component{Component: settings})
+	}
+	byPrefix := map[string]*Component{}
+	for _, tag := range tags {
+		prefix, version, ok := SplitTag(tag.Name)
+		if !ok {
+			continue
+		}
+		if byPrefix[prefix] == nil {
+			if byPrefix[prefix] = owner(components, prefix); byPrefix[prefix] == nil {
+				byPrefix[prefix] = &Component{Component: config.Component{Name: prefixName(prefix)}}
+				components = append(components, byPrefix[prefix])
+			}
+		}
+		if component := byPrefix[prefix]; len(component.Tags) == 0 || component.lists(prefix) {
+			component.spellings = append(component.spellings, Tag{tag, prefix, version})
+		}
+	}
+	if len(components) == 0 {
+		components = append(components, &Component{})
+	}
+	for _, component := range components {
+		component.Title = cmp.Or(component.Title, config.Spell(component.Name))
+		component.Releases = distinctVersions(component.spellings)
+	}
+	markMain(components)
+	return components
+}
+
+// owner finds the component whose tags may start with prefix.
+func owner(components []*Component, prefix string) *Component {
+	at := slices.IndexFunc(components, func(c *Component) bool { return c.lists(prefix) })
+	if at < 0 {
+		name := prefixName(prefix)
+		at = slices.IndexFunc(components, func(c *Component) bool { return c.Name == name })
+	}
+	if at < 0 {
+		return nil
+	}
+	return components[at]
+}
+
+func (c *Component) lists(prefix string) bool {
+	return slices.ContainsFunc(c.Tags, func(listed string) bool {
+		return strings.TrimSuffix(strings.TrimSuffix(listed, "*"), "v") == strings.TrimSuffix(prefix, "v")
+	})
+}
+
+// prefixName gives "app-", "app/v" and "app@" the one name "app".
+func prefixName(prefix string) string {
+	name := strings.TrimRight(prefix, "vV")
+	if name != "" && !strings.ContainsAny(name[len(name)-1:], "-/@_") {
+		name = prefix // the v is the name's own, as in "dev1.2"
+	}
+	name = strings.TrimRight(name, "-/@_")
+	if slices.Contains([]string{"release", "releases", "rel", "version", "ver", "r"}, strings.ToLower(name)) {
+		return ""
+	}
+	return name
+}
+
+// distinctVersions sorts tags, and drops moving aliases and second spellings.
+// Of two spellings it keeps the one that is more usual in the component.
+func distinctVersions(tags []Tag) []Tag {
+	uses := map[string]int{}
+	for _, tag := range tags {
+		uses[tag.Prefix]++
+	}
+	releases := slices.DeleteFunc(slices.Clone(tags), func(alias Tag) bool {
+		return alias.Version.short && slices.ContainsFunc(tags, func(full Tag) bool {
+			return !full.Version.short && full.Version.Stable() && full.Version.sameLine(alias.Version) &&
+				(full.Commit == alias.Commit || full.Version.Order(alias.Version) == 0)
+		})
+	})
+	slices.SortStableFunc(releases, func(a, b Tag) int {
+		return cmp.Or(a.Version.Order(b.Version), cmp.Compare(uses[b.Prefix], uses[a.Prefix]))
+	})
+	return slices.CompactFunc(releases, func(a, b Tag) bool { return a.Version.Order(b.Version) == 0 })
+}
+
+func markMain(components []*Component) {
+	if Main(components) != nil {
+		return
+	}
+	if unprefixed := owner(components, "v"); unprefixed != nil {
+		unprefixed.Main = true
+	} else if len(components) == 1 {
+		components[0].Main = true
+	}
+}
+
+// Main returns the component that is meant when nothing else tells, or nil.
+func Main(components []*Component) *Component {
+	if at := slices.IndexFunc(components, func(c *Component) bool { return c.Main }); at >= 0 {
+		return components[at]
+	}
+	return nil
+}
+
+// Release returns the tag of a version.
+func (c *Component) Release(version Version) (Tag, bool) {
+	at, found := slices.BinarySearchFunc(c.Releases, version, func(tag Tag, v Version) int { return tag.Version.Order(v) })
+	if !found {
+		return Tag{}, false
+	}
+	return c.Releases[at], true
+}
+
+// TagFor spells a version, given without a "v", as the component's next tag.
+func (c *Component) TagFor(version string) string {
+	switch {
+	case len(c.Releases) > 0 && (len(c.Tags) == 0 || len(c.Tags) == 1 && c.lists(c.Releases[len(c.Releases)-1].Prefix)):
+		return c.Releases[len(c.Releases)-1].Prefix + version
+	case len(c.Tags) > 0:
+		return strings.TrimSuffix(c.Tags[0], "*") + version
+	case c.Name != "":
+		return c.Name + "/v" + version
+	default:
+		return "v" + version
+	}
+}
+
+// Flag is what selects the component after --component.
+func (c *Component) Flag() string { return cmp.Or(c.Name, ".") }

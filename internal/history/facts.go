@@ -1,0 +1,103 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/relnotes/relnotes/ghsource"
+)
+
+// facts is what the Source has said so far. Nothing is asked twice.
+type facts struct {
+	source   Source
+	complete bool
+	asked    map[int]bool
+	known    map[int]ghsource.PullRequest
+}
+
+func (h *History) newFacts() *facts {
+	return &facts{h.Source, h.Source != nil && h.SourceIsComplete, map[int]bool{}, map[int]ghsource.PullRequest{}}
+}
+
+func (f *facts) fetch(ctx context.Context, numbers []int) error {
+	var wanted []int
+	for _, n := range numbers {
+		if n != 0 && !f.asked[n] {
+			f.asked[n] = true
+			wanted = append(wanted, n)
+		}
+	}
+	if f.source == nil || len(wanted) == 0 {
+		return nil
+	}
+	slices.Sort(wanted)
+	found, err := f.source.PullRequests(ctx, wanted)
+	maps.Copy(f.known, found)
+	return err
+}
+
+// denies reports whether number is surely no pull request.
+func (f *facts) denies(number int) bool {
+	_, known := f.known[number]
+	return f.complete && f.asked[number] && !known
+}
+
+// describe prefers what the Source says to what git does, since people correct it there.
+func (f *facts) describe(fromGit ghsource.PullRequest) ghsource.PullRequest {
+	pr, known := f.known[fromGit.Number]
+	if !known {
+		return fromGit
+	}
+	pr.Title, pr.HeadRef = cmp.Or(pr.Title, fromGit.Title), cmp.Or(pr.HeadRef, fromGit.HeadRef)
+	return pr
+}
+
+// identify settles which pull request each landing is: the one it names, else the
+// one the Source has for its commit.
+func (f *facts) identify(ctx context.Context, landings []*landing) error {
+	if f.source == nil {
+		return nil
+	}
+	var numbers []int
+	visitLandings(landings, nil, func(l, _ *landing) { numbers = append(numbers, l.pr.Number) })
+	if err := f.fetch(ctx, numbers); err != nil {
+		return err
+	}
+
+	unsure := map[string][]*landing{}
+	visitLandings(landings, nil, func(l, holder *landing) {
+		if f.denies(l.pr.Number) { // an issue's number, or a fork's
+			l.pr = ghsource.PullRequest{Title: l.Subject}
+		}
+		if holder == nil && (l.pr.Number == 0 || f.complete && !f.known[l.pr.Number].Merged) {
+			unsure[l.ID] = append(unsure[l.ID], l)
+		}
+	})
+	if len(unsure) == 0 {
+		return nil
+	}
+	owners, err := f.source.PullRequestsOfCommits(ctx, slices.Sorted(maps.Keys(unsure)))
+	if err != nil {
+		return err
+	}
+	for id, owner := range owners {
+		for _, l := range unsure[id] {
+			l.pr.Number = owner
+		}
+	}
+	return f.fetch(ctx, slices.Collect(maps.Values(owners)))
+}
+
+// missing lists the pull requests among changes that an incomplete Source lacks.
+func (f *facts) missing(changes []*Change) []int {
+	var numbers []int
+	for _, change := range changes {
+		if _, known := f.known[change.Number]; !known && change.Number != 0 && change.Void == nil && f.source != nil && !f.complete {
+			numbers = append(numbers, change.Number)
+		}
+	}
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
+}

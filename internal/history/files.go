@@ -1,0 +1,78 @@
+package history
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/git"
+)
+
+// changedFiles holds what commits changed, by commit id.
+type changedFiles map[string][]git.File
+
+// diffedCommits returns the commits whose diffs add up to the change.
+func diffedCommits(change *Change) []*git.Commit {
+	switch {
+	case change.sharesLanding && change.original != nil:
+		return diffedCommits(change.original)
+	case change.Number == 0 && isMerge(change.Landing):
+		return nil
+	case isMerge(change.Landing):
+		return []*git.Commit{change.Landing}
+	default:
+		return change.Commits
+	}
+}
+
+// missing returns the commits of changes that are not loaded yet, and marks them as taken.
+func (f changedFiles) missing(changes []*Change) []*git.Commit {
+	var commits []*git.Commit
+	for _, change := range changes {
+		for _, commit := range diffedCommits(change) {
+			if _, loaded := f[commit.ID]; !loaded {
+				f[commit.ID] = nil
+				commits = append(commits, commit)
+			}
+		}
+	}
+	return commits
+}
+
+func (f changedFiles) load(ctx context.Context, repo *git.Repo, commits []*git.Commit) error {
+	return repo.Changes(ctx, commits, func(commit string, file git.File) {
+		files := f[commit]
+		// Vendoring changes thousands of files that say nothing more than the first.
+		if folder, ok := vendorFolder(file.Path); ok {
+			if len(files) > 0 && strings.HasPrefix(files[len(files)-1].Path, folder) {
+				return
+			}
+		}
+		f[commit] = append(files, file)
+	})
+}
+
+func vendorFolder(path string) (string, bool) {
+	for _, name := range []string{"vendor/", "node_modules/"} {
+		if strings.HasPrefix(path, name) {
+			return name, true
+		}
+		if at := strings.Index(path, "/"+name); at >= 0 {
+			return path[:at+1+len(name)], true
+		}
+	}
+	return "", false
+}
+
+func (f changedFiles) of(change *Change) []git.File {
+	commits := diffedCommits(change)
+	if len(commits) == 1 {
+		return f[commits[0].ID]
+	}
+	var files []git.File
+	for _, commit := range commits {
+		files = append(files, f[commit.ID]...)
+	}
+	slices.SortStableFunc(files, func(a, b git.File) int { return strings.Compare(a.Path, b.Path) })
+	return slices.CompactFunc(files, func(a, b git.File) bool { return a.Path == b.Path })
+}

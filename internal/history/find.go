@@ -1,0 +1,151 @@
+package history
+
+import (
+	"context"
+	"slices"
+)
+
+// Sighting is one place where a change landed: its own merge, or a backport's.
+type Sighting struct {
+	// Change describes the landing, with the files that it changed. Number is the
+	// pull request that landed here, which for a backport is the backport.
+	Change *Change
+	// Original is the pull request that this one is a backport of, or 0.
+	Original int
+	// Releases are those that first had it: the stable ones, and prereleases that
+	// no stable release has followed yet. Callers drop other components' releases.
+	Releases []Range
+}
+
+// Finder answers from git alone which releases have a change.
+type Finder struct {
+	history *History
+	index   *index
+	ranges  []Range
+	// originals gives, for each landing that is a backport, what it repeats.
+	originals map[*Change][]int
+}
+
+// Finder reads the whole history once, for any number of questions.
+func (h *History) Finder(ctx context.Context, components []*Component) (*Finder, error) {
+	ranges, err := h.Ranges(ctx, components)
+	if err != nil {
+		return nil, err
+	}
+	x, err := h.indexFor(ctx, Range{})
+	if err != nil {
+		return nil, err
+	}
+	f := &Finder{history: h, index: x, ranges: ranges, originals: map[*Change][]int{}}
+	slices.SortStableFunc(f.ranges, func(a, b Range) int { return a.Tag.Version.Order(b.Tag.Version) })
+	fromGit := (&History{}).newFacts()
+	for _, change := range f.landings() {
+		s := suspect{change: change, wording: readBackport(change)}
+		if s.findOriginals(x, fromGit, nil); len(s.originals) > 0 {
+			f.originals[change] = s.originals
+		}
+	}
+	return f, nil
+}
+
+// landings returns the pull requests, and the plain commits that copy one of theirs.
+func (f *Finder) landings() []*Change {
+	changes := slices.Clone(f.index.changes)
+	for _, n := range f.index.graph.nodes {
+		if f.index.owners[n.ID] == nil && f.index.originalOf(n.Commit) != nil {
+			changes = append(changes, plainChange(n))
+		}
+	}
+	return changes
+}
+
+func plainChange(n *node) *Change {
+	return &Change{PullRequest: named(n.Commit), Landing: n.Commit, Commits: ownCommits(n)}
+}
+
+// PullRequest returns where a pull request and its backports landed, oldest first.
+// Given a backport, it follows the original too. It is empty for a number that git does not know.
+func (f *Finder) PullRequest(ctx context.Context, number int) ([]Sighting, error) {
+	wanted := []int{number}
+	if originals := f.originals[f.index.byPR[number]]; len(originals) == 1 {
+		wanted = append(wanted, originals[0])
+	}
+	var sightings []Sighting
+	for _, change := range f.index.changes {
+		if slices.Contains(wanted, change.Number) && f.originalAmong(change, wanted) == 0 {
+			sightings = append(sightings, Sighting{Change: change})
+		}
+	}
+	for change := range f.originals {
+		if original := f.originalAmong(change, wanted); original != 0 {
+			sightings = append(sightings, Sighting{Change: change, Original: original})
+		}
+	}
+	return f.complete(ctx, sightings)
+}
+
+func (f *Finder) originalAmong(change *Change, wanted []int) int {
+	for _, original := range f.originals[change] {
+		if slices.Contains(wanted, original) {
+			return original
+		}
+	}
+	return 0
+}
+
+// Commit is like PullRequest for the pull request of a commit, or for a plain
+// commit and its cherry-picks. It is empty for a commit that no branch or tag has.
+func (f *Finder) Commit(ctx context.Context, id string) ([]Sighting, error) {
+	start := f.index.graph.byID[id]
+	if start == nil {
+		return nil, nil
+	}
+	if owner := f.index.owners[id]; owner != nil {
+		return f.PullRequest(ctx, owner.Number)
+	}
+	var sightings []Sighting
+	for _, n := range f.index.graph.nodes {
+		if n == start || fingerprintOf(n.Commit) == fingerprintOf(start.Commit) && !contains(start, n) && !contains(n, start) {
+			sightings = append(sightings, Sighting{Change: plainChange(n)})
+		}
+	}
+	return f.complete(ctx, sightings)
+}
+
+func (f *Finder) complete(ctx context.Context, sightings []Sighting) ([]Sighting, error) {
+	slices.SortFunc(sightings, func(a, b Sighting) int { return compareLandings(a.Change, b.Change) })
+	var changes []*Change
+	for i, sighting := range sightings {
+		sightings[i].Releases = f.releasesOf(sighting.Change)
+		changes = append(changes, sighting.Change)
+	}
+	files := changedFiles{}
+	err := files.load(ctx, f.history.Git, files.missing(changes))
+	for _, change := range changes {
+		change.Files = files.of(change)
+	}
+	return sightings, err
+}
+
+func (f *Finder) releasesOf(change *Change) []Range {
+	g := f.index.graph
+	// A tag can be on a pull request's last commit, before its merge.
+	start := g.byID[change.Landing.ID]
+	if isMerge(start.Commit) && len(change.Commits) > 0 {
+		start = start.parents[1]
+	}
+	has := g.descendants(start)
+	var stable, early []Range
+	for _, r := range f.ranges {
+		switch {
+		case !has[g.byID[r.To.Commit]] || has[g.byID[r.From.Commit]]:
+		case r.Tag.Version.Stable():
+			stable = append(stable, r)
+		default:
+			early = append(early, r)
+		}
+	}
+	return append(stable, slices.DeleteFunc(early, func(prerelease Range) bool {
+		return slices.ContainsFunc(stable, func(r Range) bool { return r.Component == prerelease.Component })
+	})...)
+}

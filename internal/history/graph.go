@@ -1,0 +1,121 @@
+package history
+
+import (
+	"cmp"
+	"container/heap"
+	"slices"
+
+	"github.com/relnotes/relnotes/internal/git"
+)
+
+// node is a commit with its loaded parents. A parent that was not loaded is nil.
+type node struct {
+	*git.Commit
+	parents []*node
+	// generation is greater than that of every ancestor, whatever the clocks said.
+	generation int
+}
+
+// graph is commits in memory, so that many ranges cost one git process.
+type graph struct {
+	byID map[string]*node
+	// nodes has parents before their children.
+	nodes []*node
+}
+
+func newGraph(commits []*git.Commit) *graph {
+	g := &graph{byID: make(map[string]*node, len(commits))}
+	for _, commit := range slices.Backward(commits) {
+		n := &node{Commit: commit}
+		g.byID[commit.ID] = n
+		g.nodes = append(g.nodes, n)
+	}
+	for _, n := range g.nodes {
+		for _, id := range n.Parents {
+			n.parents = append(n.parents, g.byID[id])
+		}
+	}
+	for _, n := range g.nodes {
+		setGeneration(n)
+	}
+	slices.SortStableFunc(g.nodes, func(a, b *node) int { return cmp.Compare(a.generation, b.generation) })
+	return g
+}
+
+func setGeneration(n *node) int {
+	if n == nil {
+		return 0
+	}
+	if n.generation == 0 {
+		for _, parent := range n.parents {
+			n.generation = max(n.generation, setGeneration(parent))
+		}
+		n.generation++
+	}
+	return n.generation
+}
+
+// between returns the commits that to contains and from does not. Either may be nil.
+// It looks no further back than where the two meet.
+func between(from, to *node) map[*node]bool {
+	wanted := map[*node]bool{} // false for a commit that from contains
+	var queue newestFirst
+	pending := 0
+	visit := func(n *node, want bool) {
+		was, seen := wanted[n]
+		switch {
+		case n == nil:
+		case !seen:
+			wanted[n] = want
+			heap.Push(&queue, n)
+			if want {
+				pending++
+			}
+		case was && !want:
+			wanted[n] = false
+			pending--
+		}
+	}
+	visit(to, true)
+	visit(from, false)
+	found := map[*node]bool{}
+	for pending > 0 {
+		n := heap.Pop(&queue).(*node)
+		if wanted[n] {
+			found[n] = true
+			pending--
+		}
+		for _, parent := range n.parents {
+			visit(parent, found[n])
+		}
+	}
+	return found
+}
+
+// contains reports whether ancestor is commit or comes before it.
+func contains(commit, ancestor *node) bool {
+	return commit != nil && ancestor != nil && ancestor.generation <= commit.generation && len(between(commit, ancestor)) == 0
+}
+
+// descendants returns the commits that contain start, start among them.
+func (g *graph) descendants(start *node) map[*node]bool {
+	found := map[*node]bool{start: true}
+	for _, n := range g.nodes {
+		if n.generation > start.generation && slices.ContainsFunc(n.parents, func(parent *node) bool { return found[parent] }) {
+			found[n] = true
+		}
+	}
+	return found
+}
+
+type newestFirst []*node
+
+func (q newestFirst) Len() int           { return len(q) }
+func (q newestFirst) Less(i, j int) bool { return q[i].generation > q[j].generation }
+func (q newestFirst) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
+func (q *newestFirst) Push(n any)        { *q = append(*q, n.(*node)) }
+func (q *newestFirst) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}

@@ -1,0 +1,75 @@
+package history
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/relnotes/relnotes/ghsource"
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/git"
+)
+
+// ErrShallow refuses a clone whose notes would come out too short.
+var ErrShallow = errors.New("this clone is shallow, so changes would be missing; run `git fetch --unshallow --tags`, or give actions/checkout `fetch-depth: 0`")
+
+// Source tells what people said about pull requests.
+type Source interface {
+	// PullRequests leaves out the numbers it does not know.
+	PullRequests(ctx context.Context, numbers []int) (map[int]ghsource.PullRequest, error)
+	// PullRequestsOfCommits gives the merged pull request of each commit that has one.
+	PullRequestsOfCommits(ctx context.Context, ids []string) (map[string]int, error)
+}
+
+// History reads releases from one repository.
+type History struct {
+	Git    *git.Repo
+	Config config.Config
+	// Source is nil when git is all there is.
+	Source Source
+	// SourceIsComplete means that a number which Source does not know is no pull request.
+	SourceIsComplete bool
+	// Warn is told of what the user should check.
+	Warn func(message string)
+
+	whole      *graph
+	wholeIndex *index
+}
+
+// loadWhole reads every branch and tag, HEAD and the given commits, once.
+func (h *History) loadWhole(ctx context.Context, commits ...string) (*graph, error) {
+	if h.Git.Shallow {
+		return nil, ErrShallow
+	}
+	if h.whole != nil && !slices.ContainsFunc(commits, func(id string) bool { return h.whole.byID[id] == nil }) {
+		return h.whole, nil
+	}
+	if head, err := h.Git.Resolve(ctx, "HEAD"); err == nil {
+		commits = append(commits, head)
+	}
+	log, err := h.Git.Log(ctx, git.Walk{Everything: true, Include: commits})
+	if err != nil {
+		return nil, err
+	}
+	h.whole, h.wholeIndex = newGraph(log), nil
+	return h.whole, nil
+}
+
+// ancestors returns those of tags that commit contains.
+func (h *History) ancestors(ctx context.Context, tags []Tag, commit string) ([]Tag, error) {
+	if h.whole != nil && h.whole.byID[commit] != nil {
+		return slices.DeleteFunc(slices.Clone(tags), func(tag Tag) bool {
+			return !contains(h.whole.byID[commit], h.whole.byID[tag.Commit])
+		}), nil
+	}
+	walk := git.Walk{Exclude: []string{commit}}
+	for _, tag := range tags {
+		walk.Include = append(walk.Include, tag.Commit)
+	}
+	outside, err := h.Git.IDs(ctx, walk)
+	slices.Sort(outside)
+	return slices.DeleteFunc(slices.Clone(tags), func(tag Tag) bool {
+		_, found := slices.BinarySearch(outside, tag.Commit)
+		return found
+	}), err
+}

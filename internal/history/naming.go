@@ -1,0 +1,77 @@
+package history
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/relnotes/relnotes/ghsource"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/lazyre"
+)
+
+var (
+	mergeSubject  = lazyre.New(`^(?:Merge pull request|Merged? PR|Auto merge of|Rollup merge of|Merge) #(\d{1,9})(?:$|:? (?:from |- )?([^#].*))`)
+	squashSuffix  = lazyre.New(`\s*\(#(\d{1,9})\)\.?$`)
+	pullTrailer   = lazyre.New(`(?m)^(?:PR-URL|Pull Request resolved|Pull-request): +\S*(?:/pull/|#)(\d{1,9})\s*$`)
+	mergeBotMarks = lazyre.New(`^\d+: | r=\S+ a=\S+$`)
+	gitTrailer    = lazyre.New(`^(?:[A-Z][a-z]+(?:-[A-Za-z]+)+: |\(cherry picked from )`)
+)
+
+// named reads which pull request a commit says it lands. Number is 0 if it names none.
+func named(commit *git.Commit) ghsource.PullRequest {
+	if pr, ok := namedByMerge(commit.Subject, commit.Body); ok {
+		return pr
+	}
+	if number, title := cutSquashSuffix(commit.Subject); number != 0 {
+		return ghsource.PullRequest{Number: number, Title: title}
+	}
+	pr := ghsource.PullRequest{Title: commit.Subject}
+	if strings.Contains(commit.Body, "PR-URL") || strings.Contains(commit.Body, "Pull") {
+		if match := pullTrailer().FindStringSubmatch(commit.Body); match != nil {
+			pr.Number = number(match[1])
+		}
+	}
+	return pr
+}
+
+func namedByMerge(subject, body string) (ghsource.PullRequest, bool) {
+	if !strings.Contains(subject, "erge") {
+		return ghsource.PullRequest{}, false
+	}
+	match := mergeSubject().FindStringSubmatch(subject)
+	if match == nil {
+		return ghsource.PullRequest{}, false
+	}
+	pr := ghsource.PullRequest{Number: number(match[1])}
+	if title, _, _ := strings.Cut(body, "\n"); !gitTrailer().MatchString(title) {
+		pr.Title = mergeBotMarks().ReplaceAllString(strings.TrimSpace(title), "")
+	}
+	source, _, _ := strings.Cut(match[2], ", r=")
+	if strings.Contains(source, " ") { // not "owner/branch", so a title
+		pr.Title = cmp.Or(pr.Title, source)
+	} else {
+		pr.HeadRef = source[strings.IndexAny(source, "/:")+1:]
+	}
+	return pr, true
+}
+
+func cutSquashSuffix(subject string) (pr int, title string) {
+	start := strings.LastIndex(subject, "(#")
+	if start < 0 {
+		return 0, subject
+	}
+	match := squashSuffix().FindStringSubmatch(subject[start:])
+	if match == nil || len(match[0]) != len(subject[start:]) {
+		return 0, subject
+	}
+	return number(match[1]), strings.TrimSpace(subject[:start])
+}
+
+// number reads digits that a pattern has already limited to nine.
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}
+
+func isMerge(commit *git.Commit) bool { return len(commit.Parents) > 1 }

@@ -1,0 +1,44 @@
+package history
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/git"
+)
+
+// Debuts knows each person's first commit in the repository.
+type Debuts map[string]*git.Commit
+
+// Debuts reads the whole history for who appeared when.
+func (h *History) Debuts(ctx context.Context) (Debuts, error) {
+	g, err := h.loadWhole(ctx)
+	if err != nil {
+		return nil, err
+	}
+	debuts := Debuts{}
+	for _, n := range g.nodes {
+		for _, person := range peopleOf(n.Commit) {
+			for _, key := range identities(person) {
+				if first := debuts[key]; first == nil || n.AuthorDate.Before(first.AuthorDate) {
+					debuts[key] = n.Commit
+				}
+			}
+		}
+	}
+	return debuts, nil
+}
+
+// identities lets someone who changed their address, or their name, stay one person.
+func identities(person git.Person) []string {
+	return []string{person.Name, strings.ToLower(person.Email)}
+}
+
+// In reports whether change holds the first commit of person.
+func (d Debuts) In(change *Change, person git.Person) bool {
+	return !slices.ContainsFunc(identities(person), func(key string) bool {
+		first := d[key]
+		return first == nil || !slices.ContainsFunc(change.Commits, func(c *git.Commit) bool { return !c.AuthorDate.After(first.AuthorDate) })
+	})
+}

@@ -1,0 +1,118 @@
+package history
+
+import (
+	"context"
+	"slices"
+
+	"github.com/relnotes/relnotes/internal/git"
+)
+
+// previous chooses by version and ancestry, never by date: among the lower
+// stable versions it takes the highest major.minor line. If that is the release's
+// own line, its highest; otherwise its highest that is an ancestor, or its lowest.
+func (h *History) previous(ctx context.Context, r Range) (Tag, error) {
+	version := r.Tag.Version
+	if len(r.SameAs) > 0 && r.SameAs[0].Version.Order(version) < 0 {
+		version = r.SameAs[0].Version
+	}
+	end, _ := slices.BinarySearchFunc(r.Component.Releases, version, func(tag Tag, v Version) int { return tag.Version.Order(v) })
+	lower := r.Component.Releases[:end]
+	if end > 0 && !version.Stable() && !h.Config.CumulativePrereleases() && lower[end-1].Version.sameNumbers(version) {
+		return lower[end-1], nil
+	}
+	line, _ := highestLine(lower)
+	switch {
+	case len(line) == 0:
+		return Tag{}, nil
+	case len(line) == 1 || line[0].Version.sameLine(version):
+		return line[len(line)-1], nil
+	}
+	ancestors, err := h.ancestors(ctx, line, r.To.Commit)
+	if len(ancestors) > 0 {
+		return ancestors[len(ancestors)-1], err
+	}
+	return r.Component.leader(line[0]), err
+}
+
+// leader returns the highest version that is the same release as tag.
+func (c *Component) leader(tag Tag) Tag {
+	if same := c.sameRelease(tag); len(same) > 0 && same[len(same)-1].Version.Order(tag.Version) > 0 {
+		return same[len(same)-1]
+	}
+	return tag
+}
+
+// highestLine cuts the stable tags of the highest major.minor line off the end of tags.
+func highestLine(tags []Tag) (line, rest []Tag) {
+	end := len(tags)
+	for ; end > 0; end-- {
+		tag := tags[end-1]
+		if len(line) > 0 && !tag.Version.sameLine(line[0].Version) {
+			break
+		}
+		if tag.Version.Stable() {
+			line = append(line, tag)
+		}
+	}
+	slices.Reverse(line)
+	return line, tags[:end]
+}
+
+// lastRelease finds the stable release that unreleased work at commit follows: the
+// highest that it contains, unless a higher line, tagged on a release branch of its
+// own, has more of its history.
+func (h *History) lastRelease(ctx context.Context, component *Component, commit string) (last Tag, err error) {
+	var branched []Tag
+	for line, rest := highestLine(component.Releases); len(line) > 0; line, rest = highestLine(rest) {
+		ancestors, err := h.ancestors(ctx, line, commit)
+		if err != nil {
+			return Tag{}, err
+		}
+		if len(ancestors) > 0 {
+			last = ancestors[len(ancestors)-1]
+			break
+		}
+		branched = append(branched, component.leader(line[0]))
+	}
+	if len(branched) == 0 {
+		return last, nil
+	}
+	fewest, err := h.Git.Count(ctx, span(last.Commit, commit))
+	if err != nil {
+		return Tag{}, err
+	}
+	for _, tag := range slices.Backward(branched) {
+		count, err := h.Git.Count(ctx, span(tag.Commit, commit))
+		if err != nil {
+			return Tag{}, err
+		}
+		// At zero the tag contains commit, so it is a later release, not an earlier one.
+		if count > 0 && count < fewest {
+			last, fewest = tag, count
+		}
+	}
+	return last, nil
+}
+
+// span is the walk from..to; from may be empty.
+func span(from, to string) git.Walk {
+	if from == "" {
+		return git.Walk{Include: []string{to}}
+	}
+	return git.Walk{Include: []string{to}, Exclude: []string{from}}
+}
+
+// patchesBefore returns the range of what the previous line had shipped, on its own
+// branch, by the time of r. It reports false if there is none.
+func patchesBefore(r Range) (Range, bool) {
+	if r.Previous.Commit == "" || !r.Unreleased() && r.Previous.Version.sameLine(r.Tag.Version) {
+		return Range{}, false
+	}
+	last := r.Previous
+	for _, tag := range r.Component.Releases {
+		if tag.Version.Stable() && tag.Version.sameLine(last.Version) && tag.Version.Order(last.Version) > 0 && (!r.Tagged() || !tag.Date.After(r.Tag.Date)) {
+			last = tag
+		}
+	}
+	return Range{Target: Target{r.Component, last}, From: r.To, To: Point{last.Name, last.Commit}}, true
+}

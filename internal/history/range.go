@@ -1,0 +1,127 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/relnotes/relnotes/internal/git"
+)
+
+// Point is a commit and the name that a user knows it by.
+type Point struct{ Name, Commit string }
+
+// Range is the commits of one release: those that To contains and From does not.
+type Range struct {
+	Target
+	// SameAs are the other tags of this release.
+	SameAs []Tag
+	// Previous is the release before. It is the zero value for a first release,
+	// and where the user chose a From that is no release.
+	Previous Tag
+	// From is the zero value for a first release.
+	From, To Point
+}
+
+// Unreleased reports whether the range has no version.
+func (r Range) Unreleased() bool { return r.Tag.Version.Version == nil }
+
+// Tagged reports whether the release's tag exists.
+func (r Range) Tagged() bool { return r.Tag.Commit != "" }
+
+// String gives the range as git would take it.
+func (r Range) String() string {
+	if r.From.Name == "" {
+		return r.To.Name
+	}
+	return r.From.Name + ".." + r.To.Name
+}
+
+// Range finds where a release starts and ends. from and to, if not empty, are
+// the user's own choice: a version of the component, or any revision.
+func (h *History) Range(ctx context.Context, target Target, from, to string) (r Range, err error) {
+	if h.Git.Shallow {
+		return Range{}, ErrShallow
+	}
+	r = Range{Target: target, To: Point{target.Tag.Name, target.Tag.Commit}}
+	if to != "" || !r.Tagged() {
+		if r.To, _, err = h.point(ctx, target.Component, cmp.Or(to, "HEAD")); err != nil {
+			return Range{}, err
+		}
+	}
+	if r.Tagged() {
+		r.SameAs = target.Component.sameRelease(target.Tag)
+	}
+	switch {
+	case from != "":
+		r.From, r.Previous, err = h.point(ctx, target.Component, from)
+		return r, err
+	case r.Unreleased():
+		r.Previous, err = h.lastRelease(ctx, target.Component, r.To.Commit)
+	default:
+		r.Previous, err = h.previous(ctx, r)
+	}
+	r.From = Point{r.Previous.Name, r.Previous.Commit}
+	return r, err
+}
+
+func (h *History) point(ctx context.Context, component *Component, name string) (Point, Tag, error) {
+	tag, ok := component.spelled(name)
+	if prefix, version, isVersion := SplitTag(name); !ok && isVersion && (prefix == "" || prefix == "v") {
+		tag, ok = component.Release(version)
+	}
+	if ok {
+		return Point{tag.Name, tag.Commit}, tag, nil
+	}
+	commit, err := h.Git.Resolve(ctx, name)
+	switch {
+	case !errors.Is(err, git.ErrUnknownRevision):
+	case name == "HEAD":
+		err = errors.New("this branch has no commits yet; commit something, or name another with --to")
+	default:
+		err = fmt.Errorf("%w; check the spelling, or run `git fetch --tags`", err)
+	}
+	return Point{name, commit}, Tag{}, err
+}
+
+// Ranges returns every tagged release of the components, newest first.
+func (h *History) Ranges(ctx context.Context, components []*Component) ([]Range, error) {
+	if _, err := h.loadWhole(ctx); err != nil {
+		return nil, err
+	}
+	var ranges []Range
+	for _, component := range components {
+		covered := map[string]bool{} // by commit: a higher tag there stands for the release
+		for _, tag := range slices.Backward(component.Releases) {
+			if covered[tag.Commit] && (!tag.Version.Stable() || component.hasHigherTwin(tag)) {
+				continue
+			}
+			covered[tag.Commit] = true
+			r, err := h.Range(ctx, Target{component, tag}, "", "")
+			if err != nil {
+				return nil, err
+			}
+			ranges = append(ranges, r)
+		}
+	}
+	slices.SortStableFunc(ranges, func(a, b Range) int { return b.Tag.Date.Compare(a.Tag.Date) })
+	return ranges, nil
+}
+
+// sameRelease returns the other versions on a tag's commit. A stable version and
+// a prerelease are never the same release.
+func (c *Component) sameRelease(of Tag) []Tag {
+	var same []Tag
+	for _, tag := range c.Releases {
+		if tag.Commit == of.Commit && tag.Version.Stable() == of.Version.Stable() && tag.Version.Order(of.Version) != 0 {
+			same = append(same, tag)
+		}
+	}
+	return same
+}
+
+func (c *Component) hasHigherTwin(of Tag) bool {
+	return slices.ContainsFunc(c.sameRelease(of), func(twin Tag) bool { return twin.Version.Order(of.Version) > 0 })
+}

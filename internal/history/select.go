@@ -1,0 +1,140 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/nearest"
+)
+
+// Target is a release as the user named it.
+type Target struct {
+	Component *Component
+	// Tag is the zero value for Unreleased, and has no Commit for a version not yet tagged.
+	Tag Tag
+}
+
+// Query is what the user said about which release they mean.
+type Query struct {
+	// Version is "1.2.3", "v1.2.3", a whole tag, or empty for Unreleased.
+	Version string
+	// Component is the value of --component.
+	Component string
+	// Here is the component of the working directory, or nil.
+	Here *Component
+}
+
+// Select finds the release that a query means, or lists the candidates.
+func Select(components []*Component, query Query) (Target, error) {
+	name := strings.TrimPrefix(strings.TrimSpace(query.Version), "refs/tags/")
+	if strings.EqualFold(name, "unreleased") {
+		name = ""
+	}
+	prefix, version, ok := SplitTag(name)
+	if name != "" && !ok {
+		return Target{}, fmt.Errorf("%q is not a version; give one such as v1.2.3 or a whole tag, or name any commit with --to", query.Version)
+	}
+	component, err := selectComponent(components, query, name, prefix, version)
+	if err != nil || name == "" {
+		return Target{Component: component}, err
+	}
+	if tag, ok := component.spelled(name); ok {
+		return Target{component, tag}, nil
+	}
+	if tag, ok := component.Release(version); ok {
+		return Target{component, tag}, nil
+	}
+	tag := Tag{Version: version}
+	if tag.Name = name; prefixName(prefix) == "" {
+		tag.Name = component.TagFor(version.Written)
+	}
+	return Target{component, tag}, nil
+}
+
+func (c *Component) spelled(name string) (Tag, bool) {
+	if at := slices.IndexFunc(c.spellings, func(tag Tag) bool { return tag.Name == name }); at >= 0 {
+		return c.spellings[at], true
+	}
+	return Tag{}, false
+}
+
+func selectComponent(components []*Component, query Query, name, prefix string, version Version) (*Component, error) {
+	tagged := owner(components, prefix)
+	namesComponent := prefixName(prefix) != ""
+	if query.Component != "" {
+		component, err := Named(components, query.Component)
+		if err == nil && namesComponent && tagged != component && (tagged != nil || len(component.Releases) > 0) {
+			return nil, fmt.Errorf("%s is no tag of the component %s; leave out --component, or give the version alone", name, component.Flag())
+		}
+		return component, err
+	}
+	if namesComponent {
+		if tagged == nil {
+			return nil, unknownComponent(components, prefixName(prefix))
+		}
+		return tagged, nil
+	}
+	if tagged != nil {
+		if _, ok := tagged.spelled(name); ok {
+			return tagged, nil
+		}
+	}
+	if query.Here != nil {
+		return query.Here, nil
+	}
+	return componentByVersion(components, version)
+}
+
+func componentByVersion(components []*Component, version Version) (*Component, error) {
+	var candidates []*Component
+	for _, component := range components {
+		if version.Version == nil {
+			break
+		}
+		if _, ok := component.Release(version); ok {
+			candidates = append(candidates, component)
+		}
+	}
+	problem := "this repository has several components"
+	switch main := Main(components); {
+	case len(candidates) == 1:
+		return candidates[0], nil
+	case main != nil && (len(candidates) == 0 || slices.Contains(candidates, main)):
+		return main, nil
+	case len(candidates) > 0:
+		problem = "several components have version " + version.Written
+	case version.Version != nil:
+		problem, candidates = "no component has version "+version.Written+" yet", components
+	default:
+		candidates = components
+	}
+	return nil, fmt.Errorf("%s; choose one with --component: %s", problem, strings.Join(flags(candidates), ", "))
+}
+
+// Named finds a component by its name or title. "." is the one with no name.
+func Named(components []*Component, name string) (*Component, error) {
+	at := slices.IndexFunc(components, func(c *Component) bool { return c.Flag() == name })
+	if key := config.Key(name); at < 0 && key != "" {
+		at = slices.IndexFunc(components, func(c *Component) bool { return config.Key(c.Name) == key || config.Key(c.Title) == key })
+	}
+	if at < 0 {
+		return nil, unknownComponent(components, name)
+	}
+	return components[at], nil
+}
+
+func unknownComponent(components []*Component, name string) error {
+	meant, _ := nearest.Word(name, flags(components))
+	return fmt.Errorf("there is no component %q; did you mean %q? The components are %s. For one with no tag yet, add it under components in %s",
+		name, meant, strings.Join(flags(components), ", "), config.FileName)
+}
+
+func flags(components []*Component) []string {
+	var names []string
+	for _, component := range components {
+		names = append(names, component.Flag())
+	}
+	return names
+}
