@@ -60,6 +60,14 @@ func (c Config) Validate() error {
 	return nil
 }
 
+// AreasOf returns the areas that the config gives a component.
+func (c Config) AreasOf(component Component) []Area {
+	if len(component.Areas) > 0 {
+		return component.Areas
+	}
+	return c.Areas
+}
+
 // DetectsAreas reports whether providers are detected beside the configured ones.
 func (c Config) DetectsAreas() bool { return c.DetectAreas == nil || *c.DetectAreas }
 
@@ -128,6 +136,7 @@ type Skip struct {
 	Authors []string  `yaml:"authors,omitempty,flow" doc:"Logins or names whose changes are left out."`
 	Titles  []Pattern `yaml:"titles,omitempty" doc:"Regular expressions; a change whose title matches is left out."`
 	Paths   []Glob    `yaml:"paths,omitempty,flow" doc:"A change to these paths alone is left out, unless it has a written note."`
+	Keep    []string  `yaml:"keep,omitempty,flow" enum:"docs-only,tests-only,ci-only,owners-only,refactoring,release-chore" doc:"Built-in reasons for leaving a change out that should not apply."`
 }
 
 // Key reduces a name to its lower-case letters and digits, so that "Cluster API",

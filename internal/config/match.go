@@ -25,6 +25,18 @@ func (g Glob) clean() string {
 	return strings.TrimPrefix(path.Clean(strings.ReplaceAll(string(g), `\`, "/")), "/")
 }
 
+// Folder is the part of the pattern before its first wildcard; "" is the top.
+func (g Glob) Folder() string {
+	folder := g.clean()
+	if strings.ContainsAny(folder, "*?[{") {
+		folder, _ = doublestar.SplitPattern(folder)
+	}
+	if folder == "." {
+		return ""
+	}
+	return folder
+}
+
 // Matches reports whether file is what the pattern names, or lies under it.
 func (g Glob) Matches(file string) bool {
 	pattern := g.clean()

@@ -13,7 +13,7 @@ var vendors = [][]string{
 	{"Akamai"}, {"Alibaba Cloud", "alicloud", "aliyun", "alibaba"}, {"AWS", "amazon"}, {"Azure"},
 	{"Baidu Cloud"}, {"Bizfly Cloud"}, {"Brightbox"}, {"Cherry Servers"}, {"Civo"}, {"Cloudflare"},
 	{"CloudStack"}, {"Cluster API", "capi"}, {"CoreWeave"}, {"DigitalOcean"}, {"Equinix Metal", "equinix"},
-	{"Exoscale"}, {"External gRPC"}, {"GCE"}, {"GCP"}, {"GKE"}, {"Google"}, {"Google Cloud"}, {"EKS"}, {"AKS"},
+	{"Exoscale"}, {"External gRPC"}, {"GCE", "gcp"}, {"GCP", "gce"}, {"GKE"}, {"Google"}, {"Google Cloud"}, {"EKS"}, {"AKS"},
 	{"Hetzner", "hcloud"}, {"Huawei Cloud", "huawei"}, {"IBM Cloud", "ibm"}, {"IONOS Cloud", "ionos"},
 	{"Kamatera"}, {"Kubemark"}, {"KubeVirt"}, {"KWOK"}, {"Linode"}, {"Magnum"}, {"Nutanix"},
 	{"OCI", "oraclecloud"}, {"OpenStack"}, {"Outscale"}, {"oVirt"}, {"OVHcloud", "ovh"}, {"Proxmox"}, {"Rancher"},
@@ -27,8 +27,10 @@ var terms = strings.Fields("API CLI CNI CRD CSI DNS GitHub GitLab GPU gRPC HTTP 
 var vendorByKey = sync.OnceValue(func() map[string][]string {
 	byKey := map[string][]string{}
 	for _, names := range vendors {
-		for _, name := range names {
-			byKey[Key(name)] = names
+		for i, name := range names {
+			if i == 0 || byKey[Key(name)] == nil { // a vendor's own name beats another's alias
+				byKey[Key(name)] = names
+			}
 		}
 	}
 	return byKey

@@ -108,11 +108,8 @@ func (t *Tree) Providers(commit, folder string) ([]Area, error) {
 	var areas []Area
 	for _, provider := range found {
 		area := DetectedArea(path.Base(provider))
-		at := slices.IndexFunc(areas, func(a Area) bool { return a.Name == area.Name })
-		if at < 0 {
-			at, areas = len(areas), append(areas, area)
-		}
-		areas[at].Paths = append(areas[at].Paths, Glob(path.Join(folder, provider)))
+		area.Paths = []Glob{Glob(path.Join(folder, provider))}
+		areas = append(areas, area)
 	}
 	return areas, err
 }
@@ -170,7 +167,8 @@ func providersAmong(parent string, folders []git.TreeEntry) func(name string) bo
 }
 
 // MergeAreas puts the configured areas first. One that shares a name or a folder
-// with a detected area takes its place, and its paths and words.
+// with a detected area takes its place, and its paths and words. Detected areas
+// of one name become one.
 func MergeAreas(configured, detected []Area) []Area {
 	areas := slices.Clone(configured)
 	for _, area := range detected {
@@ -178,11 +176,22 @@ func MergeAreas(configured, detected []Area) []Area {
 			return slices.ContainsFunc(area.Words, own.Answers) || area.Answers(own.Name) || len(area.Paths) > 0 && MatchesAny(own.Paths, string(area.Paths[0]))
 		})
 		if at < 0 {
+			at = slices.IndexFunc(areas, func(known Area) bool { return known.Name == area.Name })
+		}
+		if at < 0 {
 			areas = append(areas, area)
 			continue
 		}
-		areas[at].Paths = slices.Concat(areas[at].Paths, area.Paths)
-		areas[at].Words = slices.Concat(areas[at].Words, area.Words)
+		areas[at].Paths, areas[at].Words = withNew(areas[at].Paths, area.Paths), withNew(areas[at].Words, area.Words)
 	}
 	return areas
+}
+
+func withNew[T comparable](list, more []T) []T {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(slices.Clip(list), item)
+		}
+	}
+	return list
 }

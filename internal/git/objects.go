@@ -60,6 +60,12 @@ func (o *Objects) File(name string) ([]byte, error) {
 	return data, err
 }
 
+// Exists reports whether "COMMIT:PATH" names a file or a folder.
+func (o *Objects) Exists(name string) bool {
+	id, _, _ := o.read(name, "")
+	return id != ""
+}
+
 // Tree lists the tree that an id or "COMMIT:PATH" names ("COMMIT:" is the top),
 // or returns fs.ErrNotExist.
 func (o *Objects) Tree(name string) ([]TreeEntry, error) {
@@ -106,7 +112,7 @@ func (o *Objects) read(name, wantType string) (id string, data []byte, err error
 		return "", nil, o.failure(err)
 	}
 	if fields[1] != wantType {
-		return "", nil, missing
+		return fields[0], nil, missing
 	}
 	return fields[0], data[:size], nil
 }

@@ -156,3 +156,14 @@ func (c *Component) TagFor(version string) string {
 
 // Flag is what selects the component after --component.
 func (c *Component) Flag() string { return cmp.Or(c.Name, ".") }
+
+// Prefixes returns what stands before the version in the component's tags, that of the next tag first.
+func (c *Component) Prefixes() []string {
+	prefixes := []string{c.TagFor("")}
+	for _, tag := range c.spellings {
+		if !slices.Contains(prefixes, tag.Prefix) {
+			prefixes = append(prefixes, tag.Prefix)
+		}
+	}
+	return prefixes
+}

@@ -3,6 +3,8 @@ package history
 import (
 	"context"
 	"slices"
+
+	"github.com/relnotes/relnotes/ghsource"
 )
 
 // Sighting is one place where a change landed: its own merge, or a backport's.
@@ -36,16 +38,28 @@ func (h *History) Finder(ctx context.Context, components []*Component) (*Finder,
 	if err != nil {
 		return nil, err
 	}
-	f := &Finder{history: h, index: x, ranges: ranges, originals: map[*Change][]int{}}
+	f := &Finder{history: h, index: x, ranges: ranges}
 	slices.SortStableFunc(f.ranges, func(a, b Range) int { return a.Tag.Version.Order(b.Tag.Version) })
-	fromGit := (&History{}).newFacts()
+	f.traceBackports()
+	return f, nil
+}
+
+func (f *Finder) traceBackports() {
+	f.originals = map[*Change][]int{}
 	for _, change := range f.landings() {
 		s := suspect{change: change, wording: readBackport(change)}
-		if s.findOriginals(x, fromGit, nil); len(s.originals) > 0 {
+		if s.findOriginals(f.index, &facts{}, nil); len(s.originals) > 0 {
 			f.originals[change] = s.originals
 		}
 	}
-	return f, nil
+}
+
+// Learn tells the finder of a pull request that no commit message names.
+func (f *Finder) Learn(pr ghsource.PullRequest) {
+	if n := f.index.graph.byID[pr.MergeCommit]; n != nil && f.index.byPR[pr.Number] == nil {
+		f.index.add(&Change{PullRequest: pr, Landing: n.Commit, Commits: ownCommits(n)})
+		f.traceBackports()
+	}
 }
 
 // landings returns the pull requests, and the plain commits that copy one of theirs.

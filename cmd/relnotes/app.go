@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/relnotes/relnotes/internal/mdtext"
+	"github.com/relnotes/relnotes/internal/project"
+)
+
+// app is what commands share: the streams, the clock, the shared flags and the open project.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	now            func() time.Time
+
+	dir     string
+	options project.Options
+	opened  *project.Project
+}
+
+// project opens the repository on first use, so that commands which need none work anywhere.
+func (a *app) project(ctx context.Context) (p *project.Project, err error) {
+	if a.opened == nil {
+		a.options.Now, a.options.Notice, a.options.Warn = a.now, a.notice, a.warn
+		a.options.OnWait = func(reason string, d time.Duration) {
+			a.noticef("%s; waiting %s", reason, d.Round(time.Second))
+		}
+		a.opened, err = project.Open(ctx, a.options)
+	}
+	return a.opened, err
+}
+
+func (a *app) close() {
+	if a.opened != nil {
+		a.opened.Close()
+	}
+}
+
+// notice writes to standard error. Users' text in it can't steer a terminal or a workflow.
+func (a *app) notice(message string) {
+	fmt.Fprintln(a.stderr, mdtext.Inert(message))
+}
+
+func (a *app) noticef(format string, args ...any) {
+	a.notice(fmt.Sprintf(format, args...))
+}
+
+func (a *app) warn(message string) {
+	a.notice("warning: " + message)
+}
+
+// print writes a result to standard output. A failed write is an error, since a
+// full disk must not pass for short notes.
+func (a *app) print(text string) error {
+	if _, err := io.WriteString(a.stdout, text); err != nil {
+		return fmt.Errorf("writing the result: %w", err)
+	}
+	return nil
+}
+
+func (a *app) printJSON(document any) error {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	return a.print(mdtext.InertJSON(out.String()))
+}
+
+// count writes "1 entry" or "2 entries".
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}

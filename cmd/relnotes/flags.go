@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/relnotes/relnotes/internal/project"
+	"github.com/relnotes/relnotes/render"
+)
+
+// choice is a flag with a fixed set of values, in any letter case.
+type choice[T ~string] struct {
+	value   *T
+	allowed []T
+}
+
+func (c choice[T]) String() string { return string(*c.value) }
+func (c choice[T]) Type() string   { return "string" }
+
+func (c choice[T]) Set(typed string) error {
+	if value := T(strings.ToLower(typed)); slices.Contains(c.allowed, value) {
+		*c.value = value
+		return nil
+	}
+	return fmt.Errorf("use one of %s", strings.Join(c.names(), ", "))
+}
+
+func (c choice[T]) names() []string {
+	var names []string
+	for _, value := range c.allowed {
+		names = append(names, string(value))
+	}
+	return names
+}
+
+// choiceFlag adds a flag whose default is what value holds now.
+func choiceFlag[T ~string](cmd *cobra.Command, value *T, name, usage string, allowed ...T) {
+	c := choice[T]{value, allowed}
+	cmd.Flags().Var(c, name, usage+": "+strings.Join(c.names(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.names(), cobra.ShellCompDirectiveNoFileComp)) // fails only for a missing flag
+}
+
+// The values of --format for results that are not findings.
+const (
+	formatMarkdown = "markdown"
+	formatText     = "text"
+	formatJSON     = "json"
+)
+
+// rangeFlags adds --from, --to and --path.
+func rangeFlags(cmd *cobra.Command, request *project.Request) {
+	cmd.Flags().StringVar(&request.From, "from", "", "start after this `REV`, a version or any revision, not the previous release")
+	cmd.Flags().StringVar(&request.To, "to", "", "end at this `REV`, not the version's tag or HEAD")
+	cmd.Flags().StringArrayVar(&request.Paths, "path", nil, "count only changes to this `PATH` (may be repeated)")
+}
+
+// look is how the user wants notes rendered.
+type look struct {
+	layout   render.Layout
+	template string
+}
+
+// lookFlags adds --layout and --template.
+func lookFlags(cmd *cobra.Command, l *look) {
+	choiceFlag(cmd, &l.layout, "layout", "group entries by this `LAYOUT`", render.Layouts()...)
+	cmd.Flags().StringVar(&l.template, "template", "", "render with the Go template in `FILE`")
+	cmd.MarkFlagsMutuallyExclusive("layout", "template")
+}
+
+// optionalArg returns the first argument, or "".
+func optionalArg(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return args[0]
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/project"
+	"github.com/relnotes/relnotes/internal/textfile"
+)
+
+func newInitCommand(a *app) *cobra.Command {
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Write what was detected as a .relnotes.yaml to edit",
+		Long: `Write the detected components and providers as a short, commented .relnotes.yaml.
+relnotes works without one; it is for images, labels and what detection gets wrong.
+An existing config is never replaced.`,
+		Example: `  relnotes init
+  relnotes init --dry-run`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.initConfig(cmd.Context(), dryRun) },
+	}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the config and write nothing")
+	return cmd
+}
+
+func (a *app) initConfig(ctx context.Context, dryRun bool) error {
+	p, err := a.project(ctx)
+	if err != nil {
+		return err
+	}
+	detected, err := p.Detected()
+	if err != nil {
+		return err
+	}
+	if p.Git.Shallow {
+		a.warn("this clone is shallow, so components may be missing; run `git fetch --unshallow --tags` first")
+	}
+	text, err := config.Starter(detected)
+	if err != nil {
+		return err
+	}
+	if dryRun {
+		return a.print(text)
+	}
+	path, err := newConfigPath(p)
+	if err == nil {
+		err = textfile.Write(path, []byte(text))
+	}
+	if err == nil {
+		a.noticef("wrote %s with %s; see the result with `relnotes generate`", path, count(len(p.Components), "component", "components"))
+	}
+	return err
+}
+
+func newConfigPath(p *project.Project) (string, error) {
+	for _, name := range project.ConfigNames {
+		path, err := p.Path(name)
+		if err != nil {
+			return "", err
+		}
+		if _, err := os.Lstat(path); err == nil {
+			return "", fmt.Errorf("%s exists; edit it, or compare it with `relnotes init --dry-run`", path)
+		}
+	}
+	return p.Path(config.FileName)
+}

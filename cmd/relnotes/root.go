@@ -1,0 +1,102 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by the linker in release builds.
+var version string
+
+// The groups of commands in help.
+const (
+	groupWrite     = "write"
+	groupChangelog = "changelog"
+	groupCheck     = "check"
+	groupShip      = "ship"
+)
+
+func newRootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "relnotes",
+		Short: "Write release notes from git and GitHub, and keep written notes honest",
+		Long: `relnotes writes release notes from git and GitHub, and keeps written notes honest.
+
+Git decides what is in a release, GitHub adds what people said about it, and
+people have the last word. It needs no config and no token to start.
+
+Exit status: 0 done; 1 findings, a refusal or nothing found; 2 could not do the job.`,
+		Example: `  relnotes generate v1.27.1
+  relnotes explain v1.27.1 5603
+  relnotes lint`,
+		Version:           buildVersion(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		DisableAutoGenTag: true,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return enter(a.dir) },
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(usageError)
+
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.dir, "dir", "C", "", "run as if started in `DIR`")
+	flags.StringVar(&a.options.Repo, "repo", "", "read `REPO`, an OWNER/NAME or a git URL, through a temporary clone")
+	flags.StringVar(&a.options.ConfigFile, "config", "", "read the config from `FILE`, not .relnotes.yaml")
+	flags.StringVar(&a.options.Component, "component", "", "the `NAME` of a monorepo's component")
+	flags.StringVar(&a.options.PRFile, "prs", "", "read pull requests from `FILE`, as gh pr list --json prints them")
+	flags.BoolVar(&a.options.Offline, "offline", false, "don't contact GitHub")
+
+	addGroup(root, groupWrite, "Write notes:",
+		newGenerateCommand(a),
+		newExplainCommand(a),
+		newInitCommand(a),
+	)
+	addGroup(root, groupChangelog, "Keep a CHANGELOG.md:")
+	addGroup(root, groupCheck, "Check a release:")
+	addGroup(root, groupShip, "Ship:",
+		newFindCommand(a),
+	)
+	return root
+}
+
+func addGroup(root *cobra.Command, id, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: id, Title: title})
+	for _, command := range commands {
+		command.GroupID = id
+		if check := command.Args; check != nil {
+			command.Args = func(cmd *cobra.Command, args []string) error { return usageError(cmd, check(cmd, args)) }
+		}
+		root.AddCommand(command)
+	}
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+}
+
+// enter follows git's -C: other relative paths start from dir too.
+func enter(dir string) error {
+	if dir == "" {
+		return nil
+	}
+	if err := os.Chdir(dir); err != nil {
+		return fmt.Errorf("%w; check -C", err)
+	}
+	return nil
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "(devel)" {
+		return cmp.Or(info.Main.Version, "dev")
+	}
+	return cmp.Or(version, "dev")
+}

@@ -1,0 +1,183 @@
+// Package notes decides what to say about changes: wording, kind, area, whether
+// one breaks and whether it is listed. It records the reason for each decision as it makes it.
+package notes
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/history"
+)
+
+// Scope is what the rules know of the component and the project.
+type Scope struct {
+	Config config.Config
+	// Component has its Paths filled in; none means the whole repository.
+	Component config.Component
+	// Others are the repository's other components.
+	Others []config.Component
+	// Limit is --path.
+	Limit []config.Glob
+	// Areas are the configured and the detected providers.
+	Areas []config.Area
+	// Fragments are the files .changelog/N.txt, by N.
+	Fragments map[int]string
+}
+
+// Reason is one decision about a change and the rule that made it.
+type Reason struct {
+	// Topic is text, kind, area, breaking, omitted or folded.
+	Topic string `json:"topic"`
+	Value string `json:"value"`
+	Rule  string `json:"rule"`
+}
+
+// Decision is what became of one change.
+type Decision struct {
+	Change *history.Change
+	// Entries are the change's own, before any folding. An omitted change has the
+	// entries that it would have had.
+	Entries []changelog.Entry
+	// Omitted is the reason for leaving the change out, or empty if it is listed.
+	Omitted string
+	// Written is set if somebody wrote a release note for it.
+	Written bool
+	Reasons []Reason
+}
+
+func (d *Decision) record(topic, value, rule string) {
+	d.Reasons = append(d.Reasons, Reason{topic, value, rule})
+}
+
+// Result accounts for every change: each is in Entries or in Omitted.
+type Result struct {
+	// Entries are in the order of their areas, and newest first within one.
+	Entries []changelog.Entry
+	Omitted []changelog.Omission
+	// Decisions are newest first.
+	Decisions []*Decision
+}
+
+// rules is a Scope made ready for many changes.
+type rules struct {
+	Scope
+	skipTitles []*regexp.Regexp
+	// ownNames are the keys of what titles call the component.
+	ownNames []string
+	// areaKeys are the keys of each area's names.
+	areaKeys        [][]string
+	areasFromTitles bool
+}
+
+// Decide applies the rules to changes, which are oldest first.
+func Decide(changes []*history.Change, scope Scope) (Result, error) {
+	r := &rules{Scope: scope, ownNames: componentNames(scope.Component)}
+	for _, pattern := range scope.Config.Skip.Titles {
+		compiled, err := pattern.Compile()
+		if err != nil {
+			return Result{}, err
+		}
+		r.skipTitles = append(r.skipTitles, compiled)
+	}
+	if len(r.Areas) == 0 && scope.Config.DetectsAreas() {
+		r.Areas, r.areasFromTitles = areasInTitles(changes), true
+	}
+	r.areaKeys = keysOf(r.Areas)
+
+	var result Result
+	for _, change := range slices.Backward(changes) {
+		result.Decisions = append(result.Decisions, r.decide(change))
+	}
+	result.Entries = fold(result.Decisions)
+	r.sortByArea(result.Entries)
+	result.Omitted = omissions(result.Decisions, result.Entries)
+	return result, nil
+}
+
+// subject is a change with what the rules have read from it.
+type subject struct {
+	*history.Change
+	title   title
+	written writtenNotes
+	// labels has the backport's own set, if any, before the original's.
+	labels [][]string
+	// files are those inside the component.
+	files []classifiedFile
+}
+
+func (r *rules) decide(change *history.Change) *Decision {
+	s := subject{Change: change, title: readTitle(change), written: r.writtenFor(change), files: r.classify(change.Files)}
+	if change.Backport != nil {
+		s.labels = append(s.labels, change.Backport.Labels)
+	}
+	s.labels = append(s.labels, change.Labels)
+
+	d := &Decision{Change: change, Written: len(s.written.notes) > 0}
+	area, areaRule := r.area(s)
+	notes := s.written.notes
+	if !d.Written {
+		notes = []note{{text: r.tidy(s.title, area), source: s.title.source}}
+	}
+	for _, n := range notes {
+		entry := changelog.Entry{Text: n.text, Area: area.Name, Refs: change.Refs(), Authors: authors(change)}
+		d.record("text", entry.Text, n.source)
+		r.setKind(&entry, s, n, d)
+		r.setBreaking(&entry, s, n, d)
+		entry.Dependency = !d.Written && isBump(change) && entry.Kind != changelog.Security && !entry.Breaking
+		d.Entries = append(d.Entries, entry)
+	}
+	d.record("area", area.Name, areaRule)
+	if reason, rule := r.omission(s, d); reason != "" {
+		d.Omitted = reason
+		d.record("omitted", reason, rule)
+	}
+	return d
+}
+
+func authors(change *history.Change) []string {
+	var names []string
+	for _, person := range change.People() {
+		names = append(names, person.Name)
+	}
+	if change.Author != "" { // the login stands for the first author
+		names = append([]string{change.Author}, names[min(1, len(names)):]...)
+	}
+	return names
+}
+
+func (r *rules) sortByArea(entries []changelog.Entry) {
+	configured := r.Config.AreasOf(r.Component)
+	rank := func(area string) int {
+		at := slices.IndexFunc(configured, func(a config.Area) bool { return a.Name == area })
+		if at < 0 && area != changelog.General {
+			return len(configured)
+		}
+		return at
+	}
+	slices.SortStableFunc(entries, func(a, b changelog.Entry) int {
+		if a.Area == b.Area {
+			return 0
+		}
+		return cmp.Or(cmp.Compare(rank(a.Area), rank(b.Area)), cmp.Compare(config.Key(a.Area), config.Key(b.Area)))
+	})
+}
+
+// omissions leaves out a merge that an entry already cites as its backport.
+func omissions(decisions []*Decision, entries []changelog.Entry) []changelog.Omission {
+	carriers := map[int]bool{}
+	for _, entry := range entries {
+		for _, pr := range entry.Backports {
+			carriers[pr] = true
+		}
+	}
+	var omitted []changelog.Omission
+	for _, d := range decisions {
+		if first := d.Entries[0]; d.Omitted != "" && (d.Omitted != history.Merge || !carriers[d.Change.Number]) {
+			omitted = append(omitted, changelog.Omission{Refs: first.Refs, Reason: d.Omitted, Text: first.Text, Kind: first.Kind, Area: first.Area})
+		}
+	}
+	return omitted
+}

@@ -1,0 +1,25 @@
+package project
+
+import (
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/history"
+)
+
+// Detected returns the config with what detection finds at HEAD written into it.
+func (p *Project) Detected() (config.Detection, error) {
+	detection := config.Detection{Config: p.Config}
+	detection.Components = nil
+	for _, component := range p.Components {
+		scope, err := p.Scope(history.Range{Target: history.Target{Component: component}, To: history.Point{Commit: "HEAD"}})
+		if err != nil {
+			return detection, err
+		}
+		settings := scope.Component
+		if len(settings.Tags) == 0 {
+			settings.Tags = component.Prefixes()
+		}
+		detection.Components = append(detection.Components, settings)
+		detection.Providers = append(detection.Providers, scope.Areas)
+	}
+	return detection, nil
+}

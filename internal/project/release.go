@@ -1,0 +1,172 @@
+package project
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/history"
+	"github.com/relnotes/relnotes/internal/notes"
+)
+
+// Request names one release.
+type Request struct {
+	// Version is "1.2.3", "v1.2.3", a whole tag, or empty for Unreleased.
+	Version string
+	// From and To replace the ends of the range.
+	From, To string
+	// Paths limit the notes to files or folders.
+	Paths []string
+}
+
+// Notes is a finished release and how it came about.
+type Notes struct {
+	Range history.Range
+	Scope notes.Scope
+	// Decisions has one for each change in the range, newest first.
+	Decisions []*notes.Decision
+	Release   changelog.Release
+}
+
+// Range finds where the requested release starts and ends.
+func (p *Project) Range(ctx context.Context, request Request) (history.Range, error) {
+	if p.Git.Shallow { // before a missing tag can cause a less helpful error
+		return history.Range{}, history.ErrShallow
+	}
+	target, err := p.Target(request.Version)
+	if err != nil {
+		return history.Range{}, err
+	}
+	return p.History.Range(ctx, target, request.From, request.To)
+}
+
+// Notes writes the notes of one release.
+func (p *Project) Notes(ctx context.Context, request Request) (*Notes, error) {
+	r, err := p.Range(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	all, err := p.NotesOf(ctx, []history.Range{r}, request.Paths)
+	if err != nil {
+		return nil, err
+	}
+	return all[0], nil
+}
+
+// AllNotes writes the notes of every tagged release of the chosen components, newest first.
+func (p *Project) AllNotes(ctx context.Context, paths []string) ([]*Notes, error) {
+	components, err := p.ChosenComponents()
+	if err != nil {
+		return nil, err
+	}
+	ranges, err := p.History.Ranges(ctx, components)
+	if err != nil || len(ranges) == 0 {
+		return nil, err
+	}
+	return p.NotesOf(ctx, ranges, paths)
+}
+
+// NotesOf writes the notes of each range, reading git and GitHub once for all.
+func (p *Project) NotesOf(ctx context.Context, ranges []history.Range, paths []string) ([]*Notes, error) {
+	if _, err := p.Source(); err != nil {
+		return nil, err
+	}
+	limit, err := p.limit(paths, ranges[0])
+	if err != nil {
+		return nil, err
+	}
+	var debuts history.Debuts
+	if p.Config.Contributors {
+		if debuts, err = p.History.Debuts(ctx); err != nil {
+			return nil, err
+		}
+	}
+
+	var changes [][]*history.Change
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		changes, err = p.History.Changes(ctx, ranges...)
+		return err
+	})
+	all := make([]*Notes, len(ranges))
+	reading.Go(func() error {
+		for i, r := range ranges {
+			scope, err := p.Scope(r)
+			if err != nil {
+				return err
+			}
+			scope.Limit = limit
+			all[i] = &Notes{Range: r, Scope: scope}
+		}
+		return nil
+	})
+	if err := reading.Wait(); err != nil {
+		return nil, err
+	}
+	for i, n := range all {
+		if err := p.finish(n, changes[i], debuts); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (p *Project) finish(n *Notes, changes []*history.Change, debuts history.Debuts) (err error) {
+	var numbers []int
+	for _, change := range changes {
+		refs := change.Refs()
+		numbers = append(append(numbers, refs.PRs...), refs.Backports...)
+	}
+	if n.Scope.Fragments, err = p.Fragments(n.Range.To.Commit, n.Scope.Component.Paths, numbers); err != nil {
+		return err
+	}
+	result, err := notes.Decide(changes, n.Scope)
+	if err != nil {
+		return err
+	}
+	n.Decisions, n.Release = result.Decisions, p.Release(n.Range)
+	n.Release.Entries, n.Release.Omitted = result.Entries, result.Omitted
+	n.Release.HasProviders = len(n.Scope.Areas) > 0
+	if p.Config.Contributors {
+		n.Release.Contributors = notes.Contributors(result.Decisions, debuts)
+	}
+	return nil
+}
+
+// Release returns what is known of a release without reading its changes: its
+// names, date and images. A version that is not tagged yet is dated today.
+func (p *Project) Release(r history.Range) changelog.Release {
+	release := changelog.Release{
+		Component: r.Component.Name, Title: r.Component.Title,
+		Tag: r.Tag.Name, PreviousTag: r.From.Name, RepositoryURL: p.RepositoryURL(),
+	}
+	if r.Unreleased() {
+		return release
+	}
+	date := r.Tag.Date
+	if !r.Tagged() {
+		date = p.options.Now()
+	}
+	release.Version, release.Date = r.Tag.Version.Written, date.UTC().Format(time.DateOnly)
+	for _, twin := range r.SameAs {
+		release.SameAs = append(release.SameAs, twin.Version.Written)
+	}
+	release.Images = p.Images(r.Component, r.Tag)
+	return release
+}
+
+// Images returns the configured images of one tag.
+func (p *Project) Images(component *history.Component, tag history.Tag) []changelog.Image {
+	templates := component.Images
+	if component.Main {
+		templates = slices.Concat(templates, p.Config.Images)
+	}
+	var images []changelog.Image
+	for _, template := range templates {
+		images = append(images, template.For(tag.Version.Version, tag.Version.Written, tag.Name)...)
+	}
+	return images
+}

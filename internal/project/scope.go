@@ -1,0 +1,179 @@
+package project
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/history"
+	"github.com/relnotes/relnotes/internal/notes"
+	"github.com/relnotes/relnotes/internal/textfile"
+)
+
+// Target finds the release that a VERSION argument means; "" is Unreleased.
+func (p *Project) Target(version string) (history.Target, error) {
+	here, err := p.componentHere()
+	if err != nil {
+		return history.Target{}, err
+	}
+	return history.Select(p.Components, history.Query{Version: version, Component: p.options.Component, Here: here})
+}
+
+// ChosenComponents returns the component that --component or the working directory names, else all.
+func (p *Project) ChosenComponents() ([]*history.Component, error) {
+	if p.options.Component != "" {
+		component, err := history.Named(p.Components, p.options.Component)
+		return []*history.Component{component}, err
+	}
+	if here, err := p.componentHere(); here != nil || err != nil {
+		return []*history.Component{here}, err
+	}
+	return p.Components, nil
+}
+
+// componentHere returns the innermost component that holds the working directory, or nil.
+func (p *Project) componentHere() (here *history.Component, err error) {
+	if p.Git.Prefix == "" {
+		return nil, nil
+	}
+	longest := 0
+	for _, component := range p.Components {
+		paths, err := p.Paths(component, "HEAD")
+		if err != nil {
+			return nil, err
+		}
+		for _, glob := range paths {
+			// Of components that share a folder, the one with most releases is the living one.
+			if glob.Matches(p.Git.Prefix) && (len(glob) > longest || len(glob) == longest && len(component.Releases) > len(here.Releases)) {
+				here, longest = component, len(glob)
+			}
+		}
+	}
+	return here, nil
+}
+
+// Paths returns a component's files: the configured ones, else the folder of its
+// name at each of the commits, since folders move. None means the whole repository.
+func (p *Project) Paths(component *history.Component, commits ...string) ([]config.Glob, error) {
+	if len(component.Paths) > 0 || component.Name == "" {
+		return component.Paths, nil
+	}
+	var paths []config.Glob
+	for _, commit := range commits {
+		if commit == "" {
+			continue
+		}
+		folder, err := p.tree.ComponentFolder(commit, component.Name)
+		if err != nil {
+			return nil, err
+		}
+		if folder != "" && !slices.Contains(paths, config.Glob(folder)) {
+			paths = append(paths, config.Glob(folder))
+		}
+	}
+	return paths, nil
+}
+
+// Folder is the component's own folder at HEAD, or "" for the top.
+func (p *Project) Folder(component *history.Component) (string, error) {
+	paths, err := p.Paths(component, "HEAD")
+	if len(paths) == 0 {
+		return "", err
+	}
+	return paths[0].Folder(), err
+}
+
+// Scope returns what the rules need to know of a component in a range: its paths,
+// and its providers as the tree had them then.
+func (p *Project) Scope(r history.Range) (scope notes.Scope, err error) {
+	scope = notes.Scope{Config: p.Config, Component: r.Component.Component}
+	for _, other := range p.Components {
+		if other != r.Component {
+			scope.Others = append(scope.Others, other.Component)
+		}
+	}
+	if scope.Component.Paths, err = p.Paths(r.Component, r.To.Commit, r.From.Commit); err != nil {
+		return scope, err
+	}
+	var detected []config.Area
+	for _, folder := range folders(scope.Component.Paths) {
+		// The start of the range still has the providers that the release removes.
+		for _, commit := range []string{r.To.Commit, r.From.Commit} {
+			if commit == "" || !p.Config.DetectsAreas() {
+				continue
+			}
+			providers, err := p.tree.Providers(commit, folder)
+			if err != nil {
+				return scope, err
+			}
+			detected = append(detected, providers...)
+		}
+	}
+	scope.Areas = config.MergeAreas(p.Config.AreasOf(r.Component.Component), detected)
+	return scope, nil
+}
+
+func folders(paths []config.Glob) []string {
+	if len(paths) == 0 {
+		return []string{""}
+	}
+	var found []string
+	for _, glob := range paths {
+		found = append(found, glob.Folder())
+	}
+	return found
+}
+
+// limit reads --path, which like git's paths starts at the working directory.
+func (p *Project) limit(paths []string, r history.Range) ([]config.Glob, error) {
+	var globs []config.Glob
+	for _, typed := range paths {
+		name := path.Join(p.Git.Prefix, filepath.ToSlash(typed))
+		if relative, err := filepath.Rel(p.Git.Root, typed); filepath.IsAbs(typed) && err == nil {
+			name = filepath.ToSlash(relative)
+		}
+		glob := config.Glob(name)
+		if err := glob.Validate(); err != nil {
+			return nil, err
+		}
+		exists := func(commit string) bool { return commit != "" && p.objects.Exists(commit+":"+glob.Folder()) }
+		if !filepath.IsLocal(name) || !exists(r.To.Commit) && !exists(r.From.Commit) {
+			return nil, fmt.Errorf("%s has no %s; give --path a file or folder of the repository, from the working directory", r.To.Name, name)
+		}
+		globs = append(globs, glob)
+	}
+	return globs, nil
+}
+
+// Fragments reads the files .changelog/N.txt of the given pull requests at a commit.
+func (p *Project) Fragments(commit string, paths []config.Glob, numbers []int) (map[int]string, error) {
+	fragments := map[int]string{}
+	for _, folder := range slices.Compact(append(folders(paths), "")) {
+		files, err := p.objects.Tree(commit + ":" + path.Join(folder, ".changelog"))
+		if err != nil && !notFound(err) {
+			return nil, err
+		}
+		for _, file := range files {
+			digits, isText := strings.CutSuffix(file.Name, ".txt")
+			number, _ := strconv.Atoi(strings.TrimLeft(digits, "_"))
+			if !isText || !file.File || number == 0 || !slices.Contains(numbers, number) {
+				continue
+			}
+			data, err := p.objects.File(file.ID)
+			if err != nil {
+				return nil, err
+			}
+			text, err := textfile.Text(data)
+			if err != nil {
+				return nil, fmt.Errorf(".changelog/%s: %w", file.Name, err)
+			}
+			fragments[number] = cmp.Or(fragments[number], text)
+		}
+	}
+	return fragments, nil
+}

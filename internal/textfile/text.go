@@ -1,0 +1,15 @@
+package textfile
+
+import (
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Text decodes a file that relnotes reads but never writes back: UTF-8, or what
+// its byte order mark says, with line feeds for line ends.
+func Text(data []byte) (string, error) {
+	text, _, err := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
+	return strings.ReplaceAll(text, "\r\n", "\n"), err
+}
