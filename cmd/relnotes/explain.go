@@ -15,6 +15,7 @@ import (
 	"github.com/relnotes/relnotes/internal/history"
 	"github.com/relnotes/relnotes/internal/mdtext"
 	"github.com/relnotes/relnotes/internal/notes"
+	"github.com/relnotes/relnotes/internal/overrides"
 	"github.com/relnotes/relnotes/internal/project"
 )
 
@@ -63,21 +64,27 @@ func (a *app) explain(ctx context.Context, options explainOptions) error {
 	if err != nil {
 		return err
 	}
-	decisions := release.Decisions
+	decisions, additions := release.Decisions, release.Edits.Additions
 	if options.change != "" {
 		decisions = slices.DeleteFunc(slices.Clone(decisions), func(d *notes.Decision) bool { return !isChange(d.Change, options.change) })
-		if len(decisions) == 0 {
+		number, _ := prNumber(options.change)
+		additions = slices.DeleteFunc(slices.Clone(additions), func(effect overrides.Effect) bool { return !effect.Cites(number) })
+		if len(decisions)+len(additions) == 0 {
 			return verdict(fmt.Sprintf("%s is not in %s; `relnotes find %s` says which release has it", options.change, release.Range, strings.TrimPrefix(options.change, "#")))
 		}
 	}
 	if options.format == formatText {
-		return a.print(explainText(decisions))
+		return a.print(explainText(decisions, additions))
 	}
 	changes := []explanation{}
 	for _, d := range decisions {
 		refs := d.Change.Refs()
 		refs.PRs, refs.Backports = append([]int{}, refs.PRs...), append([]int{}, refs.Backports...)
 		changes = append(changes, explanation{refs, d.Change.Title, d.Change.Landing.ID, d.Change.Found, d.Reasons})
+	}
+	for _, effect := range additions {
+		refs := changelog.Refs{PRs: append([]int{}, effect.PRs...), Backports: []int{}}
+		changes = append(changes, explanation{Refs: refs, Found: "by hand", Reasons: []notes.Reason{{Topic: "override", Value: effect.What, Rule: effect.File}}})
 	}
 	return a.printJSON(struct {
 		Schema  int           `json:"schema"`
@@ -104,7 +111,7 @@ func prNumber(text string) (int, bool) {
 	return number, err == nil && number > 0
 }
 
-func explainText(decisions []*notes.Decision) string {
+func explainText(decisions []*notes.Decision, additions []overrides.Effect) string {
 	var blocks []string
 	for _, d := range decisions {
 		var block strings.Builder
@@ -116,6 +123,9 @@ func explainText(decisions []*notes.Decision) string {
 		}
 		_ = table.Flush() // a strings.Builder can't fail
 		blocks = append(blocks, block.String())
+	}
+	for _, effect := range additions {
+		blocks = append(blocks, effect.File+" "+effect.What+"\n")
 	}
 	return mdtext.Inert(strings.Join(blocks, "\n"))
 }

@@ -55,6 +55,7 @@ Exit status: 0 done; 1 findings, a refusal or nothing found; 2 could not do the 
 	addGroup(root, groupWrite, "Write notes:",
 		newGenerateCommand(a),
 		newExplainCommand(a),
+		newEditCommand(a),
 		newInitCommand(a),
 	)
 	addGroup(root, groupChangelog, "Keep a CHANGELOG.md:")

@@ -59,7 +59,9 @@ func (c Candidate) Deciding() (bump changelog.Bump, deciding []changelog.Entry) 
 			bump, deciding = needs, nil
 		}
 		switch {
-		case needs < bump, slices.ContainsFunc(deciding, func(other changelog.Entry) bool { return sameChange(entry, other) && (other.Breaking || !entry.Breaking) }):
+		case needs < bump, slices.ContainsFunc(deciding, func(other changelog.Entry) bool {
+			return sameChange(entry, other) && (other.Breaking || !entry.Breaking)
+		}):
 		case entry.Breaking:
 			deciding = slices.Insert(deciding, 0, entry)
 		default:

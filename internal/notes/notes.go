@@ -29,7 +29,7 @@ type Scope struct {
 
 // Reason is one decision about a change and the rule that made it.
 type Reason struct {
-	// Topic is text, kind, area, breaking, omitted or folded.
+	// Topic is text, kind, area, breaking, omitted, folded or override.
 	Topic string `json:"topic"`
 	Value string `json:"value"`
 	Rule  string `json:"rule"`

@@ -32,7 +32,7 @@ var (
 	folderClasses = classesOf(map[fileClass]string{
 		dependency: "vendor node_modules third_party",
 		testFile:   "test tests testdata e2e __tests__ __mocks__ __snapshots__ fixtures mocks",
-		docsFile:   "example examples _examples samples docs doc documentation proposals enhancements .changelog .changeset .changes",
+		docsFile:   "example examples _examples samples docs doc documentation proposals enhancements .changelog .changeset .changes .relnotes",
 		ciFile:     ".github .circleci .buildkite .teamcity .devcontainer .vscode .husky .ci",
 	})
 	// topFolderClasses mean something else deeper in the tree.

@@ -9,9 +9,9 @@ import (
 // Effect is one thing that a file did to a change.
 type Effect struct {
 	changelog.Refs
-	File string `json:"file"`
+	File string
 	// What goes on from the file's name, as in "moves it from AWS to Azure".
-	What string `json:"what"`
+	What string
 }
 
 func (c *curation) record(refs changelog.Refs, whats ...string) {

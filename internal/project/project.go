@@ -49,6 +49,8 @@ type Project struct {
 	client    *ghsource.Client
 	connected bool
 	cloneDir  string
+	// overrideFiles is nil until the folder is read.
+	overrideFiles map[string]string
 }
 
 // Open reads the repository's config, remotes and tags. It reads no history and

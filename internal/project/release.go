@@ -29,6 +29,7 @@ type Notes struct {
 	// Decisions has one for each change in the range, newest first.
 	Decisions []*notes.Decision
 	Release   changelog.Release
+	Edits     Edits
 }
 
 // Range finds where the requested release starts and ends.
@@ -133,7 +134,7 @@ func (p *Project) finish(n *Notes, changes []*history.Change, debuts history.Deb
 	if p.Config.Contributors {
 		n.Release.Contributors = notes.Contributors(result.Decisions, debuts)
 	}
-	return nil
+	return p.curate(n)
 }
 
 // Release returns what is known of a release without reading its changes: its

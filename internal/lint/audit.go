@@ -1,0 +1,248 @@
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/history"
+	"github.com/relnotes/relnotes/internal/lazyre"
+	"github.com/relnotes/relnotes/internal/notes"
+	"github.com/relnotes/relnotes/internal/sourcenames"
+)
+
+var (
+	prNotInRelease = define("pr-not-in-release", Error, "An entry cites a pull request that another release shipped, or none has.")
+	wrongProvider  = define("wrong-provider", Error, "An entry stands under one provider, and its pull request changes only another.")
+	revertedPR     = define("reverted-pr", Warning, "An entry cites a pull request that is reverted within the release.")
+	missingPR      = define("missing-pr", Warning, "A user-facing pull request of the release is not cited.")
+	unknownName    = define("unknown-name", Warning, "A flag or identifier in an entry is nowhere in the release's source.")
+)
+
+var providerLead = lazyre.New(`^\*\*([^*]+?):?\*\*`)
+
+// Audit holds written notes against the history of their release. What it needs
+// from beyond the release's range it asks for with Strangers and Names.
+type Audit struct {
+	file      string
+	written   changelog.Notes
+	release   changelog.Release
+	areas     []config.Area
+	decisions []*notes.Decision
+	// byNumber has each change under its own number and its backport's.
+	byNumber map[int][]*notes.Decision
+	// spokenOf has each change under the numbers that its commits and its description name.
+	spokenOf map[int][]*notes.Decision
+}
+
+// Evidence is the answer to an audit's questions.
+type Evidence struct {
+	// Landed says where each of the Strangers that is a merged pull request landed.
+	Landed map[int][]history.Sighting
+	// Unmerged are the Strangers that are open or closed pull requests.
+	Unmerged []int
+	// Missing has those of the Names that the source lacks, with the nearest that it has.
+	Missing map[string]string
+}
+
+// NewAudit takes the written notes with their file's name, and the generated release with its providers and decisions.
+func NewAudit(file string, written changelog.Notes, release changelog.Release, areas []config.Area, decisions []*notes.Decision) *Audit {
+	a := &Audit{file, written, release, areas, decisions, map[int][]*notes.Decision{}, map[int][]*notes.Decision{}}
+	for _, d := range decisions {
+		refs := d.Change.Refs()
+		for _, number := range slices.Concat(refs.PRs, refs.Backports) {
+			a.byNumber[number] = append(a.byNumber[number], d)
+		}
+		for _, number := range numbersNamedBy(d.Change) {
+			a.spokenOf[number] = append(a.spokenOf[number], d)
+		}
+	}
+	return a
+}
+
+// Strangers returns the numbers that entries credit and the release's changes know nothing of.
+func (a *Audit) Strangers() (numbers []int) {
+	for _, item := range a.written.Items {
+		numbers = append(numbers, a.strangers(item)...)
+	}
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
+}
+
+func (a *Audit) strangers(item changelog.Item) []int {
+	return slices.DeleteFunc(credited(item), func(number int) bool { return a.byNumber[number] != nil || a.carries(number) })
+}
+
+// carries reports whether a change names the number in its subject or as what it
+// closes, as a hand-made backport or the fix of an issue does.
+func (a *Audit) carries(number int) bool {
+	return slices.ContainsFunc(a.spokenOf[number], func(d *notes.Decision) bool { return d.Change.Void == nil || d.Change.Void.Reason != history.Reverted })
+}
+
+// Names returns the flags and identifiers that entries say are there.
+func (a *Audit) Names() (names []string) {
+	for _, item := range a.written.Items {
+		names = append(names, namesIn(item)...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func namesIn(item changelog.Item) []string {
+	if item.Dependency {
+		return nil // they are the dependency's
+	}
+	return sourcenames.Mentioned(item.Markdown, item.Kind == changelog.Removed)
+}
+
+// Findings returns what is wrong with the entries, in their order, and then what they leave out.
+func (a *Audit) Findings(evidence Evidence) (findings []Finding) {
+	for _, item := range a.written.Items {
+		for _, finding := range slices.Concat(a.checkRelease(item, evidence), a.checkReverts(item), a.checkProvider(item), a.checkNames(item, evidence)) {
+			findings = append(findings, finding.At(a.file, item.Line, item.Column))
+		}
+	}
+	for _, finding := range a.checkCompleteness() {
+		findings = append(findings, finding.At(a.file, max(a.written.Line, 1), 1))
+	}
+	return findings
+}
+
+func (a *Audit) name() string { return cmp.Or(a.release.Tag, "the unreleased changes") }
+
+func (a *Audit) checkRelease(item changelog.Item, evidence Evidence) (findings []Finding) {
+	for _, number := range a.strangers(item) {
+		if slices.Contains(evidence.Unmerged, number) {
+			findings = append(findings, prNotInRelease.Findingf("#%d is not in %s: it is not merged; correct the number, or remove the entry", number, a.name()))
+		} else if fate, elsewhere := a.fate(evidence.Landed[number]); elsewhere {
+			findings = append(findings, prNotInRelease.Findingf("#%d is not in %s: %s; correct the number, or remove the entry", number, a.name(), fate))
+		}
+	}
+	return findings
+}
+
+// fate says where a pull request went, unless it is unknown or went into this release after all.
+func (a *Audit) fate(sightings []history.Sighting) (fate string, elsewhere bool) {
+	var tags []string
+	for _, sighting := range sightings {
+		if a.byNumber[sighting.Change.Number] != nil {
+			return "", false
+		}
+		for _, r := range sighting.Releases {
+			if !slices.Contains(tags, r.Tag.Name) {
+				tags = append(tags, r.Tag.Name)
+			}
+		}
+	}
+	if tags == nil {
+		return "it is merged, but in no release yet", len(sightings) > 0
+	}
+	return "it shipped in " + strings.Join(tags, " and "), !slices.Contains(tags, a.release.Tag)
+}
+
+func (a *Audit) checkReverts(item changelog.Item) (findings []Finding) {
+	for _, number := range credited(item) {
+		decisions := a.byNumber[number]
+		stands := slices.ContainsFunc(decisions, func(d *notes.Decision) bool { return d.Omitted != history.Reverted })
+		if decisions != nil && !stands && !strings.Contains(strings.ToLower(item.Text), "revert") {
+			findings = append(findings, revertedPR.Findingf("#%d is undone within %s (%s); remove the entry", number, a.name(), decisions[0].Change.Void.Detail))
+		}
+	}
+	return findings
+}
+
+func (a *Audit) checkProvider(item changelog.Item) (findings []Finding) {
+	listed, ok := a.providerOf(item)
+	if !ok {
+		return nil
+	}
+	for _, number := range credited(item) {
+		for _, d := range a.byNumber[number] {
+			actual, isProvider := a.provider(d.Entries[0].Area)
+			if !isProvider || actual.Name == listed.Name || touches(d.Change, listed) || !touches(d.Change, actual) && len(actual.Paths) > 0 {
+				return nil // one change that may be this provider's is reason enough for the entry's place
+			}
+			findings = append(findings, wrongProvider.Findingf("#%d is under %s, but the only provider it changes is %s; move the entry there", number, listed.Name, actual.Name))
+		}
+	}
+	return slices.Compact(findings)
+}
+
+// providerOf returns the provider that leads the entry, or else heads it.
+func (a *Audit) providerOf(item changelog.Item) (config.Area, bool) {
+	names := item.Headings
+	if lead := providerLead().FindStringSubmatch(item.Markdown); lead != nil {
+		names = append(slices.Clone(names), lead[1])
+	}
+	for _, name := range slices.Backward(names) {
+		if area, ok := a.provider(name); ok {
+			return area, true
+		}
+	}
+	return config.Area{}, false
+}
+
+func (a *Audit) provider(name string) (config.Area, bool) {
+	at := slices.IndexFunc(a.areas, func(area config.Area) bool { return config.Key(area.Name) == config.Key(name) })
+	if at < 0 {
+		at = slices.IndexFunc(a.areas, func(area config.Area) bool { return area.Answers(name) })
+	}
+	if at < 0 || name == changelog.General {
+		return config.Area{}, false
+	}
+	return a.areas[at], true
+}
+
+func touches(change *history.Change, area config.Area) bool {
+	return slices.ContainsFunc(change.Files, func(file git.File) bool { return config.MatchesAny(area.Paths, file.Path) })
+}
+
+func (a *Audit) checkNames(item changelog.Item, evidence Evidence) (findings []Finding) {
+	for _, name := range namesIn(item) {
+		if meant, missing := evidence.Missing[name]; missing {
+			advice := "check its spelling"
+			if meant != "" {
+				advice = fmt.Sprintf("the nearest is `%s`", meant)
+			}
+			findings = append(findings, unknownName.Findingf("`%s` is nowhere in the source of %s; %s", name, cmp.Or(a.release.Tag, "HEAD"), advice))
+		}
+	}
+	return findings
+}
+
+// checkCompleteness looks at all of the notes, since their prose may cite what no entry does.
+func (a *Audit) checkCompleteness() (findings []Finding) {
+	cited := map[int]bool{}
+	for _, number := range numbersIn(a.written.Body) {
+		cited[number] = true
+		for _, d := range a.spokenOf[number] {
+			cited[d.Change.Number] = true
+		}
+	}
+	isCited := func(number int) bool { return cited[number] }
+	for _, entry := range a.release.Entries {
+		numbers := slices.Concat(entry.PRs, entry.Backports)
+		if len(entry.PRs) == 0 || entry.Dependency || a.byNumber[entry.PRs[0]] == nil || slices.ContainsFunc(numbers, isCited) || a.citesCommitOf(entry) {
+			continue
+		}
+		cited[entry.PRs[0]] = true // once for a pull request with several entries
+		summary, _, _ := strings.Cut(entry.Text, "\n")
+		findings = append(findings, missingPR.Findingf("#%d is in %s but not in the notes: %s; add it, or hide it with `relnotes edit`", entry.PRs[0], a.name(), strconv.Quote(summary)))
+	}
+	if len(findings) > 0 && numbersIn(a.written.Body) == nil && len(a.written.Items) > 0 {
+		return []Finding{missingPR.Findingf("the notes cite no pull request, so they can't be held against the %d that users would notice; `relnotes generate` lists them", len(findings))}
+	}
+	return findings
+}
+
+func (a *Audit) citesCommitOf(entry changelog.Entry) bool {
+	const shortID = 7
+	return slices.ContainsFunc(a.byNumber[entry.PRs[0]][0].Change.Messages(), func(commit *git.Commit) bool {
+		return strings.Contains(a.written.Body, commit.ID[:shortID])
+	})
+}
