@@ -48,7 +48,7 @@ func (c *fileCheck) checkSwallowed(fence markdown.Span) {
 	opening := c.LineAt(fence.Start)
 	marker := strings.TrimSpace(opening.In(c.Source))
 	code := c.Source[min(opening.End, fence.End):fence.End]
-	if !strings.Contains(code, "\n#") || strings.HasPrefix(marker, "````") {
+	if !strings.Contains(code, "# ") || strings.HasPrefix(marker, "````") {
 		return
 	}
 	if match := fenceOverRelease().FindStringSubmatch(code); match != nil && strings.HasPrefix(marker, match[1]) {

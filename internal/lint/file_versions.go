@@ -78,26 +78,34 @@ func (c *fileCheck) checkDuplicates(byVersion []*outline.Release) map[*outline.R
 	return repeated
 }
 
-// checkOrder holds each release against the one above it in its own line, and
-// the first release of each line against that of the line above.
+// checkOrder holds each release against the one above it in its own line, the
+// first of each line against that of the line above, and likewise for majors.
 func (c *fileCheck) checkOrder(newestFirst []*outline.Release) {
 	above := map[string]*outline.Release{}
-	for _, release := range newestFirst {
-		version := release.Version
-		chains := []string{version.Line()}
-		if version.Stable() && !version.Patch() {
-			chains = append(chains, version.Major())
+	for i, release := range newestFirst {
+		var others []*outline.Release
+		for _, chain := range chainsOf(release.Version) {
+			others, above[chain] = append(others, above[chain]), release
 		}
-		for _, chain := range chains {
-			if other := above[chain]; other != nil && misordered(other, release) {
-				c.report(ruleVersionOrder, release.Heading.Text.Start, "%s is listed as older than %s (line %d); move it, or correct the version",
-					release.Name(), other.Name(), c.Line(other.Heading.Start))
-				break
-			}
+		if i > 0 && !newestFirst[i-1].Date.Time.IsZero() && release.Date.Time.After(newestFirst[i-1].Date.Time) {
+			others = append(others, newestFirst[i-1]) // interleaving can't excuse what is newer by date too
 		}
-		for _, chain := range chains {
-			above[chain] = release
+		if at := slices.IndexFunc(others, func(other *outline.Release) bool { return other != nil && misordered(other, release) }); at >= 0 {
+			c.report(ruleVersionOrder, release.Heading.Text.Start, "%s is listed as older than %s (line %d); move it, or correct the version",
+				release.Name(), others[at].Name(), c.Line(others[at].Heading.Start))
 		}
+	}
+}
+
+// chainsOf names the series of releases, each in order, that a version belongs to.
+func chainsOf(version outline.Version) []string {
+	switch {
+	case !version.Stable() || version.Patch():
+		return []string{version.Line()}
+	case strings.HasSuffix(version.Line(), ".0"):
+		return []string{version.Line(), version.Major(), "majors"}
+	default:
+		return []string{version.Line(), version.Major()}
 	}
 }
 

@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/lazyre"
@@ -111,48 +110,6 @@ func (f *File) SaysNothing(block markdown.Block) bool {
 		return false
 	}
 	return nothingPattern().MatchString(NameOf(text))
-}
-
-// marksBreaking finds a mark such as "**BREAKING**", "BREAKING CHANGE:", "[breaking]"
-// or "feat!:". Prose that mentions the words is not one.
-func marksBreaking(text string) bool {
-	if kind, _, found := strings.Cut(text, "!: "); found && len(kind) < 40 && !strings.Contains(kind, " ") {
-		return true
-	}
-	for _, mark := range []string{"breaking", "action required"} {
-		for at := range occurrences(text, mark) {
-			if isMark(text[max(0, at-40):at], text[at:at+len(mark)], text[at+len(mark):min(len(text), at+len(mark)+40)]) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// occurrences yields the offsets of a lower-case word in text, in any letter case.
-func occurrences(text, word string) func(func(int) bool) {
-	return func(yield func(int) bool) {
-		for at := 0; at+len(word) <= len(text); at++ {
-			if text[at]|0x20 == word[0] && text[at+1]|0x20 == word[1] && strings.EqualFold(text[at:at+len(word)], word) && !yield(at) {
-				return
-			}
-		}
-	}
-}
-
-var markEndPattern = lazyre.New(`(?i)^([ _-]changes?)?(\s*[:*\])!]|_+(\W|$)| [-–—] |\s*$)`)
-
-func isMark(before, word, after string) bool {
-	lead := words(before[strings.LastIndexByte(before, '\n')+1:])
-	trimmed := strings.TrimRight(before, " ")
-	if before != "" && isWord(before[len(before)-1]) ||
-		len(lead) > 0 && slices.Contains([]string{"no", "non", "not", "a", "without", "potentially", "possibly", "avoid"}, lead[len(lead)-1]) {
-		return false
-	}
-	shouted := word == strings.ToUpper(word)
-	opens := len(lead) == 0 || strings.ContainsAny(trimmed[len(trimmed)-1:], "*_[(:.)]")
-	end := markEndPattern().FindString(after)
-	return opens && (shouted || end != "" || after == "") || shouted && strings.HasSuffix(end, ":")
 }
 
 // TagOf returns the "BUGFIX" of an entry that starts with "[BUGFIX]", or "".

@@ -1,6 +1,8 @@
 package outline
 
 import (
+	"strings"
+
 	"github.com/relnotes/relnotes/internal/lazyre"
 	"github.com/relnotes/relnotes/internal/markdown"
 )
@@ -47,6 +49,9 @@ var comparisonPattern = lazyre.New(`^(.*/compare/)([^?#]+?)(\.\.\.?)([^?#]+)(.*)
 
 // ParseComparison reads a URL such as "https://github.com/owner/name/compare/v1.0.0...v1.1.0".
 func ParseComparison(url string) (Comparison, bool) {
+	if !strings.Contains(url, "/compare/") {
+		return Comparison{}, false
+	}
 	m := comparisonPattern().FindStringSubmatch(url)
 	if m == nil {
 		return Comparison{}, false

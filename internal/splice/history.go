@@ -66,6 +66,9 @@ func (h history) find(release Release) *outline.Release {
 // split tells the releases that need a section, newest first, from those that have one.
 func (h history) split(releases []Release) (missing, present []Release) {
 	for _, release := range releases {
+		if release.unreleased() {
+			release = h.afterUntagged(release)
+		}
 		switch {
 		case h.find(release) != nil:
 			present = append(present, release)
@@ -80,4 +83,19 @@ func (h history) split(releases []Release) (missing, present []Release) {
 		return b.Version.Compare(a.Version)
 	})
 	return slices.CompactFunc(missing, func(a, b Release) bool { return a.Version.Same(b.Version) }), present
+}
+
+// afterUntagged starts unreleased changes after the releases that are written down but not tagged yet.
+func (h history) afterUntagged(release Release) Release {
+	tagged, _ := outline.SplitTag(release.PreviousTag)
+	for i, section := range outline.Released(outline.NewestFirst(h.releases)) {
+		if section.Version.Compare(tagged) <= 0 {
+			break
+		}
+		release.Entries = uncited(h.File, section, release.Entries)
+		if i == 0 && tagged.Text != "" {
+			release.PreviousTag = strings.Replace(release.PreviousTag, tagged.Text, section.Version.Text, 1)
+		}
+	}
+	return release
 }

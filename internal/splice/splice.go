@@ -96,7 +96,11 @@ func prepare(f *outline.File, repositoryURL string) (*outline.File, error) {
 		if repositoryURL != "" {
 			text = strings.Replace(text, "## Unreleased", "## [Unreleased]", 1) + "\n[Unreleased]: " + repositoryURL + "/commits/HEAD\n"
 		}
-		return outline.Parse(f.Source + strings.ReplaceAll(text, "\n", f.Newline(0)))
+		start := f.Source[:f.Start]
+		if strings.Contains(start, "\n") && !endsLine(start) { // front matter
+			text = "\n" + text
+		}
+		return outline.Parse(start + strings.ReplaceAll(text, "\n", f.Newline(0)))
 	}
 	if n := len(f.OpenFences); n > 0 && f.Trim(markdown.Span{Start: f.OpenFences[n-1].End, End: len(f.Source)}).Empty() {
 		return nil, fmt.Errorf("the code fence at line %d is never closed, which hides what follows it; close it", f.Line(f.OpenFences[n-1].Start))

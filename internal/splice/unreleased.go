@@ -90,6 +90,7 @@ func (o *opener) sort(from *outline.Release, later []int) content {
 // takes the later entries and the vacant headings out of the release.
 func (o *opener) leaveBehind(from *outline.Release, c content, start int) string {
 	var kept []markdown.Block
+	gone := make([]bool, len(from.Body))
 	for i := start; i < len(from.Body); i++ {
 		block := from.Body[i]
 		_, isSection := c.vacant[block.Start]
@@ -97,10 +98,9 @@ func (o *opener) leaveBehind(from *outline.Release, c content, start int) string
 		if c.later[block.Start] || c.needed[block.Start] || c.template && (isSection || isHint) {
 			kept = append(kept, block)
 		}
-		if c.later[block.Start] || c.vacant[block.Start] && (block.Kind == markdown.Heading || c.needed[block.Start]) {
-			o.remove(from.Body, i)
-		}
+		gone[i] = c.later[block.Start] || c.vacant[block.Start] && (block.Kind == markdown.Heading || c.needed[block.Start])
 	}
+	o.remove(from, gone)
 	var text strings.Builder
 	for i, block := range kept {
 		text.WriteString(strings.TrimRight(markdown.WithLF(block.In(o.Source)), "\n") + "\n")
@@ -111,15 +111,27 @@ func (o *opener) leaveBehind(from *outline.Release, c content, start int) string
 	return text.String()
 }
 
-// remove deletes a block and the blank lines before it, or, from the head of a list, those after it.
-func (o *opener) remove(blocks []markdown.Block, i int) {
-	span := blocks[i].Span
-	if i+1 < len(blocks) && (i == 0 || blocks[i].Kind != markdown.Item || blocks[i+1].Kind == markdown.Item) {
-		span.End = blocks[i+1].Start
-	} else if i > 0 && (len(o.edits) == 0 || o.edits[len(o.edits)-1].End != span.Start) {
-		span.Start = blocks[i-1].End
+// remove deletes each run of blocks, and the narrower of the gaps around it.
+func (o *opener) remove(from *outline.Release, gone []bool) {
+	blocks := from.Body
+	for first := 0; first < len(blocks); first++ {
+		if !gone[first] {
+			continue
+		}
+		last := first
+		for last+1 < len(blocks) && gone[last+1] {
+			last++
+		}
+		span := markdown.Span{Start: from.Heading.End, End: blocks[last].End}
+		if first > 0 {
+			span.Start = blocks[first-1].End
+		}
+		if last+1 < len(blocks) && blocks[last+1].Start-span.End < blocks[first].Start-span.Start {
+			span = markdown.Span{Start: blocks[first].Start, End: blocks[last+1].Start}
+		}
+		o.replace(span, "")
+		first = last
 	}
-	o.replace(span, "")
 }
 
 // relinkUnreleased makes Unreleased's comparison start at the new release.

@@ -1,0 +1,118 @@
+package changelog_test
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/relnotes/relnotes/changelog"
+)
+
+var rewrite = flag.Bool("update", false, "rewrite the expected changelogs")
+
+func usualRelease() changelog.Release {
+	return changelog.Release{
+		Version: "1.2.0", Date: "2024-03-04", Tag: "v1.2.0", PreviousTag: "v1.1.0", RepositoryURL: "https://x.test/o/r",
+		Entries: []changelog.Entry{
+			{Text: "Fix the gauge.", Kind: changelog.Fixed, Refs: changelog.Refs{PRs: []int{21}}},
+			{Text: "Add a dial.", Kind: changelog.Added, Area: "AWS", Refs: changelog.Refs{PRs: []int{22}}},
+			{Text: "Drop the lever.", Kind: changelog.Removed, Breaking: true, Migration: "Use the dial.", Refs: changelog.Refs{PRs: []int{23}}},
+		},
+	}
+}
+
+// TestUpdate runs testdata/update/*.txtar. Each has a file before and after, and
+// as its comment the JSON of what differs from the usual release.
+func TestUpdate(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/update/*.txtar")
+	if len(paths) == 0 {
+		t.Fatal("no cases")
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			archive := txtar.Parse([]byte(read(t, path)))
+			given := struct {
+				changelog.Release
+				changelog.UpdateOptions
+			}{Release: usualRelease()}
+			if err := json.Unmarshal(archive.Comment, &given); err != nil {
+				t.Fatal(err)
+			}
+			apply := func(source string) string { return update(t, source, given.UpdateOptions, given.Release) }
+			before := string(archive.Files[0].Data)
+			if *rewrite {
+				archive.Files = []txtar.File{archive.Files[0], {Name: "after", Data: []byte(apply(before))}}
+				if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			after := savedForms(string(archive.Files[1].Data))
+			for _, form := range []string{"LF", "CRLF", "BOM"} {
+				if got := apply(savedForms(before)[form]); got != after[form] {
+					t.Errorf("%s: got\n%s", form, got)
+				}
+				if got := apply(after[form]); got != after[form] {
+					t.Errorf("%s: a second update gave\n%s", form, got)
+				}
+			}
+		})
+	}
+}
+
+func update(t *testing.T, source string, options changelog.UpdateOptions, releases ...changelog.Release) string {
+	t.Helper()
+	updated, err := parse(t, source).Update(releases, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(updated.Document.Bytes())
+}
+
+func TestUpdateKeepsBytesThatAreNotUTF8(t *testing.T) {
+	old := "## 1.0.0\n\nTo upgrade,  \t\r\nvisit the caf\xe9 or the café.\n\n- Old"
+	got := update(t, old, changelog.UpdateOptions{}, usualRelease())
+	if !strings.HasSuffix(got, old) || !strings.HasPrefix(got, "## 1.2.0\n") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestBackfill(t *testing.T) {
+	var releases []changelog.Release
+	for _, version := range []string{"1.0.0", "2.0.0", "1.1.0", "1.1.1", "0.9.0", "1.2.0"} {
+		releases = append(releases, changelog.Release{Version: version, Date: "2024-03-04", Entries: []changelog.Entry{{Text: "New in " + version}}})
+	}
+	got := update(t, "## 1.2.0\n- b\n\n## 1.0.0\n- a", changelog.UpdateOptions{OnlyMissing: true}, releases...)
+	want := "## 2.0.0\n- New in 2.0.0\n\n## 1.2.0\n- b\n\n## 1.1.1\n- New in 1.1.1\n\n## 1.1.0\n- New in 1.1.0\n\n## 1.0.0\n- a\n\n## 0.9.0\n- New in 0.9.0\n"
+	if got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestUpdateRefusesWhatItCannotPlace(t *testing.T) {
+	for want, source := range map[string]string{
+		"no heading names a version": "# Changes\n\n- a\n",
+		"fence at line 2":            "## 1.0.0\n```\n## 0.9.0\n",
+		"merge conflict":             "## 1.0.0\n\n<<<<<<< HEAD\n- a\n=======\n- b\n>>>>>>> other\n",
+		"several components":         "## app 1.0.0\n## chart 1.0.0\n",
+		"would not read back":        "# Changelog\n\n<!-- never closed\n",
+	} {
+		_, err := parse(t, source).Update([]changelog.Release{usualRelease()}, changelog.UpdateOptions{})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
+
+func TestUnreleasedLeavesOutAnUntaggedRelease(t *testing.T) {
+	unreleased := usualRelease()
+	unreleased.Version, unreleased.Entries = "", unreleased.Entries[:2]
+	got := update(t, "## 1.2.0\n- The dial. #22\n", changelog.UpdateOptions{}, unreleased)
+	if want := "## Unreleased\n- Fix the gauge. #21\n\n## 1.2.0\n- The dial. #22\n"; got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
