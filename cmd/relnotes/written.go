@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/lazyre"
 	"github.com/relnotes/relnotes/internal/markdown"
 	"github.com/relnotes/relnotes/internal/outline"
 	"github.com/relnotes/relnotes/internal/textfile"
@@ -67,8 +68,14 @@ func sectionOf(name string, document *changelog.Document, release changelog.Rele
 	if err != nil {
 		return written{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return written{notes, name, strings.Repeat("\n", notes.Line+1) + notes.Body}, nil
+	lines, above := strings.Split(string(document.Bytes()), "\n"), notes.Line
+	for above < len(lines) && strings.Trim(lines[above], " \t\r=-") == "" { // blank, or the heading's underline
+		above++
+	}
+	return written{notes, name, strings.Repeat("\n", above) + notes.Body}, nil
 }
+
+var versionNumber = lazyre.New(`\d\.\d`)
 
 // isChangelog tells a file of releases from one release's notes, whose lower
 // headings may name versions too, as "Upgrading from 1.2.0" does.
@@ -76,13 +83,12 @@ func isChangelog(file *outline.File) bool {
 	if len(file.Releases) == 0 {
 		return false
 	}
-	first := file.Releases[0].Heading
+	first := file.Releases[0]
 	top := slices.IndexFunc(file.Blocks, func(block markdown.Block) bool { return block.Kind == markdown.Heading })
-	if top >= 0 && file.Blocks[top].Start < first.Start && file.Blocks[top].Level < first.Level {
-		version, _ := outline.SplitTag(file.Blocks[top].Text.In(file.Source))
-		return version.Text == ""
+	if top >= 0 && file.Blocks[top].Start < first.Heading.Start && file.Blocks[top].Level < first.Heading.Level {
+		return !versionNumber().MatchString(file.Blocks[top].Text.In(file.Source))
 	}
 	return slices.ContainsFunc(file.Releases[1:], func(other *outline.Release) bool {
-		return other.Heading.Level <= first.Level+1 && other.Remark == "" && other.Component == file.Releases[0].Component
+		return other.Heading.Level <= first.Heading.Level || other.Date.ISO() != ""
 	})
 }
