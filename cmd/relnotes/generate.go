@@ -19,6 +19,7 @@ type generateOptions struct {
 	format       string
 	all          bool
 	contributors bool
+	strict       bool
 }
 
 func newGenerateCommand(a *app) *cobra.Command {
@@ -46,6 +47,7 @@ labels and release-note blocks are read too.`,
 	choiceFlag(cmd, &options.format, "format", "print in this `FORMAT`", formatMarkdown, formatJSON)
 	cmd.Flags().BoolVar(&options.all, "all", false, "print every release, newest first")
 	cmd.Flags().BoolVar(&options.contributors, "contributors", false, "list contributors, with first-timers marked")
+	cmd.Flags().BoolVar(&options.strict, "strict", false, "exit 1 if the version is too small for its changes")
 	return cmd
 }
 
@@ -71,7 +73,11 @@ func (a *app) generate(ctx context.Context, options generateOptions) error {
 	if err != nil {
 		return err
 	}
-	return a.print(text)
+	// With --all the versions are history, and warnings about them only noise.
+	if err := a.print(text); err != nil || options.all && !options.strict {
+		return err
+	}
+	return a.adviseOn(ctx, all, options.strict)
 }
 
 func formatReleases(releases []changelog.Release, options generateOptions, look render.Options) (string, error) {

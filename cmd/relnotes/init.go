@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +20,8 @@ func newInitCommand(a *app) *cobra.Command {
 		Short: "Write what was detected as a .relnotes.yaml to edit",
 		Long: `Write the detected components and providers as a short, commented .relnotes.yaml.
 relnotes works without one; it is for images, labels and what detection gets wrong.
-An existing config is never replaced.`,
+Categories and exclusions are imported from .github/release.yml and from
+release-drafter's config. An existing config is never replaced.`,
 		Example: `  relnotes init
   relnotes init --dry-run`,
 		Args: cobra.NoArgs,
@@ -40,6 +42,12 @@ func (a *app) initConfig(ctx context.Context, dryRun bool) error {
 	}
 	if p.Git.Shallow {
 		a.warn("this clone is shallow, so components may be missing; run `git fetch --unshallow --tags` first")
+	}
+	if len(detected.Imported) > 0 {
+		a.notice("imported " + strings.Join(detected.Imported, " and "))
+	}
+	for _, sentence := range detected.Left {
+		a.notice("not carried over from " + sentence)
 	}
 	text, err := config.Starter(detected)
 	if err != nil {

@@ -59,7 +59,10 @@ Exit status: 0 done; 1 findings, a refusal or nothing found; 2 could not do the 
 		newInitCommand(a),
 	)
 	addGroup(root, groupChangelog, "Keep a CHANGELOG.md:")
-	addGroup(root, groupCheck, "Check a release:")
+	addGroup(root, groupCheck, "Check a release:",
+		newNextCommand(a),
+		newCheckCommand(a),
+	)
 	addGroup(root, groupShip, "Ship:",
 		newFindCommand(a),
 	)

@@ -18,6 +18,8 @@ type Detection struct {
 	Config
 	// Providers has the providers of each of Components.
 	Providers [][]Area
+	// Imported are the other tools' files that were read, and Left what they say that Config can't.
+	Imported, Left []string
 }
 
 // hints are the commented examples for what a starter config leaves unset.

@@ -126,7 +126,7 @@ func citesSame(a, b changelog.Refs) bool {
 // NameEntry names an entry in a message: its pull requests and the start of its text.
 func NameEntry(entry changelog.Entry) string {
 	const maxCharacters = 80
-	text := []rune(strings.Join(strings.Fields(entry.Text), " "))
+	text := []rune(strings.TrimSuffix(strings.Join(strings.Fields(entry.Text), " "), "."))
 	if len(text) > maxCharacters {
 		text = append(text[:maxCharacters-1], '…')
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/lint"
 	"github.com/relnotes/relnotes/internal/textfile"
 	"github.com/relnotes/relnotes/render"
 )
@@ -29,9 +30,25 @@ func LoadConfig(ctx context.Context, configFile string) (config.Config, error) {
 	return settings, err
 }
 
-func (p *Project) loadConfig() (config.Config, error) {
-	settings, _, err := readConfig(p.options.ConfigFile, p.ReadFile)
-	return settings, err
+// loadConfig falls back on the settings of GitHub's generated notes.
+func (p *Project) loadConfig() (settings config.Config, err error) {
+	if settings, p.configured, err = readConfig(p.options.ConfigFile, p.ReadFile); p.configured || err != nil {
+		return settings, err
+	}
+	imported, err := config.ImportGitHub(p.ReadFile)
+	if err != nil { // it is another tool's file, and relnotes works without it
+		p.options.Warn(fmt.Sprintf("%v; its labels and exclusions are not used", err))
+	}
+	return imported.Config, nil
+}
+
+// Severities returns the config's changes to the severities of rules.
+func (p *Project) Severities() (lint.Severities, error) {
+	severities, err := lint.ParseSeverities(p.Config.Lint.Rules)
+	if err != nil {
+		return nil, fmt.Errorf("lint.rules in the config: %w", err)
+	}
+	return severities, nil
 }
 
 func readConfig(configFile string, readFile func(name string) ([]byte, error)) (settings config.Config, found bool, err error) {

@@ -43,12 +43,13 @@ type Project struct {
 	Components []*history.Component
 	History    *history.History
 
-	options   Options
-	objects   *git.Objects
-	tree      *config.Tree
-	client    *ghsource.Client
-	connected bool
-	cloneDir  string
+	options    Options
+	objects    *git.Objects
+	tree       *config.Tree
+	client     *ghsource.Client
+	connected  bool
+	configured bool
+	cloneDir   string
 	// overrideFiles is nil until the folder is read.
 	overrideFiles map[string]string
 }

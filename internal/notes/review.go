@@ -1,0 +1,49 @@
+package notes
+
+import (
+	"slices"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/history"
+)
+
+// Review is the decision on one change, with what its author could still mend.
+type Review struct {
+	*Decision
+	// EmptyBlock is set if the description has a release-note block with nothing in it.
+	EmptyBlock bool
+	// TypedTitle is set for a Conventional Commits title, which is written to be a note.
+	TypedTitle bool
+	// SkipLabel is the label that leaves the change out, if any.
+	SkipLabel string
+	// KindLabels has the first label of each kind. It is empty if typed blocks settle the kinds.
+	KindLabels map[changelog.Kind]string
+}
+
+// ReviewOf decides one change on its own.
+func ReviewOf(change *history.Change, scope Scope) (Review, error) {
+	result, err := Decide([]*history.Change{change}, scope)
+	if err != nil {
+		return Review{}, err
+	}
+	own := pullRequestsOf(change)[0]
+	written := (&rules{Scope: scope}).writtenFor(change)
+	review := Review{
+		Decision:   result.Decisions[0],
+		EmptyBlock: len(written.notes) == 0 && written.none == "" && len(readDescription(own.Body).blocks) > 0,
+		TypedTitle: readTitle(change).typ != "",
+		KindLabels: map[changelog.Kind]string{},
+	}
+	if review.Omitted == SkipLabel {
+		review.SkipLabel = findLabel([][]string{own.Labels, change.Labels}, scope.Config.Skip.Labels, skipLabels)
+	}
+	if len(written.notes) > 0 && !slices.ContainsFunc(written.notes, func(n note) bool { return n.typ == "" }) {
+		return review, nil
+	}
+	for _, label := range slices.Backward(own.Labels) {
+		if kind, ok := LabelKind(scope.Config.Labels, label); ok {
+			review.KindLabels[kind] = label
+		}
+	}
+	return review, nil
+}

@@ -1,0 +1,93 @@
+package project
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/apidiff"
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/lint"
+)
+
+// Checked is the verdict on a release.
+type Checked struct {
+	// Candidate has the next version where the release has none.
+	Candidate lint.Candidate
+	Findings  []lint.Finding
+	Go        apidiff.Report
+}
+
+// Check is Gate, and then the comparison of the Go sources at the two ends of the
+// range. each gives every break a finding of its own.
+func (p *Project) Check(ctx context.Context, n *Notes, file string, each bool) (checked Checked, err error) {
+	severities, err := p.Severities()
+	if err != nil {
+		return checked, err
+	}
+	c, err := p.candidate(ctx, n, file)
+	if err != nil {
+		return checked, err
+	}
+	if n.Range.Unreleased() {
+		c.Version, _ = nextVersion(c, n.Range.Component) // with no version to hold, the sources can still be compared
+	}
+	checked = Checked{Candidate: c, Findings: lint.Gate(c, severities)}
+	if n.Range.From.Commit == "" || !severities.WantsGoBreaks() {
+		return checked, nil
+	}
+	include, err := p.promisedFiles(n)
+	if err != nil {
+		return checked, err
+	}
+	if checked.Go, err = apidiff.Compare(ctx, p.Git, n.Range.From.Commit, n.Range.To.Commit, include); err != nil {
+		return checked, err
+	}
+	checked.Findings = append(checked.Findings, lint.GoBreaks(c, withChanges(checked.Go.Breaks, n), each, severities)...)
+	return checked, nil
+}
+
+// promisedFiles tells the files that the component's version speaks for: not the
+// ignored ones, nor a module within it that has tags of its own.
+func (p *Project) promisedFiles(n *Notes) (func(file string) bool, error) {
+	own, ignored := n.Scope.Component.Paths, slices.Clone(p.Config.Check.Ignore)
+	for _, other := range p.Components {
+		paths, err := p.Paths(other, n.Range.To.Commit)
+		if err != nil {
+			return nil, err
+		}
+		for _, glob := range paths {
+			holdsOwn := slices.ContainsFunc(folders(own), glob.Matches)
+			if !holdsOwn && p.objects.Exists(n.Range.To.Commit+":"+path.Join(glob.Folder(), "go.mod")) {
+				ignored = append(ignored, glob)
+			}
+		}
+	}
+	within := func(globs []config.Glob, file string) bool { return len(globs) == 0 || config.MatchesAny(globs, file) }
+	return func(file string) bool {
+		return within(own, file) && within(n.Scope.Limit, file) && !config.MatchesAny(ignored, file)
+	}, nil
+}
+
+// withChanges gives each break the change that holds its commit.
+func withChanges(breaks []apidiff.Break, n *Notes) []lint.GoBreak {
+	owners := map[string]changelog.Refs{}
+	for _, decision := range n.Decisions {
+		for _, commit := range decision.Change.Messages() {
+			// A merge that only carries other pull requests shares its commits with them.
+			if _, owned := owners[commit.ID]; !owned || decision.Change.Void == nil {
+				owners[commit.ID] = decision.Change.Refs()
+			}
+		}
+	}
+	var made []lint.GoBreak
+	for _, b := range breaks {
+		refs, owned := owners[b.Commit]
+		if !owned && b.Commit != "" {
+			refs.Commits = []string{b.Commit}
+		}
+		made = append(made, lint.GoBreak{Break: b, By: refs})
+	}
+	return made
+}

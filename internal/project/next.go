@@ -1,0 +1,154 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/history"
+	"github.com/relnotes/relnotes/internal/lazyre"
+	"github.com/relnotes/relnotes/internal/lint"
+)
+
+// NoNext says why there is no version to suggest. It is an answer, not a failure.
+type NoNext string
+
+func (n NoNext) Error() string { return string(n) }
+
+// Next is the version that unreleased changes call for.
+type Next struct {
+	Tag string
+	// Bump is what the changes need, and Deciding those that need it. A first release has neither.
+	Bump     changelog.Bump
+	Deciding []changelog.Entry
+	// Findings are the gate's for that version.
+	Findings []lint.Finding
+}
+
+var prereleaseName = lazyre.New(`^[A-Za-z][A-Za-z-]*$`)
+
+// Next suggests the tag for unreleased changes. pre, such as "rc", asks for the
+// next prerelease of it. file is as for Gate.
+func (p *Project) Next(ctx context.Context, n *Notes, file, pre string) (next Next, err error) {
+	if pre != "" && !prereleaseName().MatchString(pre) {
+		return next, fmt.Errorf("%q can't name a prerelease; give --pre a word such as rc or beta, and it is numbered for you", pre)
+	}
+	c, err := p.candidate(ctx, n, file)
+	if err != nil {
+		return next, err
+	}
+	if len(c.Entries()) == 0 {
+		return next, NoNext("there is nothing to release; `relnotes explain` shows what was left out")
+	}
+	component := n.Range.Component
+	if c.Version, err = nextVersion(c, component); err != nil {
+		return next, err
+	}
+	if c.Version, err = p.atLeastPrereleased(ctx, n.Range, c.Version); err != nil {
+		return next, err
+	}
+	if pre != "" {
+		if c.Version, err = nextPrerelease(n.Range, c.Version, pre); err != nil {
+			return next, err
+		}
+	}
+	severities, err := p.Severities()
+	next.Tag, next.Findings = component.TagFor(c.Version), lint.Gate(c, severities)
+	next.Bump, next.Deciding = c.Deciding()
+	return next, err
+}
+
+// nextVersion is the policy's choice among the versions that are still free. Tags on
+// other branches may have taken some: a maintenance branch can only have patches.
+func nextVersion(c lint.Candidate, component *history.Component) (string, error) {
+	wanted, err := c.Policy.Next(c.Previous, c.Entries())
+	if err != nil {
+		return "", fmt.Errorf("%w; choose the version yourself", err)
+	}
+	taken, ok := highestInLine(component, versionOf(wanted))
+	if !ok {
+		return wanted, nil
+	}
+	if c.Previous != "" {
+		taken, _ = highestInLine(component, versionOf(c.Previous))
+	}
+	if taken.Commit == "" { // previous is a prerelease
+		return wanted, nil
+	}
+	patch := taken.Version.IncPatch().String()
+	for _, violation := range c.Policy.Check(c.Previous, patch, c.Entries()) {
+		if violation.Cause == changelog.CauseBreaking {
+			return "", NoNext(fmt.Sprintf("%s is a breaking change and needs %s, but that line has been released from another branch; revert it, or choose the version yourself",
+				lint.NameEntry(c.Entries()[violation.Index]), component.TagFor(wanted)))
+		}
+	}
+	return patch, nil
+}
+
+// highestInLine returns the highest stable release with the same major and minor version.
+func highestInLine(component *history.Component, of history.Version) (history.Tag, bool) {
+	for _, tag := range slices.Backward(component.Releases) {
+		if tag.Version.Stable() && tag.Version.Major() == of.Major() && tag.Version.Minor() == of.Minor() {
+			return tag, true
+		}
+	}
+	return history.Tag{}, false
+}
+
+// atLeastPrereleased keeps a choice that people have made: after 2.0.0-rc.1 comes
+// 2.0.0, even if the changes alone would fit in 1.5.0.
+func (p *Project) atLeastPrereleased(ctx context.Context, r history.Range, version string) (string, error) {
+	merged, err := p.Git.TagsMerged(ctx, r.To.Commit)
+	for _, tag := range r.Component.Releases {
+		if tag.Version.Order(versionOf(version)) <= 0 || !slices.ContainsFunc(merged, func(m git.Tag) bool { return m.Name == tag.Name }) {
+			continue
+		}
+		if _, released := highestInLine(r.Component, tag.Version); !released {
+			version = withoutPrerelease(tag.Version)
+		}
+	}
+	return version, err
+}
+
+// nextPrerelease counts on from the version's prereleases, spelled as the component's are: "rc.2" or "rc2".
+func nextPrerelease(r history.Range, version, pre string) (string, error) {
+	stem, number := pre+".", 1
+	var last history.Tag
+	for _, tag := range r.Component.Releases {
+		ours := !tag.Version.Stable() && withoutPrerelease(tag.Version) == version
+		if ours {
+			last = tag
+		}
+		name := strings.TrimRight(tag.Version.Prerelease(), "0123456789")
+		count, err := strconv.Atoi(tag.Version.Prerelease()[len(name):])
+		if err != nil || !strings.EqualFold(strings.TrimRight(name, ".-"), pre) || !ours && last.Commit != "" {
+			continue
+		}
+		if stem = name; ours {
+			number = count + 1
+		}
+	}
+	next := version + "-" + stem + strconv.Itoa(number)
+	switch {
+	case last.Commit == "":
+	case versionOf(next).Order(last.Version) <= 0:
+		return "", NoNext(fmt.Sprintf("%s would come before %s, which exists; give --pre a later name", r.Component.TagFor(next), last.Name))
+	case last.Commit == r.To.Commit && strings.HasPrefix(last.Version.Prerelease(), stem):
+		return "", NoNext(fmt.Sprintf("nothing has changed since %s; leave out --pre for the release itself", last.Name))
+	}
+	return next, nil
+}
+
+// versionOf reads a version that relnotes itself has spelled.
+func versionOf(text string) history.Version {
+	_, version, _ := history.SplitTag(text)
+	return version
+}
+
+func withoutPrerelease(v history.Version) string {
+	return fmt.Sprintf("%d.%d.%d", v.Major(), v.Minor(), v.Patch())
+}

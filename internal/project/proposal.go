@@ -1,0 +1,68 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/relnotes/relnotes/internal/history"
+	"github.com/relnotes/relnotes/internal/notes"
+)
+
+// Proposal applies the rules for entries to a pull request that need not be merged.
+// It reads no history, so it works in a shallow clone. A backport of several
+// originals gives a review for each.
+func (p *Project) Proposal(ctx context.Context, number int) ([]notes.Review, error) {
+	if p.options.PRFile == "" {
+		if _, err := p.GitHub(); err != nil {
+			return nil, fmt.Errorf("reading #%d: %w; or give it with --prs FILE", number, err)
+		}
+	}
+	source, err := p.Source()
+	if err != nil {
+		return nil, err
+	}
+	changes, err := history.Proposed(ctx, source, number)
+	if errors.Is(err, history.ErrNoPullRequest) && p.options.PRFile != "" {
+		return nil, fmt.Errorf("%s has no pull request %d; export it again, with --state all", p.options.PRFile, number)
+	} else if err != nil {
+		return nil, err
+	}
+	scope, err := p.proposalScope(changes)
+	if err != nil {
+		return nil, err
+	}
+	var reviews []notes.Review
+	for _, change := range changes {
+		review, err := notes.ReviewOf(change, scope)
+		if err != nil {
+			return nil, err
+		}
+		reviews = append(reviews, review)
+	}
+	return reviews, nil
+}
+
+// proposalScope belongs to no component, since the files that would tell which are not known.
+func (p *Project) proposalScope(changes []*history.Change) (scope notes.Scope, err error) {
+	components, err := p.ChosenComponents()
+	if err != nil {
+		return scope, err
+	}
+	component := history.Main(components)
+	if len(components) == 1 {
+		component = components[0]
+	} else if component == nil {
+		component = &history.Component{}
+	}
+	if scope, err = p.Scope(history.Range{Target: history.Target{Component: component}, To: history.Point{Commit: "HEAD"}}); err != nil {
+		return scope, err
+	}
+	var numbers []int
+	for _, change := range changes {
+		numbers = append(append(numbers, change.Refs().PRs...), change.Refs().Backports...)
+	}
+	scope.Fragments, err = p.Fragments("HEAD", scope.Component.Paths, numbers)
+	scope.Component.Paths, scope.Others = nil, nil
+	return scope, err
+}
