@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,6 +47,7 @@ type foundChange struct {
 	Commit     string `json:"commit"`
 	Title      string `json:"title"`
 	name       string
+	version    history.Version
 }
 
 func (a *app) find(ctx context.Context, ref, format string) error {
@@ -118,7 +120,7 @@ func foundChanges(sightings []history.Sighting) []foundChange {
 		}
 		for _, r := range s.Releases {
 			change.Component, change.Version, change.Tag = r.Component.Name, r.Tag.Version.Written, r.Tag.Name
-			change.Date = r.Tag.Date.Format(time.DateOnly)
+			change.Date, change.version = r.Tag.Date.Format(time.DateOnly), r.Tag.Version
 			if !slices.ContainsFunc(found, func(f foundChange) bool {
 				return f.Tag == change.Tag && (f.PR == change.PR || f.PR == change.BackportOf)
 			}) {
@@ -126,6 +128,12 @@ func foundChanges(sightings []history.Sighting) []foundChange {
 			}
 		}
 	}
+	slices.SortStableFunc(found, func(a, b foundChange) int {
+		if a.Tag == "" || b.Tag == "" {
+			return cmp.Compare(a.Tag, b.Tag)
+		}
+		return cmp.Or(cmp.Compare(a.Component, b.Component), b.version.Order(a.version))
+	})
 	return found
 }
 

@@ -22,6 +22,9 @@ func (g Glob) Validate() error {
 }
 
 func (g Glob) clean() string {
+	if text := string(g); text != "" && text[0] != '/' && text[len(text)-1] != '/' && strings.IndexByte(text, '.') < 0 && strings.IndexByte(text, '\\') < 0 {
+		return text // the usual case, met for each file of each change
+	}
 	return strings.TrimPrefix(path.Clean(strings.ReplaceAll(string(g), `\`, "/")), "/")
 }
 

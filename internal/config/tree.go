@@ -18,7 +18,7 @@ var sideFolders = strings.Fields(`vendor node_modules third_party thirdparty tes
 	doc docs documentation website site example examples samples hack scripts proposals enhancements`)
 
 // helperFolders stand among providers without being one.
-var helperFolders = strings.Fields("builder builders common internal util utils mock mocks fake fakes shared base core lib pkg types api helpers registry factory config testutil testutils router")
+var helperFolders = strings.Fields("builder builders common internal util utils mock mocks fake fakes shared base core lib pkg types api helpers registry factory config testutil testutils router client")
 
 // Tree detects components' folders and providers in the trees of commits. Trees
 // that commits share are read once.
@@ -156,8 +156,9 @@ func providersAmong(parent string, folders []git.TreeEntry) func(name string) bo
 		}
 	}
 	named := strings.HasSuffix(strings.TrimSuffix(Key(parent), "s"), "provider") || strings.TrimSuffix(Key(parent), "s") == "cloud"
+	surelyNamed := slices.Contains([]string{"providers", "cloudprovider", "cloudproviders"}, Key(parent))
 	switch {
-	case named && (known > 0 || candidates >= 3 && strings.HasSuffix(parent, "s")), known >= 2 && known*3 >= candidates*2:
+	case named && known > 0, surelyNamed && candidates >= 2, known >= 2 && known*3 >= candidates*2:
 		return candidate
 	case known >= 2 && known*4 >= candidates: // clouds that stand among other packages
 		return IsVendor

@@ -31,6 +31,8 @@ type Walk struct {
 	Include, Exclude []string
 	// Everything adds all branches, remote branches and tags to Include.
 	Everything bool
+	// Since, if set, ends the walk at commits older than this.
+	Since time.Time
 	// Mentions, if not empty, keeps only commits whose message has one of these strings.
 	Mentions []string
 }
@@ -39,6 +41,9 @@ func (w Walk) run(ctx context.Context, r *Repo, read func(io.Reader) error, opti
 	args := append([]string{"rev-list", "--stdin"}, options...)
 	if w.Everything {
 		args = append(args, "--branches", "--remotes", "--tags")
+	}
+	if w.Since.Unix() > 0 {
+		args = append(args, "--max-age="+strconv.FormatInt(w.Since.Unix(), 10))
 	}
 	for _, text := range w.Mentions {
 		args = append(args, "--fixed-strings", "--grep="+text)

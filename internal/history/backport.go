@@ -65,11 +65,11 @@ func (s *suspect) findOriginals(x *index, facts *facts, base *node) {
 	}
 
 	s.evidence = "it has the original's commits"
+	copied := 0
 	for _, commit := range s.change.Commits {
 		if original := x.originalOf(commit); earlier(original) {
 			s.add(original.Number, x)
-		} else if !s.hasOwnWork {
-			s.hasOwnWork = true
+			copied++
 		}
 	}
 	namesake := x.byTitle[config.Key(s.wording.title)]
@@ -77,7 +77,10 @@ func (s *suspect) findOriginals(x *index, facts *facts, base *node) {
 		s.evidence = "it has the original's title"
 		s.add(namesake.Number, x)
 	}
-	if len(s.originals) == 1 && x.byPR[s.originals[0]] != nil && alike(x.byPR[s.originals[0]].Title, s.wording.title) {
+	// A backport often needs a commit or two more to fit its branch.
+	const commitsPerCopy = 3
+	s.hasOwnWork = copied > 0 && copied < len(s.change.Commits)
+	if len(s.originals) == 1 && (copied*commitsPerCopy >= len(s.change.Commits) || x.byPR[s.originals[0]] != nil && alike(x.byPR[s.originals[0]].Title, s.wording.title)) {
 		s.hasOwnWork = false
 	}
 }

@@ -4,9 +4,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
+
+// longestFreeze is how long before its first tag a release branch may have been cut.
+const longestFreeze = 120 * 24 * time.Hour
 
 // reading is one range on its way to changes.
 type reading struct {
@@ -202,6 +206,11 @@ func (h *History) indexFor(ctx context.Context, r Range) (*index, error) {
 	}
 	walk := span(r.From.Commit, r.To.Commit)
 	walk.Everything = true
+	// Originals land after the previous release's line has branched off, which
+	// spares reading every old release branch.
+	if first := slices.IndexFunc(r.Component.Releases, func(tag Tag) bool { return r.Previous.Commit != "" && tag.Version.sameLine(r.Previous.Version) }); first >= 0 {
+		walk.Since = r.Component.Releases[first].Date.Add(-longestFreeze)
+	}
 	commits, err := h.Git.Log(ctx, walk)
 	return newIndex(newGraph(commits)), err
 }

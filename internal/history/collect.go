@@ -124,6 +124,11 @@ func (c *collector) fromFork(l, merge *landing) bool {
 			return pr.HeadRef != l.pr.HeadRef
 		}
 	}
+	return numberedByFork(l.pr.Number, merge.pr.Number)
+}
+
+// numberedByFork guesses from the numbers alone: a fork has few pull requests.
+func numberedByFork(inner, outer int) bool {
 	const youngRepository = 50
-	return merge.pr.Number > youngRepository && l.pr.Number < merge.pr.Number/4
+	return outer > youngRepository && inner < outer/4
 }

@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/relnotes/relnotes/internal/config"
@@ -34,30 +35,50 @@ func fingerprintOf(commit *git.Commit) fingerprint {
 
 func newIndex(g *graph) *index {
 	x := &index{graph: g, byPR: map[int]*Change{}, owners: map[string]*Change{}, byPrint: map[fingerprint]*Change{}, byTitle: map[string]*Change{}}
+	var changes []*Change
+	// A fork's pull request, or a copy of a merge commit, belongs to the pull request around it.
+	numbers, foreign := map[*node]int{}, map[string]bool{}
 	for _, n := range g.nodes {
-		if pr := named(n.Commit); pr.Number != 0 {
-			x.add(&Change{PullRequest: pr, Landing: n.Commit, Commits: ownCommits(n)})
+		pr := named(n.Commit)
+		if pr.Number == 0 {
+			continue
+		}
+		side := sideOf(n)
+		for _, inner := range side {
+			if inner != n && numbers[inner] != 0 && (numberedByFork(numbers[inner], pr.Number) || !isMerge(inner.Commit) && isMergeSubject(inner.Subject)) {
+				foreign[inner.ID] = true
+			}
+		}
+		numbers[n], changes = pr.Number, append(changes, &Change{PullRequest: pr, Landing: n.Commit, Commits: withoutMerges(side)})
+	}
+	for _, change := range changes {
+		if !foreign[change.Landing.ID] {
+			x.add(change)
 		}
 	}
 	return x
 }
 
-func ownCommits(n *node) []*git.Commit {
+func ownCommits(n *node) []*git.Commit { return withoutMerges(sideOf(n)) }
+
+// sideOf returns what a merge brought in, oldest first; for any other commit, itself.
+func sideOf(n *node) []*node {
 	if !isMerge(n.Commit) {
-		return []*git.Commit{n.Commit}
+		return []*node{n}
 	}
-	var side []*node
-	for inner := range between(n.parents[0], n.parents[1]) {
-		if !isMerge(inner.Commit) {
-			side = append(side, inner)
-		}
-	}
+	side := slices.Collect(maps.Keys(between(n.parents[0], n.parents[1])))
 	slices.SortFunc(side, func(a, b *node) int {
 		return cmp.Or(cmp.Compare(a.generation, b.generation), cmp.Compare(a.ID, b.ID))
 	})
-	commits := make([]*git.Commit, len(side))
-	for i, inner := range side {
-		commits[i] = inner.Commit
+	return side
+}
+
+func withoutMerges(nodes []*node) []*git.Commit {
+	var commits []*git.Commit
+	for _, n := range nodes {
+		if !isMerge(n.Commit) {
+			commits = append(commits, n.Commit)
+		}
 	}
 	return commits
 }

@@ -56,6 +56,11 @@ func namedByMerge(subject, body string) (ghsource.PullRequest, bool) {
 	return pr, true
 }
 
+func isMergeSubject(subject string) bool {
+	_, ok := namedByMerge(subject, "")
+	return ok
+}
+
 func cutSquashSuffix(subject string) (pr int, title string) {
 	start := strings.LastIndex(subject, "(#")
 	if start < 0 {

@@ -46,13 +46,14 @@ type revertWording struct {
 	prs     []int
 	commits []string
 	title   string
+	files   []git.File
 	// partial is set if it has commits that are no reverts, as when it also redoes the work.
 	partial bool
 }
 
 func readRevert(revert *Change) revertWording {
 	rest := revertTitle().FindStringSubmatch(revert.Title)[1]
-	w := revertWording{title: strings.TrimSuffix(strings.TrimPrefix(rest, `"`), `"`)}
+	w := revertWording{files: revert.Files, title: strings.TrimSuffix(strings.TrimPrefix(rest, `"`), `"`)}
 	if pr, ok := namedByMerge(w.title, ""); ok {
 		w.prs = append(w.prs, pr.Number)
 	}
@@ -73,6 +74,9 @@ func readRevert(revert *Change) revertWording {
 		}
 		w.partial = w.partial || len(revert.Commits) > 1 && !isRevert(commit.Subject)
 	}
+	if match := revertCommit().FindStringSubmatch(revert.Body); match != nil && len(w.commits) == 0 {
+		w.commits = match[1:]
+	}
 	return w
 }
 
@@ -82,19 +86,30 @@ func (w revertWording) undoes(earlier []*Change) (undone []*Change, whole bool) 
 	reverted := func(commit *git.Commit) bool {
 		return slices.ContainsFunc(w.commits, func(id string) bool { return strings.HasPrefix(commit.ID, id) })
 	}
+	// A title is the weakest sign: many changes are called "Update dependencies".
+	titleCounts := len(w.prs) == 0 && w.title != "" && !slices.ContainsFunc(earlier, func(c *Change) bool { return slices.ContainsFunc(c.Messages(), reverted) })
 	commitsMet := 0
 	for _, change := range slices.Backward(earlier) {
 		if change.Void != nil {
 			continue
 		}
 		met := len(slices.DeleteFunc(slices.Clone(change.Messages()), func(c *git.Commit) bool { return !reverted(c) }))
-		byTitle := len(w.prs)+len(w.commits)+len(undone) == 0 && w.title != "" && config.Key(change.Title) == config.Key(w.title)
+		byTitle := titleCounts && len(undone) == 0 && config.Key(change.Title) == config.Key(w.title)
 		byCommits := met > 0 && (met >= len(change.Commits) || isMerge(change.Landing) && reverted(change.Landing))
-		if byTitle || byCommits || slices.ContainsFunc(w.prs, change.Is) {
+		// Ids change in a rebase. Where the revert's ids are not the change's, their files must agree.
+		byName := (byTitle || slices.ContainsFunc(w.prs, change.Is)) && (len(w.commits) == 0 || met > 0 || shareFile(w.files, change.Files))
+		if byName || byCommits {
 			undone = append(undone, change)
 			commitsMet += met
 		}
 	}
-	// Commits that were rebased on their way in have other ids, so a named pull request is enough.
-	return undone, !w.partial && (commitsMet >= len(w.commits) || len(w.prs) > 0 && commitsMet == 0)
+	return undone, !w.partial && (commitsMet >= len(w.commits) || commitsMet == 0 && (len(w.prs) > 0 || len(w.commits) == 1))
+}
+
+func shareFile(a, b []git.File) bool {
+	paths := map[string]bool{}
+	for _, file := range a {
+		paths[file.Path] = true
+	}
+	return slices.ContainsFunc(b, func(file git.File) bool { return paths[file.Path] })
 }

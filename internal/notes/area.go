@@ -41,7 +41,7 @@ func (r *rules) area(s subject) (config.Area, string) {
 			return r.Areas[at], fmt.Sprintf("%d of its %d source files are this provider's, and none another's", count, sources)
 		}
 	}
-	return general, "its source files are the core's"
+	return general, "no label, title or share of its files points to a provider"
 }
 
 func (r *rules) areasByLabels(labels []string) (areas []config.Area, decisive string) {

@@ -13,8 +13,9 @@ import (
 )
 
 var (
-	bumpVerb  = lazyre.New(`(?i)\b(?:bump|update|upgrade|pin|lock file)`)
-	bumpTitle = lazyre.New(`(?i)\b(?:bump|update|upgrade) (?:module |dependency |rust crate )?(\S+)(?: requirement| action| docker tag| digest)?(?: from (\S+))? to (\S+?)\.?( in \S+)?(?: in the \S+ group.*)?$`)
+	bumpVerb      = lazyre.New(`(?i)\b(?:bump|update|upgrade|pin|lock file)`)
+	dottedVersion = lazyre.New(`^v?\d+\.\d`)
+	bumpTitle     = lazyre.New(`(?i)\b(?:bump|update|upgrade) (?:module |dependency |rust crate )?(\S+)(?: requirement| action| docker tag| digest)?(?: from (\S+))? to (\S+?)\.?( in \S+)?(?: in the \S+ group.*)?$`)
 )
 
 // isBump recognises a bot's update of a dependency.
@@ -33,6 +34,9 @@ func isBump(change *history.Change) bool {
 type bump struct{ name, from, to, place string }
 
 func readBump(title string) (bump, bool) {
+	if !strings.Contains(title, " to ") {
+		return bump{}, false
+	}
 	match := bumpTitle().FindStringSubmatch(title)
 	if match == nil {
 		return bump{}, false
@@ -86,10 +90,15 @@ func fold(decisions []*Decision) []changelog.Entry {
 }
 
 func foldKeys(d *Decision, entry changelog.Entry) []foldKey {
-	if b, ok := readBump(d.Change.Title); entry.Dependency && ok {
+	b, bumps := readBump(d.Change.Title)
+	if entry.Dependency && bumps {
 		return []foldKey{{what: "bump " + b.name + b.place}}
 	}
 	keys := []foldKey{{"text " + entry.Text + entry.Migration, entry.Area, entry.Kind, entry.Breaking}}
+	if bumps && !d.Written && !entry.Breaking && b.from == "" && dottedVersion().MatchString(b.to) {
+		// Of a person's "Update x to 1.1" and "Update x to 1.2", the later says it all.
+		keys = append(keys, foldKey{what: "update " + strings.ToLower(strings.Split(d.Change.Title, b.to)[0]), area: entry.Area, kind: entry.Kind})
+	}
 	if !d.Written && d.Change.Number != 0 {
 		keys = append(keys, foldKey{what: "pr " + strconv.Itoa(d.Change.Number), breaking: entry.Breaking})
 	}
@@ -105,7 +114,7 @@ func join(into *changelog.Entry, older changelog.Entry, newest, oldest *Decision
 			into.Authors = append(slices.Clip(into.Authors), author)
 		}
 	}
-	rule := "it is the same change, or has the same wording"
+	rule := "it is the same change, has the same wording, or updates the same thing"
 	if chain, ok := readBump(newest.Change.Title); into.Dependency && ok {
 		first, _ := readBump(oldest.Change.Title)
 		chain.from = first.from

@@ -17,6 +17,8 @@ type Scope struct {
 	Config config.Config
 	// Component has its Paths filled in; none means the whole repository.
 	Component config.Component
+	// Version is the release's, as its tag spells it.
+	Version string
 	// Others are the repository's other components.
 	Others []config.Component
 	// Limit is --path.

@@ -54,7 +54,13 @@ var (
 		{Refactoring, lazyre.New(`^(?:(?:small|minor|some|code) )*(?:refactor|gofmt|go fmt|lint(?:ing)?\b|nits?\b|clean ?ups?$)|\bcode clean|\bdead ?code\b|^fix(?:e[sd]|ing)? (?:\S+ ){0,2}(?:typos?|spelling|lint|linter|linting|golint|comments?|go ?doc)\b|^typos?\b`)},
 		{Refactoring, lazyre.New(`^(?:simplif|extract|inline|merge|split|put|clean ?up|reorgani[sz]e|deduplicate)\w*\b.*` + codeNoun)},
 		{Refactoring, lazyre.New(`^(?:remove|delete|drop)\w* .*(?:\b(?:unused|useless|redundant)\b.*` + codeNoun + `|` + codeNoun + `.*\b(?:unused|useless|not used)\b)`)},
+		{Refactoring, lazyre.New(`^(?:add|fix|sort|remove)\w* (?:(?:a|the|missing|duplicated?) )*imports? (?:to|in|from) \S+\.\w+$`)},
+		{DocsOnly, lazyre.New(`^(?:add|fix|update|improve)\w* (?:(?:a|the|some|missing|broken) )*(?:links?|comments?)\b.* in \S+\.(?:go|rs|py|js|ts|java|c)\b`)},
 		{TestsOnly, lazyre.New(`^(?:add|fix|update|deflake|improve)\w* (?:(?:a|the|more|some|missing|flaky|failing|broken|unit|e2e|integration|acceptance) )*tests?(?: cases?)?(?:$| (?:for|of|to|in)\b)`)},
+	}
+	titleTopics = map[fileClass]func() *regexp.Regexp{
+		testFile: lazyre.New(`^(?:(?:unit|e2e|acceptance) )?test(?:s|ing)?\b`),
+		docsFile: lazyre.New(`^(?:\S+ )?(?:docs|documentation|readme)$|^document\b`),
 	}
 	// userFacing words keep a change listed whatever else its title says.
 	userFacing   = lazyre.New(`--\w|\b(?:flags?|options?|api|param(?:eter)?s?|fields?|metrics?|config\w*|annotations?|labels?|public|exported|crash|panic|bug|support|allow|and (?:fix|add)|to (?:fix|avoid|prevent))\b`)
@@ -159,7 +165,7 @@ func internalByFiles(s subject) (reason, rule string) {
 	for _, file := range s.files {
 		counts[file.class]++
 	}
-	if len(s.files) == 0 || counts[source]+counts[dependency] > 0 {
+	if len(s.files) == 0 {
 		return "", ""
 	}
 	most := s.files[0]
@@ -168,7 +174,16 @@ func internalByFiles(s subject) (reason, rule string) {
 			most = file
 		}
 	}
-	return string(most.class), "it has no written note and changes no source, only files such as " + most.Path
+	if counts[source]+counts[dependency] == 0 {
+		return string(most.class), "it has no written note and changes no source, only files such as " + most.Path
+	}
+	// Moving tests or rewriting docs may touch a source file too.
+	if topic := titleTopics[most.class]; topic != nil && counts[most.class]*2 > len(s.files) && s.title.typ != "feat" && s.title.typ != "fix" {
+		if text := strings.ToLower(s.title.text); topic().MatchString(text) && !userFacing().MatchString(text) {
+			return string(most.class), "it has no written note, and both its title and most of its files are about " + strings.TrimSuffix(string(most.class), "-only")
+		}
+	}
+	return "", ""
 }
 
 func (r *rules) internalByWords(s subject, entry changelog.Entry) (reason, rule string) {

@@ -108,6 +108,8 @@ func classOf(file string) fileClass {
 		return nameClasses[name]
 	case extensionClasses[path.Ext(name)] != "":
 		return extensionClasses[path.Ext(name)]
+	case !isCode(name) && (strings.HasPrefix(name, "example") || strings.Contains(name, ".example") || strings.Contains(name, "-example.")):
+		return docsFile
 	case strings.Contains(name, "_test.") || strings.Contains(name, ".test.") || strings.Contains(name, ".spec.") ||
 		strings.HasSuffix(name, "_spec.rb") || strings.HasPrefix(name, "test_") && isCode(name):
 		return testFile

@@ -16,6 +16,10 @@ var imperatives = map[string]string{
 	"removing": "remove", "updating": "update", "upgrading": "upgrade", "bumping": "bump",
 }
 
+// problems start a title such as "fix: crash on start", which would say the opposite without its type.
+var problems = strings.Fields(`a an the bug bugs broken crash crashes data deadlock error errors failure flaky hang incorrect infinite
+	invalid issue issues leak memory missing nil null panic possible potential race regression typo typos wrong`)
+
 // tidy makes a sentence of a title. It drops only the scopes that the notes' own
 // title or the entry's heading already say.
 func (r *rules) tidy(t title, area config.Area) string {
@@ -25,11 +29,14 @@ func (r *rules) tidy(t title, area config.Area) string {
 			text.WriteString(s.written)
 		}
 	}
-	if text.Len() == 0 {
-		text.WriteString(capitalise(imperative(t.bare)))
-	} else {
-		text.WriteString(imperative(t.bare))
+	words := imperative(t.bare)
+	if first := firstWord(words); t.typ == "fix" && slices.Contains(problems, strings.ToLower(first)) {
+		words = "fix " + strings.ToLower(first) + words[len(first):]
 	}
+	if text.Len() == 0 {
+		words = capitalise(words)
+	}
+	text.WriteString(words)
 	line := mdtext.Plain(strings.TrimRight(text.String(), " ,;:"))
 	last, _ := utf8.DecodeLastRuneInString(line)
 	switch {
@@ -44,7 +51,10 @@ func (r *rules) tidy(t title, area config.Area) string {
 func (r *rules) saysNothingNew(scope string, area config.Area) bool {
 	known := func(name string) bool {
 		key := config.Key(name)
-		return slices.Contains(r.ownNames, key) || area.Answers(name) || key == "provider" || key == "cloudprovider"
+		return slices.Contains(r.ownNames, key) || area.Answers(name) || key == config.Key(r.Version) || key == "v"+config.Key(r.Version) || key == "provider" || key == "cloudprovider"
+	}
+	if name, ok := strings.CutSuffix(scope, " "+r.Version); ok {
+		scope = name
 	}
 	parts := strings.FieldsFunc(scope, func(r rune) bool { return r == '/' || r == ' ' || r == ',' })
 	return config.Key(scope) == "deps" || known(scope) ||

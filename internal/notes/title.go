@@ -173,6 +173,9 @@ func bestTitle(change *history.Change) (text, source string) {
 		if len(subjects) > 0 {
 			return subjects[0].Subject, "its first commit's subject, since the title says too little"
 		}
+		if words := strings.FieldsFunc(change.HeadRef, func(r rune) bool { return strings.ContainsRune("/-_", r) }); len(words) > 2 {
+			return strings.Join(words, " "), "its branch's name, since the title says too little"
+		}
 	}
 	return text, "the title"
 }

@@ -91,7 +91,7 @@ func (p *Project) Folder(component *history.Component) (string, error) {
 // Scope returns what the rules need to know of a component in a range: its paths,
 // and its providers as the tree had them then.
 func (p *Project) Scope(r history.Range) (scope notes.Scope, err error) {
-	scope = notes.Scope{Config: p.Config, Component: r.Component.Component}
+	scope = notes.Scope{Config: p.Config, Component: r.Component.Component, Version: r.Tag.Version.Written}
 	for _, other := range p.Components {
 		if other != r.Component {
 			scope.Others = append(scope.Others, other.Component)
