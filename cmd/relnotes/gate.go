@@ -25,7 +25,7 @@ func (a *app) gate(ctx context.Context, notes *project.Notes, file string, force
 				a.notice(finding.String())
 			}
 		}
-		return verdict(fmt.Sprintf("%s is too small for its changes, so nothing was written; choose that version, or pass --force", notes.Range.Tag.Name))
+		return verdict(fmt.Sprintf("%s is too small for its changes, so nothing was written; choose a version that fits, or pass --force", notes.Range.Tag.Name))
 	}
 	return nil
 }

@@ -143,7 +143,7 @@ func (c Candidate) breakFinding(group breakGroup, breaks []GoBreak) Finding {
 	case group.declared:
 		finding = group.rule().Findingf("%s, as the notes say; %s", what, tooSmall)
 	case tooSmall == "":
-		finding = group.rule().Findingf("%s; no entry declares it: mark one as breaking", what)
+		finding = group.rule().Findingf("%s; no entry declares it, so mark the change as breaking", what)
 	default:
 		finding = group.rule().Findingf("%s; no entry declares it, and %s", what, tooSmall)
 	}
@@ -185,7 +185,7 @@ func (b GoBreak) describe() string {
 func (b GoBreak) shortName() string {
 	switch {
 	case b.Name == "":
-		return "the package " + b.Package
+		return "package " + b.Package
 	case b.Flag, b.Package == ".":
 		return b.Name
 	default:
