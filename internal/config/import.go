@@ -82,7 +82,7 @@ func (l *list[T]) UnmarshalYAML(node *yaml.Node) error {
 }
 
 func (im *Imported) leave(format string, args ...any) {
-	im.Left = append(im.Left, im.Files[len(im.Files)-1]+": "+fmt.Sprintf(format, args...))
+	addNew(&im.Left, im.Files[len(im.Files)-1]+": "+fmt.Sprintf(format, args...))
 }
 
 func (im *Imported) leaveKeys(within string, keys otherKeys) {

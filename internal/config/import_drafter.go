@@ -72,7 +72,7 @@ func (im *Imported) addDrafterCategory(category drafterCategory) {
 		case len(condition.Other) == 0 && (cmp.Or(condition.Mode, "any") == "any" || condition.Mode == "all" && len(condition.labels()) == 1):
 			labels = append(labels, condition.labels()...)
 		case conventional && len(condition.Other) == 1 && condition.labels() == nil:
-			im.leave("%q goes by Conventional Commits types, which have fixed kinds here; to leave a type out, use skip.titles", name)
+			im.leave("Conventional Commits types have fixed kinds, not categories; to leave one out, use skip.titles")
 		default:
 			im.leave("%q has a condition that is more than a choice of labels; see areas and skip", name)
 		}
@@ -92,6 +92,7 @@ func (im *Imported) addDrafterCategory(category drafterCategory) {
 	case "minor":
 		im.leaveMinor(labels)
 	}
+	delete(category.Other, "exclusive") // an entry is always listed once
 	im.leaveKeys(fmt.Sprintf(" in %q", name), category.Other)
 }
 

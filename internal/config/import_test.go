@@ -65,7 +65,8 @@ autolabeler: []
 categories:
   - title: Features
     semver-increment: minor
-    when: [{labels: [feature]}, {conventional: {type: feat}}, {label: ui, path: "web/**"}]
+    exclusive: true
+    when: [{labels: [feature]}, {conventional: {type: feat}}, {conventional: {type: new}}, {label: ui, path: "web/**"}]
   - {type: pre-exclude, when: [{label: quiet}, {labels: [a, b], labels-mode: all}]}
   - {type: pre-include, when: {label: public}}
   - {type: version-resolver, semver-increment: major, when: {label: major}}
