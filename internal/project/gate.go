@@ -1,11 +1,9 @@
 package project
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"path"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/history"
@@ -63,10 +61,7 @@ func (p *Project) writtenEntries(ctx context.Context, r history.Range, file stri
 	if document == nil {
 		return name, nil, err
 	}
-	var versions []string
-	if !r.Unreleased() {
-		versions = append(versions, r.Tag.Version.Written)
-	}
+	versions := sectionsOf(r, document)
 	if head, err := p.Git.Resolve(ctx, "HEAD"); err == nil && head == r.To.Commit {
 		versions = append(versions, "")
 	}
@@ -80,15 +75,40 @@ func (p *Project) writtenEntries(ctx context.Context, r history.Range, file stri
 	return name, items, nil
 }
 
+// sectionsOf returns the versions whose sections a release holds: its own and those
+// of the prereleases that it rolls up. Unreleased changes have any that is written but not released.
+func sectionsOf(r history.Range, document *changelog.Document) []string {
+	follows := func(v history.Version) bool { return r.Previous.Commit != "" && v.Order(r.Previous.Version) > 0 }
+	if !r.Unreleased() {
+		versions := []string{r.Tag.Version.Written}
+		for _, tag := range r.Component.Releases {
+			if follows(tag.Version) && tag.Version.Order(r.Tag.Version) < 0 && withoutPrerelease(tag.Version) == withoutPrerelease(r.Tag.Version) {
+				versions = append(versions, tag.Version.Written)
+			}
+		}
+		return versions
+	}
+	var versions []string
+	for _, section := range document.All() {
+		_, version, ok := history.SplitTag(section.Release.Version)
+		if !ok || !follows(version) {
+			continue
+		}
+		if _, released := r.Component.Release(versionOf(withoutPrerelease(version))); !released {
+			versions = append(versions, version.Written)
+		}
+	}
+	return versions
+}
+
 // readChangelog returns no document, and no error, if there is no such file yet.
 func (p *Project) readChangelog(component *history.Component, file string) (name string, document *changelog.Document, err error) {
 	name, read := file, textfile.Read
 	if file == "" {
-		folder, err := p.Folder(component)
-		if err != nil {
+		if name, err = p.ChangelogName(component); err != nil {
 			return "", nil, err
 		}
-		name, read = cmp.Or(component.Changelog, path.Join(folder, "CHANGELOG.md")), p.ReadFile
+		read = p.ReadFile
 	}
 	data, err := read(name)
 	if notFound(err) {
