@@ -58,7 +58,11 @@ Exit status: 0 done; 1 findings, a refusal or nothing found; 2 could not do the 
 		newEditCommand(a),
 		newInitCommand(a),
 	)
-	addGroup(root, groupChangelog, "Keep a CHANGELOG.md:")
+	addGroup(root, groupChangelog, "Keep a CHANGELOG.md:",
+		newUpdateCommand(a),
+		newShowCommand(a),
+		newLintCommand(a),
+	)
 	addGroup(root, groupCheck, "Check a release:",
 		newNextCommand(a),
 		newCheckCommand(a),

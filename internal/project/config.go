@@ -43,8 +43,11 @@ func (p *Project) loadConfig() (settings config.Config, err error) {
 }
 
 // Severities returns the config's changes to the severities of rules.
-func (p *Project) Severities() (lint.Severities, error) {
-	severities, err := lint.ParseSeverities(p.Config.Lint.Rules)
+func (p *Project) Severities() (lint.Severities, error) { return SeveritiesOf(p.Config) }
+
+// SeveritiesOf is Severities for a config that was loaded alone.
+func SeveritiesOf(settings config.Config) (lint.Severities, error) {
+	severities, err := lint.ParseSeverities(settings.Lint.Rules)
 	if err != nil {
 		return nil, fmt.Errorf("lint.rules in the config: %w", err)
 	}
