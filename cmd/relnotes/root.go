@@ -66,6 +66,7 @@ Exit status: 0 done; 1 findings, a refusal or nothing found; 2 could not do the 
 	addGroup(root, groupCheck, "Check a release:",
 		newNextCommand(a),
 		newCheckCommand(a),
+		newAuditCommand(a),
 	)
 	addGroup(root, groupShip, "Ship:",
 		newFindCommand(a),

@@ -34,6 +34,8 @@ type Audit struct {
 	release   changelog.Release
 	areas     []config.Area
 	decisions []*notes.Decision
+	// home is the name of the repository that the notes link to.
+	home string
 	// byNumber has each change under its own number and its backport's.
 	byNumber map[int][]*notes.Decision
 	// spokenOf has each change under the numbers that its commits and its description name.
@@ -52,7 +54,7 @@ type Evidence struct {
 
 // NewAudit takes the written notes with their file's name, and the generated release with its providers and decisions.
 func NewAudit(file string, written changelog.Notes, release changelog.Release, areas []config.Area, decisions []*notes.Decision) *Audit {
-	a := &Audit{file, written, release, areas, decisions, map[int][]*notes.Decision{}, map[int][]*notes.Decision{}}
+	a := &Audit{file, written, release, areas, decisions, homeOf(written.Body), map[int][]*notes.Decision{}, map[int][]*notes.Decision{}}
 	for _, d := range decisions {
 		refs := d.Change.Refs()
 		for _, number := range slices.Concat(refs.PRs, refs.Backports) {
@@ -75,7 +77,7 @@ func (a *Audit) Strangers() (numbers []int) {
 }
 
 func (a *Audit) strangers(item changelog.Item) []int {
-	return slices.DeleteFunc(credited(item), func(number int) bool { return a.byNumber[number] != nil || a.carries(number) })
+	return slices.DeleteFunc(a.credited(item), func(number int) bool { return a.byNumber[number] != nil || a.carries(number) })
 }
 
 // carries reports whether a change names the number in its subject or as what it
@@ -130,7 +132,7 @@ func (a *Audit) checkRelease(item changelog.Item, evidence Evidence) (findings [
 func (a *Audit) fate(sightings []history.Sighting) (fate string, elsewhere bool) {
 	var tags []string
 	for _, sighting := range sightings {
-		if a.byNumber[sighting.Change.Number] != nil {
+		if a.byNumber[sighting.Change.Number] != nil || a.repeats(sighting.Change) {
 			return "", false
 		}
 		for _, r := range sighting.Releases {
@@ -146,7 +148,7 @@ func (a *Audit) fate(sightings []history.Sighting) (fate string, elsewhere bool)
 }
 
 func (a *Audit) checkReverts(item changelog.Item) (findings []Finding) {
-	for _, number := range credited(item) {
+	for _, number := range a.credited(item) {
 		decisions := a.byNumber[number]
 		stands := slices.ContainsFunc(decisions, func(d *notes.Decision) bool { return d.Omitted != history.Reverted })
 		if decisions != nil && !stands && !strings.Contains(strings.ToLower(item.Text), "revert") {
@@ -161,7 +163,7 @@ func (a *Audit) checkProvider(item changelog.Item) (findings []Finding) {
 	if !ok {
 		return nil
 	}
-	for _, number := range credited(item) {
+	for _, number := range a.credited(item) {
 		for _, d := range a.byNumber[number] {
 			actual, isProvider := a.provider(d.Entries[0].Area)
 			if !isProvider || actual.Name == listed.Name || touches(d.Change, listed) || !touches(d.Change, actual) && len(actual.Paths) > 0 {
@@ -235,7 +237,9 @@ func (a *Audit) checkCompleteness() (findings []Finding) {
 		findings = append(findings, missingPR.Findingf("#%d is in %s but not in the notes: %s; add it, or hide it with `relnotes edit`", entry.PRs[0], a.name(), strconv.Quote(summary)))
 	}
 	if len(findings) > 0 && numbersIn(a.written.Body) == nil && len(a.written.Items) > 0 {
-		return []Finding{missingPR.Findingf("the notes cite no pull request, so they can't be held against the %d that users would notice; `relnotes generate` lists them", len(findings))}
+		uncited := missingPR.Findingf("the notes cite no pull request, so what they leave out can't be told; compare them with `relnotes generate`")
+		uncited.Severity = Note // it is the project's style, not a slip
+		return []Finding{uncited}
 	}
 	return findings
 }

@@ -20,6 +20,7 @@ func TestMentioned(t *testing.T) {
 		"Remove --legacy and `old_name`.":                                 "",
 		"--legacy is gone and no longer read; use the --modern flag.":     "--modern",
 		"Rename `ReplicaHistroy` to `ReplicaHistory`.":                    "ReplicaHistory",
+		"`Model -> perInterval` is renamed: `old_name` -> `new_name`.":    "new_name",
 		"Retry on QUOTA_EXCEEDED errors.":                                 "",
 		"Add `cache_hits_*` and `<pool_name>`.":                           "",
 		"See [this](https://example.org/a_b), thanks @some_one.":          "",
