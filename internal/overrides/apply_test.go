@@ -1,6 +1,7 @@
 package overrides
 
 import (
+	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -66,6 +67,25 @@ func TestParseNamesTheFault(t *testing.T) {
 	} {
 		if _, err := Parse("edits.yaml", []byte(file)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: error %v, want %q", file, err, want)
+		}
+	}
+}
+
+func TestTheManualsExampleReadsAndEveryKeyIsExplained(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/editing.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, example, _ := strings.Cut(string(manual), "```yaml")
+	example, _, _ = strings.Cut(example, "```")
+	if len(parsed(t, example).Entries) == 0 {
+		t.Errorf("no entries in\n%s", example)
+	}
+	for _, shape := range []reflect.Type{reflect.TypeFor[File](), reflect.TypeFor[Entry](), reflect.TypeFor[Section]()} {
+		for f := range shape.Fields() {
+			if key, _, _ := strings.Cut(f.Tag.Get("yaml"), ","); !strings.Contains(string(manual), "`"+key+"`") {
+				t.Errorf("the manual doesn't explain %q", key)
+			}
 		}
 	}
 }

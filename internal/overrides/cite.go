@@ -23,6 +23,8 @@ var (
 	otherList     = lazyre.New(`^(` + list + `):?\s+|\s+\((` + list + `)\)`)
 	areaLead      = lazyre.New(`^\*\*([^*]+?)(?::\*\*|\*\*:)(?:\s+|$)`)
 	escape        = lazyre.New(`\\([[:punct:]])`)
+	// unbreaking frees references from the no-break spaces of text copied from a web page.
+	unbreaking = strings.NewReplacer("\u00a0#", " #", "\u00a0(", " (", "\u00a0[", " [")
 )
 
 // line is a bullet of the draft that stands for an entry.
@@ -42,6 +44,7 @@ func (r *reader) readLine(markdown string) line {
 	lines := strings.Split(markdown, "\n")
 	end := mdtext.ParagraphEnd(lines)
 	first, rest := strings.TrimSpace(strings.Join(lines[:end], "\n")), strings.Join(slices.Concat([]string{""}, lines[end:]), "\n")
+	first = unbreaking.Replace(first)
 	known := func(first string) bool { return r.texts[oneLine(first+rest)] }
 
 	read := func(first string) (l line) {
