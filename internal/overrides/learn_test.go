@@ -51,6 +51,7 @@ func TestLearnStoresOnlyTheDifference(t *testing.T) {
 		"as backport":    {changes: []string{"#4 (backport #40)", "#40"}},
 		"other styles":   {changes: []string{"- Add dry runs. #1", "* Add dry runs (#1).", "- Fix a leak. #2", "* [#2][] Fix a leak.\n\n[#2]: https://github.com/owner/name/pull/2", "#6, #7", "#6 #7", "## AWS", "AWS\n---"}},
 		"no-break space": {changes: []string{" #6, #7", "\u00a0#6,\u00a0#7"}},
+		"no bullet":      {changes: []string{"- Support", "-Support"}, want: "sections:\n  - title: Azure\n    body: '-Support flex sets. #4 (backport #40)'\nhide:\n  - 4 # Support flex sets.\n", remark: "no line under"},
 		"address":        {changes: []string{"leak. #2", "leak. in https://github.com/owner/name/pull/2"}},
 		"prose number":   {changes: []string{"Fix a leak.", "Undo #1"}, want: "entries:\n  - for: [2]\n    text: 'Undo #1'\n"},
 		"kind":           {layout: render.ByKind, changes: []string{"## Fixed", "## Security"}, want: "entries:\n  - for: [2]\n    kind: security\n"},

@@ -54,14 +54,21 @@ func (r *reader) readChildren(parent *part, above heading) {
 			r.readChildren(p, under)
 			continue
 		}
-		if !r.isSection(p) && slices.ContainsFunc(p.all(), r.isHomeless) {
-			r.remark(p.heading, "%q is kept as a section of text, so the changes that only it cites count as hidden", p.title)
-		}
-		_, own := r.ownHeading(p.title, above)
-		if body := r.prose(p.all()); !own || r.isSection(p) || slices.ContainsFunc(p.all(), r.hasWords) {
-			r.sections = append(r.sections, changelog.Section{Title: cmp.Or(oneLine(r.text(p.heading)), "Notes"), Body: body})
-		}
+		r.readSection(p, above)
 	}
+}
+
+func (r *reader) readSection(p *part, above heading) {
+	switch _, own := r.ownHeading(p.title, above); {
+	case r.isSection(p):
+	case own && !slices.ContainsFunc(p.all(), r.hasWords):
+		return
+	case own:
+		r.remark(p.heading, `no line under %q starts with "- ", so it is kept as a section of text`, p.title)
+	case slices.ContainsFunc(p.all(), r.isHomeless):
+		r.remark(p.heading, "%q is kept as a section of text, so the changes that only it cites count as hidden", p.title)
+	}
+	r.sections = append(r.sections, changelog.Section{Title: cmp.Or(oneLine(r.text(p.heading)), "Notes"), Body: r.prose(p.all())})
 }
 
 // hasWords reports whether a block is more than what remains of a heading whose entries are deleted.
