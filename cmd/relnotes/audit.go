@@ -5,14 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"path"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/ghsource"
+	"github.com/relnotes/relnotes/internal/history"
 	"github.com/relnotes/relnotes/internal/lint"
 	"github.com/relnotes/relnotes/internal/project"
 )
@@ -21,7 +21,7 @@ type auditOptions struct {
 	request project.Request
 	file    string
 	github  bool
-	format  string
+	format  lint.Format
 }
 
 func newAuditCommand(a *app) *cobra.Command {
@@ -49,12 +49,16 @@ The notes are those of --file, else the changelog's section, else the GitHub Rel
 	cmd.Flags().StringVar(&options.file, "file", "", "read the notes, or a changelog, from `FILE`")
 	cmd.Flags().BoolVar(&options.github, "github", false, "read the GitHub Release, even if the changelog has a section")
 	cmd.MarkFlagsMutuallyExclusive("file", "github")
-	cmd.Flags().StringVar(&options.format, "format", "", "")
+	findingsFormatFlag(cmd, &options.format)
 	return cmd
 }
 
 func (a *app) audit(ctx context.Context, options auditOptions) error {
 	p, err := a.project(ctx)
+	if err != nil {
+		return err
+	}
+	severities, err := p.Severities()
 	if err != nil {
 		return err
 	}
@@ -67,12 +71,15 @@ func (a *app) audit(ctx context.Context, options auditOptions) error {
 		return err
 	}
 	a.noticef("%s: %s to audit", written.name, count(len(written.Items), "entry", "entries"))
-	findings, err := p.Audit(ctx, notes, written.name, written.Notes)
+	place := written.name
+	if !strings.Contains(place, "://") {
+		place = reportedPath(place, options.format)
+	}
+	findings, err := p.Audit(ctx, notes, place, written.Notes)
 	if err != nil {
 		return err
 	}
-	format, _ := lint.ParseFormat(options.format, false)
-	return lint.Report(a.stdout, format, findings)
+	return a.reportFindings(options.format, severities.Apply(findings))
 }
 
 func notesToAudit(ctx context.Context, p *project.Project, notes *project.Notes, options auditOptions) (written, error) {
@@ -83,31 +90,38 @@ func notesToAudit(ctx context.Context, p *project.Project, notes *project.Notes,
 		return publishedNotes(ctx, p, notes)
 	}
 	section, absent := changelogSection(p, notes)
-	if !errors.Is(absent, fs.ErrNotExist) && !errors.Is(absent, changelog.ErrNoSection) {
+	if !errors.Is(absent, errNoChangelogFile) && !errors.Is(absent, changelog.ErrNoSection) {
 		return section, absent
 	}
 	published, err := publishedNotes(ctx, p, notes)
 	if project.WithoutGitHub(err) || errors.Is(err, errNotPublished) {
-		return written{}, fmt.Errorf("there are no written notes to audit; name them with --file. The changelog: %w. The GitHub Release: %w", absent, err)
+		return written{}, fmt.Errorf("no written notes to audit; name them with --file (%w; for the GitHub Release: %w)", absent, err)
 	}
 	return published, err
 }
 
 func changelogSection(p *project.Project, notes *project.Notes) (written, error) {
-	folder, _ := p.Folder(notes.Range.Component)
-	name := cmp.Or(notes.Range.Component.Changelog, path.Join(folder, "CHANGELOG.md"))
-	data, err := p.ReadFile(name)
+	file, err := readComponentChangelog(p, notes.Range.Component)
+	if err == nil && !file.exists { // the components may share the one at the top
+		file, err = readComponentChangelog(p, &history.Component{})
+	}
 	if err != nil {
 		return written{}, err
 	}
-	document, err := changelog.Parse(data)
-	if err != nil {
-		return written{}, fmt.Errorf("%s: %w", name, err)
+	if !file.exists {
+		return written{}, errNoChangelogFile
 	}
-	return sectionOf(name, document, notes.Release)
+	document, err := file.parse()
+	if err != nil {
+		return written{}, err
+	}
+	return sectionOf(file.path, document, notes.Release)
 }
 
-var errNotPublished = errors.New("there is no release on GitHub")
+var (
+	errNoChangelogFile = errors.New("there is no changelog")
+	errNotPublished    = errors.New("there is no release on GitHub")
+)
 
 // publishedNotes reads the GitHub Release of any of the release's tags.
 func publishedNotes(ctx context.Context, p *project.Project, notes *project.Notes) (written, error) {

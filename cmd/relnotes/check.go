@@ -53,7 +53,7 @@ needs a token or --prs, and no history.`,
 		},
 	}
 	rangeFlags(cmd, &options.request)
-	choiceFlag(cmd, &options.format, "format", "print findings in this `FORMAT`", lint.Text, lint.JSON, lint.GitHub, lint.SARIF)
+	findingsFormatFlag(cmd, &options.format)
 	cmd.Flags().StringVar(&options.file, "file", "", "read written entries from `FILE`, not the component's changelog")
 	cmd.Flags().BoolVar(&options.each, "each", false, "give each Go break a finding of its own")
 	cmd.Flags().StringVar(&options.pr, "pr", "", "check the pull request with this `NUMBER`, not a release")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/relnotes/relnotes/internal/lint"
 	"github.com/relnotes/relnotes/internal/project"
 	"github.com/relnotes/relnotes/render"
 )
@@ -49,6 +50,11 @@ const (
 	formatText     = "text"
 	formatJSON     = "json"
 )
+
+// findingsFormatFlag adds the --format of lint, check and audit.
+func findingsFormatFlag(cmd *cobra.Command, format *lint.Format) {
+	choiceFlag(cmd, format, "format", "print findings in this `FORMAT`", lint.Text, lint.JSON, lint.GitHub, lint.SARIF)
+}
 
 // rangeFlags adds --from, --to and --path.
 func rangeFlags(cmd *cobra.Command, request *project.Request) {

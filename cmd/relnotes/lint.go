@@ -47,7 +47,7 @@ config, or turn a rule off with a comment:
 	cmd.Flags().StringVar(&options.since, "since", "", "check only this `VERSION` and newer ones")
 	cmd.Flags().BoolVar(&options.fix, "fix", false, "mend what has only one right mend")
 	cmd.Flags().BoolVar(&options.dryRun, "dry-run", false, "with --fix, print the mends as a diff, and write nothing")
-	choiceFlag(cmd, &options.format, "format", "print findings in this `FORMAT`", lint.Text, lint.JSON, lint.GitHub, lint.SARIF)
+	findingsFormatFlag(cmd, &options.format)
 	return cmd
 }
 

@@ -109,7 +109,7 @@ func (a *Audit) Findings(evidence Evidence) (findings []Finding) {
 			findings = append(findings, finding.At(a.file, item.Line, item.Column))
 		}
 	}
-	for _, finding := range a.checkCompleteness() {
+	for _, finding := range a.checkCompleteness(evidence) {
 		findings = append(findings, finding.At(a.file, max(a.written.Line, 1), 1))
 	}
 	return findings
@@ -152,7 +152,7 @@ func (a *Audit) checkReverts(item changelog.Item) (findings []Finding) {
 		decisions := a.byNumber[number]
 		stands := slices.ContainsFunc(decisions, func(d *notes.Decision) bool { return d.Omitted != history.Reverted })
 		if decisions != nil && !stands && !strings.Contains(strings.ToLower(item.Text), "revert") {
-			findings = append(findings, revertedPR.Findingf("#%d is undone within %s (%s); remove the entry", number, a.name(), decisions[0].Change.Void.Detail))
+			findings = append(findings, revertedPR.Findingf("#%d is no change for users: %s; remove the entry", number, decisions[0].Change.Void.Detail))
 		}
 	}
 	return findings
@@ -218,12 +218,15 @@ func (a *Audit) checkNames(item changelog.Item, evidence Evidence) (findings []F
 }
 
 // checkCompleteness looks at all of the notes, since their prose may cite what no entry does.
-func (a *Audit) checkCompleteness() (findings []Finding) {
+func (a *Audit) checkCompleteness(evidence Evidence) (findings []Finding) {
 	cited := map[int]bool{}
 	for _, number := range numbersIn(a.written.Body) {
 		cited[number] = true
 		for _, d := range a.spokenOf[number] {
 			cited[d.Change.Number] = true
+		}
+		for _, sighting := range evidence.Landed[number] { // a backport on another branch
+			cited[sighting.Change.Number] = true
 		}
 	}
 	isCited := func(number int) bool { return cited[number] }
