@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/relnotes/relnotes/ghsource"
 	"github.com/relnotes/relnotes/internal/mdtext"
 	"github.com/relnotes/relnotes/internal/project"
 )
@@ -27,12 +28,35 @@ type app struct {
 func (a *app) project(ctx context.Context) (p *project.Project, err error) {
 	if a.opened == nil {
 		a.options.Now, a.options.Notice, a.options.Warn = a.now, a.notice, a.warn
-		a.options.OnWait = func(reason string, d time.Duration) {
-			a.noticef("%s; waiting %s", reason, d.Round(time.Second))
-		}
+		a.options.OnWait = a.waiting
 		a.opened, err = project.Open(ctx, a.options)
 	}
 	return a.opened, err
+}
+
+// github opens the project for a command that can't do without GitHub.
+func (a *app) github(ctx context.Context) (*project.Project, *ghsource.Client, error) {
+	p, err := a.project(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	client, err := p.GitHub()
+	return p, client, err
+}
+
+func (a *app) waiting(reason string, d time.Duration) {
+	a.noticef("%s; waiting %s", reason, d.Round(time.Second/10))
+}
+
+// pause waits, and says why if there is a reason.
+func (a *app) pause(ctx context.Context, reason string, d time.Duration) error {
+	if reason != "" {
+		a.waiting(reason, d)
+	}
+	timer, cancel := context.WithTimeout(ctx, d)
+	defer cancel()
+	<-timer.Done()
+	return ctx.Err()
 }
 
 func (a *app) close() {

@@ -16,6 +16,7 @@ import (
 type generateOptions struct {
 	request      project.Request
 	look         look
+	images       imageCheck
 	format       string
 	all          bool
 	contributors bool
@@ -44,6 +45,7 @@ labels and release-note blocks are read too.`,
 	}
 	rangeFlags(cmd, &options.request)
 	lookFlags(cmd, &options.look)
+	imageFlags(cmd, &options.images)
 	choiceFlag(cmd, &options.format, "format", "print in this `FORMAT`", formatMarkdown, formatJSON)
 	cmd.Flags().BoolVar(&options.all, "all", false, "print every release, newest first")
 	cmd.Flags().BoolVar(&options.contributors, "contributors", false, "list contributors, with first-timers marked")
@@ -63,6 +65,9 @@ func (a *app) generate(ctx context.Context, options generateOptions) error {
 	}
 	all, err := a.requestedNotes(ctx, options.request, options.all)
 	if err != nil {
+		return err
+	}
+	if err := a.verifyImages(ctx, options.images, all...); err != nil {
 		return err
 	}
 	var releases []changelog.Release

@@ -69,7 +69,10 @@ Exit status: 0 done; 1 findings, a refusal or nothing found; 2 could not do the 
 		newAuditCommand(a),
 	)
 	addGroup(root, groupShip, "Ship:",
+		newPublishCommand(a),
+		newAnnounceCommand(a),
 		newFindCommand(a),
+		newLockCommand(a),
 	)
 	return root
 }

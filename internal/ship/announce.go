@@ -12,8 +12,10 @@ import (
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/ghsource"
 	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/history"
 	"github.com/relnotes/relnotes/internal/lazyre"
 	"github.com/relnotes/relnotes/internal/mdtext"
+	"github.com/relnotes/relnotes/internal/notes"
 	"github.com/relnotes/relnotes/render"
 )
 
@@ -32,6 +34,7 @@ type Announcement struct {
 	Comment string
 	// keys name the release in markers: by its own version, then by its other tags'.
 	keys    []string
+	prs     []int
 	options config.Announce
 }
 
@@ -43,7 +46,7 @@ type snippetData struct {
 
 // NewAnnouncement words the comment for a tagged release.
 func NewAnnouncement(release changelog.Release, options config.Announce) (Announcement, error) {
-	a := Announcement{options: options}
+	a := Announcement{prs: shipped(release), options: options}
 	for _, version := range append([]string{release.Version}, release.SameAs...) {
 		a.keys = append(a.keys, url.QueryEscape(release.Component)+"/"+version)
 	}
@@ -65,6 +68,21 @@ func NewAnnouncement(release changelog.Release, options config.Announce) (Announ
 	a.Comment, err = comment("<!-- relnotes:announce v1 "+a.keys[0]+" -->",
 		fmt.Sprintf("This has been released in [%s](%s).", mdtext.Plain(render.Title(release)), data.URL), mdtext.Note(snippet))
 	return a, err
+}
+
+// shipped lists the pull requests, originals and backports, whose work the release
+// brings. One that is merely not worth a line in the notes is among them.
+func shipped(release changelog.Release) (numbers []int) {
+	absent := []string{history.Reverted, history.AlreadyReleased, history.Merge, notes.OutsideComponent, notes.OutsidePath}
+	for _, entry := range release.Entries {
+		numbers = append(append(numbers, entry.PRs...), entry.Backports...)
+	}
+	for _, omission := range release.Omitted {
+		if !slices.Contains(absent, omission.Reason) {
+			numbers = append(append(numbers, omission.PRs...), omission.Backports...)
+		}
+	}
+	return numbers
 }
 
 func escapePath(path string) string { return strings.ReplaceAll(url.PathEscape(path), "%2F", "/") }
@@ -122,9 +140,9 @@ func CheckPublished(ctx context.Context, github *ghsource.Client, tag string) er
 	return err
 }
 
-// Announce comments once on each issue that the given pull requests closed.
-func (w *Writer) Announce(ctx context.Context, a Announcement, numbers []int) error {
-	prs, err := w.GitHub.PullRequests(ctx, numbers)
+// Announce comments once on each issue that the release's pull requests closed.
+func (w *Writer) Announce(ctx context.Context, a Announcement) error {
+	prs, err := w.GitHub.PullRequests(ctx, a.prs)
 	if err != nil {
 		return err
 	}

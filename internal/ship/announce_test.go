@@ -12,7 +12,9 @@ import (
 
 var released = changelog.Release{
 	Component: "app", Title: "App", Version: "2.0.0", Tag: "app/v2.0.0", RepositoryURL: "https://github.com/example/project",
-	Images: []changelog.Image{{Ref: "registry.example/app:v2.0.0"}},
+	Entries: []changelog.Entry{{Refs: changelog.Refs{PRs: []int{101}, Backports: []int{102}}}},
+	Omitted: []changelog.Omission{{Refs: changelog.Refs{PRs: []int{103}}, Reason: "none"}},
+	Images:  []changelog.Image{{Ref: "registry.example/app:v2.0.0"}},
 }
 
 const announced = "This has been released in [App 2.0.0](https://github.com/example/project/releases/tag/app/v2.0.0).\n\n" +
@@ -26,7 +28,7 @@ func (f *fixture) announce(release changelog.Release, options config.Announce) e
 	if err := CheckPublished(f.t.Context(), f.GitHub, release.Tag); err != nil {
 		return err
 	}
-	return f.Announce(f.t.Context(), announcement, []int{101, 102, 103})
+	return f.Announce(f.t.Context(), announcement)
 }
 
 // said maps each conversation to its labels and comments, and "locked" if it is.

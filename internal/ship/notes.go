@@ -2,11 +2,13 @@ package ship
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sort"
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/outline"
 	"github.com/relnotes/relnotes/render"
 )
 
@@ -51,6 +53,43 @@ func Generated(release changelog.Release, options render.Options) Notes {
 		},
 	}
 }
+
+// Written returns hand-written notes, which are cut from the end. url is the
+// page of the file that holds them.
+func Written(markdown, url string) (Notes, error) {
+	file, err := outline.Parse(markdown)
+	if err != nil {
+		return Notes{}, err
+	}
+	optional := slices.DeleteFunc(file.Whole().Entries, func(entry outline.Entry) bool {
+		return entry.Breaking || entry.Section.Under(outline.Images) || file.ListsImages(entry.Block)
+	})
+	return Notes{
+		optional:    len(optional),
+		whereInFull: fmt.Sprintf("[The changelog](%s) has the full notes", url),
+		without: func(cut int) (string, error) {
+			var kept strings.Builder
+			from := 0
+			for _, entry := range optional[len(optional)-cut:] {
+				kept.WriteString(file.Source[from:entry.Start])
+				from = entry.End
+			}
+			return kept.String() + file.Source[from:], nil
+		},
+	}, nil
+}
+
+// FileURL is the page of a file as the release has it. For a path outside the
+// repository it is the page of the top folder.
+func FileURL(release changelog.Release, path string) string {
+	if !filepath.IsLocal(path) {
+		path = ""
+	}
+	return release.RepositoryURL + "/blob/" + escapePath(release.Tag+"/"+path)
+}
+
+// Whole returns the notes with nothing cut.
+func (n Notes) Whole() (string, error) { return n.without(0) }
 
 // Fit returns the longest form of the notes that has at most limit bytes once
 // wrapped, and how many entries it lacks.

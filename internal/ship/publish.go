@@ -10,6 +10,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/relnotes/relnotes/ghsource"
+	"github.com/relnotes/relnotes/internal/history"
 )
 
 // maxBody is in bytes, which is safe however GitHub counts its 125,000 characters.
@@ -17,17 +18,12 @@ const maxBody = 125_000
 
 // Publication is the GitHub Release that is wanted.
 type Publication struct {
-	// Tag is on Commit in the clone that the notes come from.
-	Tag, Commit       string
-	Name              string
-	Notes             Notes
-	Draft, Prerelease bool
+	history.Target
+	Name  string
+	Notes Notes
+	Draft bool
 	// Replace discards what people wrote in the body.
 	Replace bool
-	// Latest is set if the clone knows no reason to withhold that badge.
-	Latest bool
-	// Outranks reports whether a tag that GitHub has released is a higher version of the same component.
-	Outranks func(tag string) bool
 }
 
 // Plan is the change that a Publication makes.
@@ -41,32 +37,43 @@ type Plan struct {
 
 // Plan works out the change from the repository's releases.
 func (p Publication) Plan(existing []ghsource.Release) (Plan, error) {
-	before, err := releaseFor(p.Tag, existing)
+	before, err := releaseFor(p.Tag.Name, existing)
 	if err != nil {
 		return Plan{}, err
 	}
 	var written frame
 	if !p.Replace {
 		if written, err = frameOf(before.Body); err != nil {
-			return Plan{}, fmt.Errorf("the release %s: %w", p.Tag, err)
+			return Plan{}, fmt.Errorf("the release %s: %w", p.Tag.Name, err)
 		}
 	}
 	plan := Plan{Before: before, After: before}
 	after := &plan.After
 	if after.Body, plan.Cut, err = p.Notes.Fit(maxBody, written.around); err != nil {
-		return Plan{}, fmt.Errorf("the notes of %s: %w", p.Tag, err)
+		return Plan{}, fmt.Errorf("the notes of %s: %w", p.Tag.Name, err)
 	}
 	if unixLines(after.Body) == unixLines(before.Body) {
 		after.Body = before.Body
 	}
 	// What a person has set stays: the title, a prerelease mark, and being published.
-	after.Tag, after.Name = p.Tag, cmp.Or(before.Name, p.Name)
-	after.Prerelease = p.Prerelease || before.Prerelease
+	after.Tag, after.Name = p.Tag.Name, cmp.Or(before.Name, p.Name)
+	after.Prerelease = !p.Tag.Version.Stable() || before.Prerelease
 	after.Draft = p.Draft && (before.ID == 0 || before.Draft)
-	plan.Latest = p.Latest && !after.Draft && !after.Prerelease && !slices.ContainsFunc(existing, func(other ghsource.Release) bool {
-		return !other.Draft && !other.Prerelease && p.Outranks(other.Tag)
-	})
+	plan.Latest = p.Component.Main && !after.Draft && !after.Prerelease && p.isHighest(existing)
 	return plan, nil
+}
+
+// isHighest also looks at GitHub's releases, since the clone may lack newer tags.
+func (p Publication) isHighest(existing []ghsource.Release) bool {
+	outranks := func(version history.Version) bool { return version.Stable() && version.Order(p.Tag.Version) > 0 }
+	prefixes := p.Component.Prefixes()
+	for _, release := range existing {
+		prefix, version, ok := history.SplitTag(release.Tag)
+		if ok && !release.Draft && !release.Prerelease && slices.Contains(prefixes, prefix) && outranks(version) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(p.Component.Releases, func(tag history.Tag) bool { return outranks(tag.Version) })
 }
 
 // releaseFor returns the tag's published release, else its draft, else the zero Release.
@@ -101,12 +108,33 @@ func CheckTag(ctx context.Context, github *ghsource.Client, tag, commit string) 
 	return nil
 }
 
-// Changes reports whether there is anything to write.
-func (p Plan) Changes() bool { return p.After != p.Before }
+func (p Plan) changes() bool { return p.After != p.Before }
+
+// String says what the plan does, such as "create the release v1.2.0, as Latest".
+func (p Plan) String() string {
+	verb, noun, badge := "update", "release", ""
+	switch {
+	case !p.changes():
+		return "nothing to change in " + p.After.Tag
+	case p.Before.ID == 0:
+		verb = "create"
+	case p.Before.Draft && !p.After.Draft:
+		verb = "publish the draft of"
+	}
+	if p.After.Prerelease {
+		noun = "prerelease"
+	}
+	if p.After.Draft {
+		badge = ", as a draft"
+	} else if p.Latest {
+		badge = ", as Latest"
+	}
+	return fmt.Sprintf("%s the %s %s%s", verb, noun, p.After.Tag, badge)
+}
 
 // Apply writes the release, if it changes, and returns it as GitHub has it.
 func (p Plan) Apply(ctx context.Context, github *ghsource.Client) (ghsource.Release, error) {
-	if !p.Changes() {
+	if !p.changes() {
 		return p.Before, nil
 	}
 	return github.SaveRelease(ctx, p.After, p.Latest)

@@ -7,6 +7,8 @@ import (
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/fakegithub"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/history"
 	"github.com/relnotes/relnotes/render"
 )
 
@@ -16,20 +18,32 @@ const (
 	region = "<!-- relnotes:begin v1 (publish replaces this part; write above or below it) -->\n\n## Changed\n\n- Change x\n\n<!-- relnotes:end -->"
 )
 
+// target is the first of a clone's tags.
+func target(names ...string) history.Target {
+	var tags []git.Tag
+	for _, name := range names {
+		tags = append(tags, git.Tag{Name: name, Commit: "abc"})
+	}
+	selected, err := history.Select(history.Components(tags, nil), history.Query{Version: names[0]})
+	if err != nil {
+		panic(err)
+	}
+	return selected
+}
+
 func publication(entries ...changelog.Entry) Publication {
 	if entries == nil {
 		entries = []changelog.Entry{{Text: "Change x"}}
 	}
 	return Publication{
-		Tag: "v2.0.0", Commit: "abc", Name: "2.0.0", Latest: true,
-		Notes:    Generated(changelog.Release{Tag: "v2.0.0", Entries: entries}, render.Options{}),
-		Outranks: func(tag string) bool { return tag > "v2.0.0" },
+		Target: target("v2.0.0"), Name: "2.0.0",
+		Notes: Generated(changelog.Release{Tag: "v2.0.0", Entries: entries}, render.Options{}),
 	}
 }
 
 func (f *fixture) publish(p Publication) error {
 	ctx := f.t.Context()
-	if err := CheckTag(ctx, f.GitHub, p.Tag, p.Commit); err != nil {
+	if err := CheckTag(ctx, f.GitHub, p.Tag.Name, p.Tag.Commit); err != nil {
 		return err
 	}
 	releases, err := f.GitHub.Releases(ctx)
@@ -110,10 +124,12 @@ func TestDraftsPrereleasesAndLatest(t *testing.T) {
 		want   result
 	}{
 		"highest":               {"releases: [{tag: v1.0.0}, {tag: v3.0.0, draft: true}]", asIs, result{3, false, false, true}},
-		"older line in clone":   {"", func(p *Publication) { p.Latest = false }, result{1, false, false, false}},
+		"older line in clone":   {"", func(p *Publication) { p.Target = target("v2.0.0", "v4.0.0") }, result{1, false, false, false}},
 		"older line on GitHub":  {"releases: [{tag: v4.0.0}]", asIs, result{2, false, false, false}},
-		"prerelease":            {"", func(p *Publication) { p.Prerelease = true }, result{1, false, true, false}},
+		"prerelease":            {"", func(p *Publication) { p.Target = target("v2.0.0-rc.1") }, result{1, false, true, false}},
 		"prerelease by hand":    {"releases: [{tag: v2.0.0, prerelease: true}]", asIs, result{1, false, true, false}},
+		"side component":        {"", func(p *Publication) { p.Target = target("chart-9.0.0", "v2.0.0") }, result{1, false, false, false}},
+		"higher side component": {"releases: [{tag: chart-9.0.0}, {tag: v3.0.0-rc.1}]", asIs, result{3, false, false, true}},
 		"new draft":             {"", draft, result{1, true, false, false}},
 		"draft is reused":       {"releases: [{tag: v2.0.0, draft: true}]", asIs, result{1, false, false, true}},
 		"published stays":       {"releases: [{tag: v2.0.0}]", draft, result{1, false, false, true}},
@@ -121,14 +137,14 @@ func TestDraftsPrereleasesAndLatest(t *testing.T) {
 		"draft on a later page": {"releases: [{tag: v2.0.0, draft: true}" + strings.Repeat(", {tag: v1, draft: true}", 120) + "]", asIs, result{121, false, false, true}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f, p := start(t, tagged+test.state), publication()
+			f, p := start(t, "tags: {v2.0.0: abc, v2.0.0-rc.1: abc, chart-9.0.0: abc}\n"+test.state), publication()
 			test.adjust(&p)
 			succeeds(t, f.publish(p))
 			state := f.server.State()
 			var got result
 			for _, release := range state.Releases {
-				if release.Tag == p.Tag {
-					got = result{len(state.Releases), release.Draft, release.Prerelease, state.Latest == p.Tag}
+				if release.Tag == p.Tag.Name {
+					got = result{len(state.Releases), release.Draft, release.Prerelease, state.Latest == p.Tag.Name}
 				}
 			}
 			equal(t, got, test.want)
@@ -175,4 +191,15 @@ func TestPublishSurvivesEveryFault(t *testing.T) {
 				func(s fakegithub.State) []fakegithub.Release { return s.Releases })
 		})
 	}
+}
+
+func TestWrittenNotesAreCutAtAnEntry(t *testing.T) {
+	long := strings.Repeat("x", 300)
+	const kept = "### Breaking changes\n\n- Remove z\n\n### Images\n\n- `registry.example/app:v2.0.0`\n"
+	notes, err := Written("Intro.\n\n### Added\n\n- One\n- Two\n\n  ```\n  - "+long+"\n  ```\n- Three\n\n"+kept, "URL")
+	succeeds(t, err)
+	got, cut, err := notes.Fit(300, strings.TrimSpace)
+	succeeds(t, err)
+	equal(t, cut, 2)
+	equal(t, got, "Intro.\n\n### Added\n\n- One\n\n"+kept+"\n_Shortened to fit GitHub's limit, leaving out 2 of the entries. [The changelog](URL) has the full notes._")
 }
