@@ -74,6 +74,7 @@ Exit status: 0 done; 1 findings, a refusal or nothing found; 2 could not do the 
 		newFindCommand(a),
 		newLockCommand(a),
 	)
+	root.AddCommand(newActionCommand(a))
 	return root
 }
 

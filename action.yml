@@ -1,0 +1,114 @@
+name: relnotes
+description: Check a version, publish its release notes and tell the issues that it closed. On pull requests, lint the changelog and check the release note.
+branding:
+  icon: file-text
+  color: blue
+
+inputs:
+  command:
+    description: "auto, publish, generate, announce, lint or lock. auto publishes for a tag or a given version, and otherwise lints."
+    default: auto
+  version:
+    description: The version or tag to release. Default is the tag that started the workflow.
+  component:
+    description: The component, where the tag does not tell.
+  config:
+    description: The config file, if it is not .relnotes.yaml.
+  file:
+    description: The changelog to publish a section of, in place of generated notes, or to lint.
+  draft:
+    description: Save the release as a draft.
+    default: "false"
+  force:
+    description: Publish even if the semver gate refuses the version.
+    default: "false"
+  announce:
+    description: After publishing, comment on the issues that the release closed.
+    default: "false"
+  verify-images:
+    description: Fail unless every configured image exists, and add digests and platforms.
+    default: "false"
+  wait:
+    description: How long to wait for images that are still being built, such as 20m. Implies verify-images.
+  limit:
+    description: The most issues to lock in one run.
+    default: "200"
+  dry-run:
+    description: Show what would be written to GitHub, and write nothing.
+    default: "false"
+  working-directory:
+    description: The checkout, or a component's folder in it.
+    default: .
+  token:
+    description: The token for GitHub's API.
+    default: ${{ github.token }}
+
+outputs:
+  notes-file:
+    description: The path of a file that holds the whole notes as Markdown.
+    value: ${{ steps.relnotes.outputs.notes-file }}
+  version:
+    description: The version, without a v.
+    value: ${{ steps.relnotes.outputs.version }}
+  previous-tag:
+    description: The tag that the notes start from. Empty for a first release.
+    value: ${{ steps.relnotes.outputs.previous-tag }}
+  breaking:
+    description: true if the release has a breaking change, else false.
+    value: ${{ steps.relnotes.outputs.breaking }}
+  release-url:
+    description: The page of the release, once it is saved.
+    value: ${{ steps.relnotes.outputs.release-url }}
+
+runs:
+  using: composite
+  steps:
+    - id: tools
+      name: Look for relnotes and Go
+      shell: bash
+      run: |
+        for tool in relnotes go; do
+          command -v "$tool" > /dev/null || echo "$tool=missing" >> "$GITHUB_OUTPUT"
+        done
+
+    - if: steps.tools.outputs.relnotes == 'missing' && steps.tools.outputs.go == 'missing'
+      uses: actions/setup-go@v6
+      with:
+        go-version: stable
+        cache: false
+
+    - if: steps.tools.outputs.relnotes == 'missing'
+      name: Build relnotes
+      shell: bash
+      # The job's own Go settings are meant for the job's own code.
+      env:
+        GOTOOLCHAIN: auto
+        GOWORK: "off"
+        GOFLAGS: -buildvcs=false
+        GOOS: ""
+        GOARCH: ""
+      run: |
+        go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/relnotes-bin/" ./cmd/relnotes
+        echo "$RUNNER_TEMP/relnotes-bin" >> "$GITHUB_PATH"
+
+    - id: relnotes
+      name: Run relnotes
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        GH_TOKEN: ${{ inputs.token }}
+        GH_ENTERPRISE_TOKEN: ${{ inputs.token }}
+        INPUT_COMMAND: ${{ inputs.command }}
+        INPUT_VERSION: ${{ inputs.version }}
+        INPUT_COMPONENT: ${{ inputs.component }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_FILE: ${{ inputs.file }}
+        INPUT_DRAFT: ${{ inputs.draft }}
+        INPUT_FORCE: ${{ inputs.force }}
+        INPUT_ANNOUNCE: ${{ inputs.announce }}
+        INPUT_VERIFY_IMAGES: ${{ inputs.verify-images }}
+        INPUT_WAIT: ${{ inputs.wait }}
+        INPUT_LIMIT: ${{ inputs.limit }}
+        INPUT_DRY_RUN: ${{ inputs.dry-run }}
+        RELNOTES_PULL_REQUEST: ${{ github.event.pull_request.number }}
+      run: relnotes action

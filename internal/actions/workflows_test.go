@@ -1,0 +1,86 @@
+package actions
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rhysd/actionlint"
+)
+
+const root = "../.."
+
+var (
+	yamlBlock  = regexp.MustCompile("(?s)```yaml\n(.*?)```")
+	thisAction = regexp.MustCompile(`relnotes/relnotes@\S+`)
+)
+
+// lintWorkflow points uses of this action at action.yml, so that inputs and outputs are checked too.
+func lintWorkflow(t *testing.T, name, workflow string) []*actionlint.Error {
+	t.Helper()
+	linter, err := actionlint.NewLinter(io.Discard, &actionlint.LinterOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	project, err := actionlint.NewProject(root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	problems, err := linter.Lint(name, []byte(thisAction.ReplaceAllString(workflow, "./")), project)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return problems
+}
+
+func TestWorkflowsPassActionlint(t *testing.T) {
+	for pattern, atLeast := range map[string]int{".github/workflows/*.yml": 3, "docs/*.md": 4, "README.md": 0} {
+		paths, _ := filepath.Glob(filepath.Join(root, pattern))
+		count := 0
+		for _, path := range paths {
+			for _, workflow := range workflowsIn(t, path) {
+				count++
+				for _, problem := range lintWorkflow(t, path, workflow) {
+					t.Errorf("%v, in\n%s", problem, workflow)
+				}
+			}
+		}
+		if count < atLeast {
+			t.Errorf("found %d workflows in %s, want at least %d", count, pattern, atLeast)
+		}
+	}
+}
+
+func workflowsIn(t *testing.T, path string) (workflows []string) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if filepath.Ext(path) != ".md" {
+		return []string{string(data)}
+	}
+	for _, block := range yamlBlock.FindAllStringSubmatch(string(data), -1) {
+		if strings.Contains(block[1], "\njobs:") {
+			workflows = append(workflows, block[1])
+		}
+	}
+	return workflows
+}
+
+func TestActionlintKnowsTheInputs(t *testing.T) {
+	problems := lintWorkflow(t, "typo.yml", `
+on: push
+jobs:
+  release:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: relnotes/relnotes@main
+        with: {drafted: true}
+`)
+	if len(problems) != 1 || !strings.Contains(problems[0].Message, `input "drafted" is not defined`) {
+		t.Errorf("got %v", problems)
+	}
+}
