@@ -76,6 +76,9 @@ func (a *app) audit(ctx context.Context, options auditOptions) error {
 		place = reportedPath(place, options.format)
 	}
 	findings, err := p.Audit(ctx, notes, place, written.Notes)
+	if err == nil {
+		findings, err = lint.Unsuppressed(written.source, findings)
+	}
 	if err != nil {
 		return err
 	}
@@ -143,7 +146,7 @@ func publishedNotes(ctx context.Context, p *project.Project, notes *project.Note
 			if err != nil {
 				return written{}, fmt.Errorf("%s: %w", releases[at].URL, err)
 			}
-			return written{document.Whole(), releases[at].URL, releases[at].Body}, nil
+			return written{document.Whole(), releases[at].URL, releases[at].Body, releases[at].Body}, nil
 		}
 	}
 	return written{}, fmt.Errorf("%w for %s", errNotPublished, cmp.Or(notes.Release.Tag, "unreleased changes"))

@@ -18,8 +18,8 @@ type written struct {
 	changelog.Notes
 	// name is the file or the address that it was read from.
 	name string
-	// text has the notes alone, on the lines that they have there.
-	text string
+	// source is all of that, and text the notes alone, on the lines that they have there.
+	source, text string
 }
 
 // readWritten reads a file that is the release's notes, or a changelog with a section for it.
@@ -53,7 +53,7 @@ func parseWritten(name, text string, release changelog.Release) (written, error)
 		return written{}, fmt.Errorf("%s: %w", name, err)
 	}
 	if !isChangelog(file) {
-		return written{document.Whole(), name, text}, nil
+		return written{document.Whole(), name, text, text}, nil
 	}
 	return sectionOf(name, document, release)
 }
@@ -68,11 +68,12 @@ func sectionOf(name string, document *changelog.Document, release changelog.Rele
 	if err != nil {
 		return written{}, fmt.Errorf("%s: %w", name, err)
 	}
-	lines, above := strings.Split(string(document.Bytes()), "\n"), notes.Line
+	source := string(document.Bytes())
+	lines, above := strings.Split(source, "\n"), notes.Line
 	for above < len(lines) && strings.Trim(lines[above], " \t\r=-") == "" { // blank, or the heading's underline
 		above++
 	}
-	return written{notes, name, strings.Repeat("\n", above) + notes.Body}, nil
+	return written{notes, name, source, strings.Repeat("\n", above) + notes.Body}, nil
 }
 
 var versionNumber = lazyre.New(`\d\.\d`)

@@ -1,10 +1,12 @@
 package lint
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/outline"
 )
 
 var ruleSuppression = define("suppression", Warning,
@@ -27,6 +29,16 @@ type ruleLine struct {
 type ruleSwitch struct {
 	line int
 	off  bool
+}
+
+// Unsuppressed returns the findings about a Markdown file that its comments don't turn off.
+func Unsuppressed(source string, findings []Finding) ([]Finding, error) {
+	file, err := outline.Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	suppressed := (&fileCheck{File: file}).readSuppressions()
+	return slices.DeleteFunc(findings, func(f Finding) bool { return suppressed.covers(f.Rule, f.Line) }), nil
 }
 
 func (c *fileCheck) readSuppressions() suppressions {

@@ -67,7 +67,7 @@ func (f *File) entryAt(block markdown.Block, section *Section, rest []markdown.B
 	if block.Kind != markdown.Item && block.Kind != markdown.Paragraph || f.SaysNothing(block) {
 		return Entry{}, false
 	}
-	entry := Entry{block, section, marksBreaking(block.Text.In(f.Prose))}
+	entry := Entry{block, section, MarksBreaking(block.Text.In(f.Prose))}
 	underBreaking := section.Under(Breaking)
 	if block.Kind == markdown.Item {
 		entry.Breaking = entry.Breaking || underBreaking

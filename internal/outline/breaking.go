@@ -8,9 +8,9 @@ import (
 	"github.com/relnotes/relnotes/internal/lazyre"
 )
 
-// marksBreaking finds a mark such as "**BREAKING**", "BREAKING CHANGE:", "[breaking]"
+// MarksBreaking finds a mark such as "**BREAKING**", "BREAKING CHANGE:", "[breaking]"
 // or "feat!:". Prose that mentions the words is not one.
-func marksBreaking(text string) bool {
+func MarksBreaking(text string) bool {
 	if kind, _, found := strings.Cut(text, "!: "); found && len(kind) < 40 && !strings.Contains(kind, " ") {
 		return true
 	}

@@ -28,8 +28,8 @@ var ErrEmptyDraft = errors.New("the notes are empty")
 var (
 	imageLine = lazyre.New("^(?i:(image:\\s*))?`?([A-Za-z0-9][\\w.:/-]*:\\w[\\w.-]*(?:@sha256:[0-9a-f]+)?)`?" +
 		"(?: \\([\\w/, \\\\]+\\))?(?:, digest `[^`]+`)?(?:, identical to `.+`)?$")
-	// fittings are what the built-in layouts write of their own accord, and the guide.
-	fittings           = lazyre.New(`(?s)^(?:No user-facing changes\.|<!-- relnotes: .*-->)$`)
+	// fittings are what the built-in layouts write of their own accord, the guide, and publish's markers.
+	fittings           = lazyre.New(`(?s)^(?:No user-facing changes\.|<!-- relnotes:(?: |begin|end).*-->)$`)
 	dependencyFittings = lazyre.New(`^(?:<!-- markdownlint-[\w -]+-->|<details><summary>\d+ updates</summary>|</details>)$`)
 )
 

@@ -52,6 +52,8 @@ func TestLearnStoresOnlyTheDifference(t *testing.T) {
 		"other styles":   {changes: []string{"- Add dry runs. #1", "* Add dry runs (#1).", "- Fix a leak. #2", "* [#2][] Fix a leak.\n\n[#2]: https://github.com/owner/name/pull/2", "#6, #7", "#6 #7", "## AWS", "AWS\n---"}},
 		"no-break space": {changes: []string{" #6, #7", "\u00a0#6,\u00a0#7"}},
 		"no bullet":      {changes: []string{"- Support", "-Support"}, want: "sections:\n  - title: Azure\n    body: '-Support flex sets. #4 (backport #40)'\nhide:\n  - 4 # Support flex sets.\n", remark: "no line under"},
+		"marked":         {changes: []string{"Fix a leak.", "**BREAKING** Fix."}, want: "entries:\n  - for: [2]\n    text: '**BREAKING** Fix.'\n    breaking: true\n", remark: "marked as breaking"},
+		"published":      {changes: []string{"# Scaler 1.2.0\n", "<!-- relnotes:begin v1 (and so on) -->\n", "v1.2.0`\n", "v1.2.0`\n<!-- relnotes:end -->\n"}},
 		"address":        {changes: []string{"leak. #2", "leak. in https://github.com/owner/name/pull/2"}},
 		"prose number":   {changes: []string{"Fix a leak.", "Undo #1"}, want: "entries:\n  - for: [2]\n    text: 'Undo #1'\n"},
 		"kind":           {layout: render.ByKind, changes: []string{"## Fixed", "## Security"}, want: "entries:\n  - for: [2]\n    kind: security\n"},
@@ -71,6 +73,13 @@ func TestLearnStoresOnlyTheDifference(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAPlainListIsEntries(t *testing.T) {
+	stored, _ := save(t, changelog.Release{Version: "1.0.0"}, "", "First release.\n\n- Everything.\n", "")
+	if want := "intro: First release.\nentries:\n  - by-hand: true\n    text: Everything.\n"; !strings.HasSuffix(stored, want) {
+		t.Errorf("stored\n%s", stored)
 	}
 }
 

@@ -21,7 +21,9 @@ func (r *reader) readTop(top *part) {
 		if end < 0 {
 			end = len(rest)
 		}
-		if run := rest[:end]; mayList && slices.ContainsFunc(run, r.isHomeless) {
+		// Where notes have no heading, the list at their end is entries even if it cites nothing.
+		closes := end == len(rest) && isItem(rest[0]) && top.children == nil
+		if run := rest[:end]; closes || mayList && slices.ContainsFunc(run, r.isHomeless) {
 			r.readBullets(run, heading{})
 		} else {
 			intro = append(intro, run...)
@@ -99,6 +101,10 @@ func (r *reader) readBullets(items []markdown.Block, under heading) {
 	for _, item := range items {
 		l := r.bullet(item)
 		l.under = under
+		if !under.breaking && !r.texts[oneLine(l.text)] && outline.MarksBreaking(r.doc.Prose[item.Text.Start:item.Text.End]) {
+			l.under = heading{area: under.area, kind: under.kind, breaking: true}
+			r.remark(item, "this entry is marked as breaking, so it stands under Breaking changes")
+		}
 		for _, stray := range l.strays {
 			r.remark(item, "%s is not stored: history knows no such backport in this release", stray.selector())
 		}
