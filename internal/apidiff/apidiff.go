@@ -35,8 +35,8 @@ type Break struct {
 	// File and Line are in the newer commit. What was Removed has its old File and no Line.
 	File string
 	Line int
-	// Commit did it. It is empty if no commit of the range did, as when the
-	// older commit is on a branch that was never merged.
+	// Commit did it. It is empty if none could be found, as when the older commit
+	// is on a branch that was never merged.
 	Commit string
 }
 

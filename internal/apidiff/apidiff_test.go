@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -109,6 +110,26 @@ func TestCompareNamesTheCommitAndPlace(t *testing.T) {
 	}
 	if fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+func TestCompareBlamesTheLastOfTwoSteps(t *testing.T) {
+	const withFlag = "package p\nvar _ = flags.Bool(`fast`, false, ``)"
+	r := testrepo.New(t, t.TempDir())
+	r.Write("app/a.go", withFlag)
+	r.Write("lib/a.go", "package p\ntype Old struct{}\nfunc F(*Old)")
+	from := r.Commit("Start")
+	r.Write("app/a.go", "package p")
+	r.Write("options/a.go", withFlag)
+	r.Write("lib/a.go", "package p\ntype New struct{}\ntype Old = New\nfunc F(*New)")
+	r.Commit("Move the flag, and rename the type behind an alias")
+	r.Write("options/a.go", "package p")
+	r.Write("lib/a.go", "package p\ntype New struct{}\nfunc F(*New)")
+	to := r.Commit("Remove the flag and the alias")
+
+	breaks := compare(t, r.Dir, from, to, everything).Breaks
+	if len(breaks) != 3 || slices.ContainsFunc(breaks, func(b Break) bool { return b.Commit != to }) {
+		t.Errorf("got %+v, want --fast, F and Old by %s", breaks, to)
 	}
 }
 

@@ -10,40 +10,79 @@ import (
 	"github.com/relnotes/relnotes/internal/git"
 )
 
+// blamer finds the commits of a range that made its breaks.
+type blamer struct {
+	*source
+	to      string
+	commits map[string]*git.Commit
+	// editors has, by folder, the commits that changed or deleted Go files there,
+	// newest first. Merges come last: each repeats what its branch did.
+	editors map[string][]*git.Commit
+	// touched has, by commit, the folders in which it added, changed or deleted Go files.
+	touched map[string][]string
+}
+
 // blame gives each break the newest commit that breaks the same name against its own parent.
 func (s *source) blame(from, to string, breaks []Break) error {
 	if len(breaks) == 0 {
 		return nil
 	}
-	editors, err := s.editors(from, to)
+	b, err := s.newBlamer(from, to)
 	if err != nil {
 		return err
 	}
-	open := map[string][]*Break{}
-	for i, b := range breaks {
-		open[b.Package] = append(open[b.Package], &breaks[i])
+	byFolder := map[string][]*Break{}
+	for i := range breaks {
+		byFolder[breaks[i].Package] = append(byFolder[breaks[i].Package], &breaks[i])
 	}
 	s.prefetch(func(need func(commit, dir string)) {
-		for dir := range open {
-			for _, commit := range editors[dir] {
+		for dir := range byFolder {
+			for _, commit := range b.editors[dir] {
 				need(commit.Parents[0], dir)
 				need(commit.ID, dir)
 			}
 		}
 	})
-	for _, dir := range slices.Sorted(maps.Keys(open)) {
-		s.blamePackage(from, to, dir, open[dir], editors[dir])
+	for _, dir := range slices.Sorted(maps.Keys(byFolder)) {
+		b.search(from, dir, slices.Clone(byFolder[dir]))
+		b.followMovedFlags(byFolder[dir])
+		blameRemovedTypes(byFolder[dir])
 	}
 	return nil
 }
 
-func (s *source) blamePackage(from, to, dir string, open []*Break, suspects []*git.Commit) {
-	was, is := s.at(from).blobs(dir), s.at(to).blobs(dir)
-	for _, commit := range suspects {
-		older, newer := s.at(commit.Parents[0]), s.at(commit.ID)
+func (s *source) newBlamer(from, to string) (*blamer, error) {
+	commits, err := s.repo.Log(s.ctx, git.Walk{Include: []string{to}, Exclude: []string{from}})
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(commits, func(a, b *git.Commit) int { return cmp.Compare(len(a.Parents), len(b.Parents)) })
+	b := &blamer{s, to, map[string]*git.Commit{}, map[string][]*git.Commit{}, map[string][]string{}}
+	for _, commit := range commits {
+		b.commits[commit.ID] = commit
+	}
+	return b, s.repo.Changes(s.ctx, commits, func(id string, file git.File) {
+		dir := path.Dir(file.Path)
+		if !isSource(path.Base(file.Path)) || dir != "." && slices.ContainsFunc(strings.Split(dir, "/"), func(name string) bool { return !isProduct(name) }) {
+			return
+		}
+		if !slices.Contains(b.touched[id], dir) {
+			b.touched[id] = append(b.touched[id], dir)
+		}
+		if file.Status != git.Added && !slices.Contains(b.editors[dir], b.commits[id]) {
+			b.editors[dir] = append(b.editors[dir], b.commits[id])
+		}
+	})
+}
+
+// search looks among a folder's editors for the breaks made there since from.
+func (b *blamer) search(from, dir string, open []*Break) {
+	was, is := b.at(from).blobs(dir), b.at(b.to).blobs(dir)
+	for _, commit := range b.editors[dir] {
+		older, newer := b.at(commit.Parents[0]), b.at(commit.ID)
 		if slices.Equal(older.blobs(dir), was) && slices.Equal(newer.blobs(dir), is) {
-			for _, b := range open { // it made the whole difference, so there is nothing to parse
-				b.Commit = commit.ID
+			for _, found := range open { // it made the whole difference, so there is nothing to parse
+				found.Commit = commit.ID
 			}
 			return
 		}
@@ -52,28 +91,6 @@ func (s *source) blamePackage(from, to, dir string, open []*Break, suspects []*g
 			return
 		}
 	}
-}
-
-// editors returns, by folder, the commits of the range that changed or deleted Go
-// files there, newest first. Merges come last: each repeats what its branch did.
-func (s *source) editors(from, to string) (map[string][]*git.Commit, error) {
-	commits, err := s.repo.Log(s.ctx, git.Walk{Include: []string{to}, Exclude: []string{from}})
-	if err != nil {
-		return nil, err
-	}
-	slices.SortStableFunc(commits, func(a, b *git.Commit) int { return cmp.Compare(len(a.Parents), len(b.Parents)) })
-	byID := map[string]*git.Commit{}
-	for _, commit := range commits {
-		byID[commit.ID] = commit
-	}
-	editors := map[string][]*git.Commit{}
-	err = s.repo.Changes(s.ctx, commits, func(id string, file git.File) {
-		dir := path.Dir(file.Path)
-		if file.Status != git.Added && isSource(path.Base(file.Path)) && !slices.Contains(editors[dir], byID[id]) {
-			editors[dir] = append(editors[dir], byID[id])
-		}
-	})
-	return editors, err
 }
 
 // attribute gives the commit those of open that it made, and returns the others.
@@ -98,4 +115,41 @@ func attribute(open []*Break, made []Break, commit string) []*Break {
 		}
 		return false
 	})
+}
+
+// followMovedFlags clears a commit that only moved a flag to the package that later lost it.
+func (b *blamer) followMovedFlags(breaks []*Break) {
+	byCommit := map[string][]*Break{}
+	for _, lost := range breaks {
+		if lost.Flag && lost.Commit != "" {
+			byCommit[lost.Commit] = append(byCommit[lost.Commit], lost)
+		}
+	}
+	for id, flags := range byCommit {
+		older, newer := b.at(b.commits[id].Parents[0]), b.at(id)
+		for _, dir := range b.touched[id] {
+			if len(b.editors[dir]) == 0 || !newer.speaksOfFlags(dir) {
+				continue
+			}
+			was, is := older.flagsOf(dir), newer.flagsOf(dir)
+			moved := slices.DeleteFunc(slices.Clone(flags), func(lost *Break) bool { return was.has(lost.Name) || !is.has(lost.Name) })
+			if len(moved) > 0 {
+				b.search(id, dir, moved)
+			}
+		}
+	}
+}
+
+// blameRemovedTypes settles signatures that no commit broke by itself: one renamed
+// a type and left an alias, and a later one removed the alias.
+func blameRemovedTypes(breaks []*Break) {
+	for _, changed := range breaks {
+		if changed.Commit != "" {
+			continue
+		}
+		names := strings.FieldsFunc(changed.Before, func(r rune) bool { return strings.ContainsRune("()[]{}*, ", r) })
+		if at := slices.IndexFunc(breaks, func(b *Break) bool { return b.Change == Removed && slices.Contains(names, b.Name) }); at >= 0 {
+			changed.Commit = breaks[at].Commit
+		}
+	}
 }

@@ -14,6 +14,12 @@ type definedFlag struct {
 	shorthands []string
 }
 
+// has takes a name with or without its dashes.
+func (f flagSet) has(name string) bool {
+	_, defined := f[strings.TrimLeft(name, "-")]
+	return defined
+}
+
 func (s *snapshot) flagsOf(dir string) flagSet {
 	flags := flagSet{}
 	for _, c := range s.pkg(dir).flagCalls() {
@@ -109,7 +115,7 @@ func gainedFlags(older, newer *snapshot, changed []folder) map[string]bool {
 		older.preload(newer, []string{folder.path})
 		was := older.flagsOf(folder.path)
 		for name := range newer.flagsOf(folder.path) {
-			if _, had := was[name]; !had {
+			if !was.has(name) {
 				gained[name] = true
 			}
 		}
@@ -138,7 +144,7 @@ func (c comparison) stillOffers(name string) bool {
 	}
 	for _, f := range newer.files {
 		for _, dir := range f.imported {
-			if _, defined := c.newer.flagsOf(dir)[name]; defined {
+			if c.newer.flagsOf(dir).has(name) {
 				return true
 			}
 		}

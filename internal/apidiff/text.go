@@ -115,7 +115,8 @@ func (t text) display(dir string, qualifier func(pkg string) string) string {
 	parts := t.parts()
 	for i := 1; i < len(parts); i += 2 {
 		name := parseQualified(parts[i])
-		if parts[i] = name.name; name.pkg != localPrefix+dir {
+		// The top folder has no name to qualify with.
+		if parts[i] = name.name; name.pkg != localPrefix+dir && name.pkg != localPrefix+"." {
 			parts[i] = qualifier(name.pkg) + "." + name.name
 		}
 	}

@@ -131,7 +131,7 @@ func (g breakGroup) rule() Rule {
 }
 
 func (c Candidate) breakFinding(group breakGroup, breaks []GoBreak) Finding {
-	what := cmp.Or(group.by, "a change outside this release's history") + " " + describeBreaks(breaks)
+	what := cmp.Or(group.by, "a change that could not be traced") + " " + describeBreaks(breaks)
 	tooSmall := ""
 	if c.Restricts() {
 		tooSmall = fmt.Sprintf("it needs %s, not %s", c.TagPrefix+c.breakingNeeds(), c.TagPrefix+c.Version)
