@@ -16,13 +16,14 @@ func (r *reader) readTop(top *part) {
 	known := r.knownIntro(top.blocks)
 	intro := slices.Clone(top.blocks[:known])
 	mayList := r.layout == render.Flat || len(r.housed) == 0
+	// Where entries have no heading, the list at the end is theirs even if it cites nothing.
+	unheaded := top.children == nil || r.layout == render.Flat && !slices.ContainsFunc(top.children, func(p *part) bool { return strings.EqualFold(p.title, "Changes") })
 	for rest := top.blocks[known:]; len(rest) > 0; {
 		end := slices.IndexFunc(rest, func(block markdown.Block) bool { return isItem(block) != isItem(rest[0]) })
 		if end < 0 {
 			end = len(rest)
 		}
-		// Where notes have no heading, the list at their end is entries even if it cites nothing.
-		closes := end == len(rest) && isItem(rest[0]) && top.children == nil
+		closes := unheaded && end == len(rest) && isItem(rest[0])
 		if run := rest[:end]; closes || mayList && slices.ContainsFunc(run, r.isHomeless) {
 			r.readBullets(run, heading{})
 		} else {

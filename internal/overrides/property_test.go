@@ -108,6 +108,8 @@ func (a *author) edit(release changelog.Release) changelog.Release {
 			if len(release.Omitted) > 0 {
 				included := release.Omitted[a.below(len(release.Omitted))]
 				entries = append(entries, changelog.Entry{Text: a.text(), Refs: included.Refs, Kind: included.Kind, Area: included.Area})
+				release.Entries = entries
+				return release // no more edits: a line that shows no area keeps the omitted change's
 			}
 		case 9:
 			release.Intro = a.text() + "\n\nEnjoy."

@@ -37,7 +37,8 @@ var wordBytes = func() (is [256]bool) {
 type vocabulary struct {
 	// spellings has, for the key of each name, the words with that key.
 	spellings map[string][]string
-	keySizes  [longestWord + 1]bool
+	// initials has, for each size of a key, a bit for its first character. It spares most words a look-up.
+	initials [longestWord + 1]uint32
 	// words has all words of the names' styles, to find the nearest among.
 	words [styles]map[string]struct{}
 }
@@ -47,7 +48,10 @@ func newVocabulary(names []string) *vocabulary {
 	for _, name := range names {
 		for _, form := range forms(name) {
 			key := keyOf(form)
-			v.spellings[key], v.keySizes[min(len(key), longestWord)] = nil, true
+			v.spellings[key] = nil
+			if key != "" && len(key) <= longestWord {
+				v.initials[len(key)] |= initial(key[0])
+			}
 		}
 		if s := styleOf(bare(name)); s != single {
 			v.words[s] = map[string]struct{}{}
@@ -55,6 +59,9 @@ func newVocabulary(names []string) *vocabulary {
 	}
 	return v
 }
+
+// initial is the same for both cases of a letter.
+func initial(c byte) uint32 { return 1 << (c % 32) }
 
 func bare(name string) string { return strings.TrimPrefix(name, "--") }
 
@@ -129,13 +136,17 @@ func (v *vocabulary) read(source io.Reader) error {
 }
 
 func (v *vocabulary) add(word []byte) {
-	if len(word) > longestWord {
+	if len(word) == 0 || len(word) > longestWord {
+		return
+	}
+	joined := bytes.IndexByte(word, '_') >= 0 || bytes.IndexByte(word, '-') >= 0
+	if !joined && v.words[camelCase] == nil && v.initials[len(word)]&initial(word[0]) == 0 {
 		return
 	}
 	word = bytes.TrimLeft(word, "-")
 	var room [longestWord]byte
 	key, s := fold(room[:0], word)
-	if v.keySizes[len(key)] {
+	if len(key) > 0 && v.initials[len(key)]&initial(key[0]) != 0 {
 		if known, wanted := v.spellings[string(key)]; wanted && !slices.Contains(known, string(word)) {
 			v.spellings[string(key)] = append(known, string(word))
 		}
