@@ -14,7 +14,8 @@ import (
 // ownWordingFrom is how many words a backport's title needs to count as its own wording.
 const ownWordingFrom = 4
 
-var pickedFrom = lazyre.New(`cherry[- ]picked from commit ([0-9a-f]{40,64})`)
+// cutsRelease is a title that tells of the release, and not of the fix that it takes in.
+var cutsRelease = lazyre.New(`(?i)\b(?:cut|prepare|create|release) (?:\w+ )?v?\d+\.\d+\.\d+`)
 
 // suspect is a change that may be a backport.
 type suspect struct {
@@ -42,57 +43,71 @@ func suspectOf(change *Change, inPatch bool) *suspect {
 }
 
 // findOriginals goes by the numbers that the change names, then by its commits,
-// then by its title. base, if not nil, is the release before: what that contains needs no backport.
-func (s *suspect) findOriginals(x *index, facts *facts, base *node) {
-	earlier := func(original *Change) bool {
-		return original != nil && original.Number != s.change.Number && !original.Landing.Date.After(s.change.Landing.Date) &&
-			!contains(base, x.graph.byID[original.Landing.ID])
+// then by its title.
+func (s *suspect) findOriginals(x outlook, facts *facts) {
+	if s.findByNumber(x, facts); len(s.originals) > 0 {
+		s.evidence = "it names the original"
+	} else if s.findByCommits(x); len(s.originals) > 0 {
+		s.evidence = "it has the original's commits"
+	} else if namesake := x.earliest(x.byTitle[config.Key(s.wording.title)]); s.wording.marked && s.hasOwnWording() && s.mayRepeat(namesake, x) {
+		s.evidence = "it has the original's title"
+		s.addUnnamed(namesake, x)
 	}
-	s.evidence = "it names the original"
+}
+
+func (s *suspect) findByNumber(x outlook, facts *facts) {
 	for _, n := range s.wording.sure {
 		if !facts.denies(n) {
-			s.add(n, x)
+			s.add(x.firstOriginals(n))
 		}
 	}
 	for _, n := range s.wording.likely {
 		pr, known := facts.known[n]
-		if earlier(x.byPR[n]) || known && x.byPR[n] == nil && (s.wording.marked || config.Key(pr.Title) == config.Key(s.wording.title)) {
-			s.add(n, x)
+		landed := x.landed(n)
+		if s.mayRepeat(landed, x) || known && landed == nil && (s.wording.marked || config.Key(pr.Title) == config.Key(s.wording.title)) {
+			s.add(x.firstOriginals(n))
 		}
-	}
-	if len(s.originals) > 0 {
-		return
-	}
-
-	s.evidence = "it has the original's commits"
-	copied := 0
-	for _, commit := range s.change.Commits {
-		if original := x.originalOf(commit); earlier(original) {
-			s.add(original.Number, x)
-			copied++
-		}
-	}
-	namesake := x.byTitle[config.Key(s.wording.title)]
-	if earlier(namesake) && len(s.originals) == 0 && s.wording.marked && len(strings.Fields(s.wording.title)) >= ownWordingFrom {
-		s.evidence = "it has the original's title"
-		s.add(namesake.Number, x)
-	}
-	// A backport often needs a commit or two more to fit its branch.
-	const commitsPerCopy = 3
-	s.hasOwnWork = copied > 0 && copied < len(s.change.Commits)
-	if len(s.originals) == 1 && (copied*commitsPerCopy >= len(s.change.Commits) || x.byPR[s.originals[0]] != nil && alike(x.byPR[s.originals[0]].Title, s.wording.title)) {
-		s.hasOwnWork = false
 	}
 }
 
-// add notes an original. A backport of a backport is one of the first original.
-func (s *suspect) add(number int, x *index) {
-	numbers := []int{number}
-	if step := x.byPR[number]; step != nil {
-		if first := readBackport(step).sure; len(first) > 0 {
-			numbers = first
+func (s *suspect) findByCommits(x outlook) {
+	copied := 0
+	for _, commit := range s.change.Commits {
+		if original := x.originalOf(commit); s.mayRepeat(original, x) && s.addUnnamed(original, x) {
+			copied++
 		}
 	}
+	s.hasOwnWork = copied > 0 && copied < len(s.change.Commits)
+	if len(s.originals) == 1 && s.hasOwnWork {
+		// A backport often needs a commit or two more to fit its branch.
+		const commitsPerCopy = 3
+		adapted := copied*commitsPerCopy >= len(s.change.Commits)
+		landed := x.landed(s.originals[0])
+		s.hasOwnWork = !adapted && (landed == nil || !alike(landed.Title, s.wording.title))
+	}
+}
+
+// mayRepeat reports whether original landed first, and elsewhere. A change that follows
+// it on the same branch builds on it or lands it again, unless it says otherwise.
+func (s *suspect) mayRepeat(original *Change, x outlook) bool {
+	if original == nil || original.Number == s.change.Number || original.Landing.Date.After(s.change.Landing.Date) {
+		return false
+	}
+	return s.wording.marked || s.change.Void != nil || !x.follows(s.change, original)
+}
+
+// addUnnamed adds an original that the suspect does not name. It refuses a sibling:
+// the same fix, made by another pull request for another release branch.
+func (s *suspect) addUnnamed(original *Change, x outlook) bool {
+	numbers := x.firstOriginals(original.Number)
+	if s.change.Number != 0 && numbers[0] == original.Number && readBackport(original).marked {
+		return false
+	}
+	s.add(numbers)
+	return true
+}
+
+func (s *suspect) add(numbers []int) {
 	for _, n := range numbers {
 		if !slices.Contains(s.originals, n) && n != s.change.Number {
 			s.originals = append(s.originals, n)
@@ -100,13 +115,8 @@ func (s *suspect) add(number int, x *index) {
 	}
 }
 
-func (x *index) originalOf(commit *git.Commit) *Change {
-	if strings.Contains(commit.Body, "picked from commit") {
-		if match := pickedFrom().FindStringSubmatch(commit.Body); match != nil && x.owners[match[1]] != nil {
-			return x.owners[match[1]]
-		}
-	}
-	return x.byPrint[fingerprintOf(commit)]
+func (s *suspect) hasOwnWording() bool {
+	return len(strings.Fields(s.wording.title)) >= ownWordingFrom && !cutsRelease().MatchString(s.wording.title)
 }
 
 func alike(a, b string) bool {
@@ -116,22 +126,20 @@ func alike(a, b string) bool {
 
 // resolve returns the changes that stand for the suspect: one for each original,
 // and the suspect itself if it has none, or work of its own.
-func (s *suspect) resolve(x *index, facts *facts, inRange map[int]*Change) []*Change {
+func (s *suspect) resolve(x outlook, facts *facts, inRange map[int]*Change) []*Change {
 	carrier := s.change
 	var changes []*Change
 	for _, n := range s.originals {
 		if inner := inRange[n]; inner != nil && carrier.Void != nil { // it was merged, not picked
 			inner.Backport = &carrier.PullRequest
 		} else {
-			changes = append(changes, s.backportOf(n, x.byPR[n], facts))
+			changes = append(changes, s.backportOf(n, x.landed(n), facts))
 		}
 	}
 	if len(s.originals) > 0 && !s.hasOwnWork {
 		return changes
 	}
-	if s.wording.marked && len(s.wording.likely) == 0 {
-		carrier.Title = cmp.Or(s.wording.title, carrier.Title)
-	}
+	carrier.Title = cmp.Or(s.wording.ownTitle, carrier.Title)
 	return append(changes, carrier)
 }
 
@@ -143,13 +151,16 @@ func (s *suspect) backportOf(number int, landed *Change, facts *facts) *Change {
 	}
 	backport := *carrier
 	backport.PullRequest, backport.Backport, backport.Void = facts.describe(original), &carrier.PullRequest, nil
+	if landed != nil { // it may be a backport itself, of something unknown
+		backport.Title = cmp.Or(readBackport(&Change{PullRequest: backport.PullRequest, Landing: landed.Landing}).ownTitle, backport.Title)
+	}
 	backport.original, backport.sharesLanding = landed, len(s.originals) > 1 || s.hasOwnWork
 	backport.Found = "its backport " + carrier.Name() + ": " + s.evidence
 	backport.Bot = backport.Bot || IsBot(backport.Author) || landed != nil && len(landed.Commits) > 0 && IsBot(landed.Commits[0].Author.Name)
 	if backport.sharesLanding && landed != nil {
 		backport.Commits = landed.Commits
 	}
-	if !backport.sharesLanding && len(strings.Fields(s.wording.title)) >= ownWordingFrom && !alike(s.wording.title, backport.Title) {
+	if !backport.sharesLanding && carrier.Number != 0 && s.hasOwnWording() && !alike(s.wording.title, backport.Title) {
 		backport.Title = s.wording.title
 	}
 	if backport.Title == "" && s.wording.title == "" && len(carrier.Commits) == 1 && carrier.Commits[0] != carrier.Landing {
@@ -157,4 +168,26 @@ func (s *suspect) backportOf(number int, landed *Change, facts *facts) *Change {
 	}
 	backport.Title = cmp.Or(backport.Title, s.wording.title, carrier.Title)
 	return &backport
+}
+
+// joinPicks makes one change of the commits that were cherry-picked, without a pull
+// request, from one original. A small part of an original is not what its title says.
+func joinPicks(changes []*Change) []*Change {
+	picks := map[int]*Change{}
+	changes = slices.DeleteFunc(changes, func(change *Change) bool {
+		if change.Backport == nil || change.Backport.Number != 0 || change.original == nil || change.sharesLanding {
+			return false
+		}
+		first := cmp.Or(picks[change.Number], change)
+		if picks[change.Number] = first; first != change {
+			first.Landing, first.Commits = change.Landing, slices.Concat(first.Commits, change.Commits)
+		}
+		return first != change
+	})
+	for _, change := range picks {
+		if 2*len(change.Commits) < len(change.original.Commits) {
+			change.Title = change.Backport.Title
+		}
+	}
+	return changes
 }

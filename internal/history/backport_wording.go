@@ -18,7 +18,9 @@ const (
 var (
 	pickMention = lazyre.New(`(?i)\b` + pickWord)
 	// aboutPicks is a change that mends or documents backports without being one.
-	aboutPicks    = lazyre.New(`(?i)\b(?:bad|broken|wrong|failed|after|was|with|about|fix(?:es)?(?: the| a)?|add(?:s|ed)?(?: an?)?|document|support|allow|enable)[ :]+(?:\w+ )?` + pickWord + `|` + pickWord + ` (?:script|workflow|action|bot|label|command|process|policy|support|tool)`)
+	aboutPicks = lazyre.New(`(?i)\b(?:bad|broken|wrong|failed|after|was|with|about|fix(?:es)?(?: the| a)?|add(?:s|ed)?(?: an?)?|document|support|allow|enable) +(?:\w+ )?` + pickWord + `|` + pickWord + ` (?:script|workflow|action|bot|label|command|process|policy|support|tool)`)
+	// pickLabel is a word for backporting that stands apart from the title's sentence.
+	pickLabel     = lazyre.New(`(?i)` + pickWord + `(?:\([^)]*\))?(?::| - | of |.* ` + pickTarget + `)`)
 	pickedAfter   = lazyre.New(`(?i)` + pickWord + `[: ]*(?:of |from )?(` + pickedList + `)(\.[\dx]|\w)?`)
 	pickedBefore  = lazyre.New(`(?i)#(\d{1,9}) ` + pickWord)
 	pickedInBody  = lazyre.New(`(?im)^[\s*>_-]*(?:this (?:PR |pull request )?(?:is )?)?(?:an? )?(?:automated |automatic |manual )?` + pickWord + `[: ]*(?:of |from |[0-9a-f]{7,40} from )?((?:PRs? |pull requests? )?#\d{1,9}\b(?:(?:[ ,&+]|and)*#\d{1,9}\b)*)`)
@@ -41,6 +43,9 @@ type backportWording struct {
 	sure, likely []int
 	// title is what remains of its title without the words about backporting.
 	title string
+	// ownTitle is the title to keep if no original is found. It loses only labels, since
+	// the words may be what the change is about: "Handle cherry-pick conflicts".
+	ownTitle string
 }
 
 func mentionsPick(text string) bool {
@@ -50,12 +55,17 @@ func mentionsPick(text string) bool {
 
 func readBackport(change *Change) backportWording {
 	w := backportWording{title: change.Title}
-	if isRevert(change.Title) || mentionsPick(change.Title) && aboutPicks().MatchString(change.Title) && !pickBracket().MatchString(change.Title) {
-		return w
+	if w.title != "" && strings.ContainsAny(w.title[:1], "[(v0123456789r") && branchTag().MatchString(w.title) {
+		w.marked, w.title = true, branchTag().ReplaceAllString(w.title, "")
 	}
-	w.readTitle()
-	if ref := change.HeadRef; mentionsPick(ref) || strings.Contains(ref, "bp/") || strings.HasPrefix(ref, "cp") {
-		w.readBranch(ref)
+	w.ownTitle = w.title
+	// The numbers in such a title are what it mends or undoes.
+	mends := isRevert(w.title) || mentionsPick(w.title) && aboutPicks().MatchString(w.title) && !pickBracket().MatchString(w.title)
+	if !mends {
+		w.readTitle()
+	}
+	if ref := change.HeadRef; !strings.HasPrefix(ref, "revert-") && (mentionsPick(ref) || strings.Contains(ref, "bp/") || strings.HasPrefix(ref, "cp")) {
+		w.readBranch(ref, mends)
 	}
 	for _, body := range []string{change.Body, change.Landing.Body} {
 		if len(w.sure) == 0 && mentionsPick(body) {
@@ -65,7 +75,7 @@ func readBackport(change *Change) backportWording {
 		}
 	}
 	for _, commit := range change.Commits {
-		if pr := named(commit); w.marked && commit != change.Landing && pr.Number != 0 {
+		if pr := named(commit); w.marked && !mends && commit != change.Landing && pr.Number != 0 {
 			w.likely = append(w.likely, pr.Number)
 		}
 	}
@@ -78,9 +88,6 @@ func (w *backportWording) readTitle() {
 	if pr, ok := namedByMerge(w.title, ""); ok { // a cherry-picked merge commit
 		w.marked, w.sure, w.title = true, []int{pr.Number}, ""
 		return
-	}
-	if w.title != "" && strings.ContainsAny(w.title[:1], "[(v0123456789r") && branchTag().MatchString(w.title) {
-		w.marked, w.title = true, branchTag().ReplaceAllString(w.title, "")
 	}
 	if strings.HasSuffix(w.title, ")") {
 		if match := innerSuffix().FindStringSubmatch(w.title); match != nil {
@@ -108,17 +115,20 @@ func (w *backportWording) readTitle() {
 			w.likely = append(w.likely, number(match[1]))
 		}
 	}
-	w.title = withoutPickWords(w.title)
+	labelled := pickBracket().MatchString(w.title) || pickLabel().MatchString(w.title)
+	if w.title = withoutPickWords(w.title); labelled && len(w.likely) == 0 {
+		w.ownTitle = w.title
+	}
 }
 
-func (w *backportWording) readBranch(ref string) {
-	w.marked = w.marked || pickMention().MatchString(ref)
+func (w *backportWording) readBranch(ref string, onlyFromBots bool) {
+	w.marked = w.marked || !onlyFromBots && pickMention().MatchString(ref)
 	match := pickedInRef().FindStringSubmatch(ref)
 	switch {
 	case match == nil || len(w.sure) > 0:
 	case match[2] == "-to-" || strings.Contains(match[0], "#") || strings.Contains(match[0], "/pr-"): // as bots write it
 		w.marked, w.sure = true, []int{number(match[1])}
-	case len(match[1]) > 2: // shorter is more likely part of a version
+	case !onlyFromBots && len(match[1]) > 2: // shorter is more likely part of a version
 		w.likely = append(w.likely, number(match[1]))
 	}
 }

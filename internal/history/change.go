@@ -121,5 +121,5 @@ func IsBot(name string) bool {
 }
 
 func compareLandings(a, b *Change) int {
-	return cmp.Or(a.Landing.Date.Compare(b.Landing.Date), strings.Compare(a.Landing.ID, b.Landing.ID))
+	return cmp.Or(a.Landing.Date.Compare(b.Landing.Date), cmp.Compare(a.Number, b.Number), strings.Compare(a.Landing.ID, b.Landing.ID))
 }

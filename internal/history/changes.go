@@ -155,7 +155,7 @@ func (h *History) resolveBackports(ctx context.Context, readings []*reading, fac
 	}
 	for _, r := range readings {
 		for _, s := range r.suspects {
-			s.findOriginals(x, facts, x.graph.byID[r.From.Commit])
+			s.findOriginals(r.outlook(x), facts)
 			originals = append(originals, s.originals...)
 		}
 	}
@@ -163,7 +163,7 @@ func (h *History) resolveBackports(ctx context.Context, readings []*reading, fac
 		return err
 	}
 	for _, r := range readings {
-		r.replaceBackports(x, facts)
+		r.replaceBackports(r.outlook(x), facts)
 	}
 	return nil
 }
@@ -182,7 +182,9 @@ func (r *reading) findSuspects() (mentioned []int) {
 	return mentioned
 }
 
-func (r *reading) replaceBackports(x *index, facts *facts) {
+func (r *reading) outlook(x *index) outlook { return outlook{x, x.graph.byID[r.From.Commit]} }
+
+func (r *reading) replaceBackports(x outlook, facts *facts) {
 	var changes []*Change
 	byPR := map[int]*Change{}
 	for _, change := range r.changes {
@@ -193,7 +195,7 @@ func (r *reading) replaceBackports(x *index, facts *facts) {
 			changes = append(changes, change)
 		}
 	}
-	r.changes = changes
+	r.changes = joinPicks(changes)
 }
 
 // indexFor indexes the whole history if that is loaded, else all that the start of r lacks.
@@ -206,10 +208,14 @@ func (h *History) indexFor(ctx context.Context, r Range) (*index, error) {
 	}
 	walk := span(r.From.Commit, r.To.Commit)
 	walk.Everything = true
-	// Originals land after the previous release's line has branched off, which
-	// spares reading every old release branch.
-	if first := slices.IndexFunc(r.Component.Releases, func(tag Tag) bool { return r.Previous.Commit != "" && tag.Version.sameLine(r.Previous.Version) }); first >= 0 {
-		walk.Since = r.Component.Releases[first].Date.Add(-longestFreeze)
+	// Originals land after the previous release's line has branched off, which spares
+	// reading every old release branch. That also cuts off the commits of pull requests
+	// that were open for long, which a patch release, being all backports, can't do without.
+	sameLine := func(tag Tag) bool { return tag.Version.sameLine(r.Previous.Version) }
+	if r.Previous.Commit != "" && !r.Unreleased() && !sameLine(r.Tag) {
+		if first := slices.IndexFunc(r.Component.Releases, sameLine); first >= 0 {
+			walk.Since = r.Component.Releases[first].Date.Add(-longestFreeze)
+		}
 	}
 	commits, err := h.Git.Log(ctx, walk)
 	return newIndex(newGraph(commits)), err

@@ -6,10 +6,7 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/git"
-	"github.com/relnotes/relnotes/internal/lazyre"
 )
-
-var longLivedBranch = lazyre.New(`^(?:dev|devel|develop|development|next|staging)$`)
 
 // collector turns landings into changes: one for each pull request, however it
 // was merged, and one for each commit outside them.
@@ -35,7 +32,7 @@ func (c *collector) addAll(landings []*landing) {
 func (c *collector) add(l *landing) {
 	change := &Change{PullRequest: c.facts.describe(l.pr), Landing: l.Commit}
 	switch earlier := c.last[l.pr.Number]; {
-	case !isMerge(l.Commit) && earlier != nil && !isRevert(l.Subject):
+	case earlier != nil && c.continues(earlier, l):
 		earlier.Landing, earlier.Commits = l.Commit, append(earlier.Commits, l.Commit)
 		earlier.Found = "its rebased commits"
 		return
@@ -47,11 +44,24 @@ func (c *collector) add(l *landing) {
 	case l.pr.Number == 0:
 		c.addAll(l.inner)
 		change.Found, change.Void = "a merge with no pull request", &Void{Merge, "the commits that it merges are changes of their own"}
+	case l.promotes():
+		c.addAll(l.inner)
+		change.Found, change.Void = "its merge commit", &Void{Merge, "it merges a long-lived branch, whose changes are listed on their own"}
 	default:
 		c.addMerged(change, l)
 	}
 	change.Bot = change.Bot || IsBot(change.Author) || len(change.Commits) > 0 && IsBot(change.Commits[0].Author.Name)
 	c.changes = append(c.changes, change)
+}
+
+// continues reports whether l is one more commit of the pull request that earlier is.
+// Unrelated commits can end in the same number too: an issue's.
+func (c *collector) continues(earlier *Change, l *landing) bool {
+	if isMerge(l.Commit) || isRevert(l.Subject) != isRevert(earlier.Landing.Subject) && named(l.Commit).Number != 0 {
+		return false
+	}
+	_, known := c.facts.known[l.pr.Number]
+	return known || slices.Contains(l.Parents, earlier.Landing.ID) || l.Subject == earlier.Landing.Subject
 }
 
 // addMerged looks inside a pull request's merge, for its own commits and for
@@ -110,7 +120,7 @@ func (c *collector) carriesSquashes(change *Change, merge *landing) bool {
 			byGitHub = byGitHub || l.CommitterEmail == "noreply@github.com"
 		}
 	})
-	return len(numbers) > 1 || byGitHub || len(numbers) == 1 && longLivedBranch().MatchString(change.HeadRef)
+	return len(numbers) > 1 || byGitHub
 }
 
 // fromFork recognises a pull request that was merged in a contributor's fork,

@@ -48,7 +48,7 @@ func (f *Finder) traceBackports() {
 	f.originals = map[*Change][]int{}
 	for _, change := range f.landings() {
 		s := suspect{change: change, wording: readBackport(change)}
-		if s.findOriginals(f.index, &facts{}, nil); len(s.originals) > 0 {
+		if s.findOriginals(outlook{index: f.index}, &facts{}); len(s.originals) > 0 {
 			f.originals[change] = s.originals
 		}
 	}
@@ -66,7 +66,7 @@ func (f *Finder) Learn(pr ghsource.PullRequest) {
 func (f *Finder) landings() []*Change {
 	changes := slices.Clone(f.index.changes)
 	for _, n := range f.index.graph.nodes {
-		if f.index.owners[n.ID] == nil && f.index.originalOf(n.Commit) != nil {
+		if f.index.owners[n.ID] == nil && (outlook{index: f.index}).originalOf(n.Commit) != nil {
 			changes = append(changes, plainChange(n))
 		}
 	}

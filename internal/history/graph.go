@@ -94,7 +94,19 @@ func between(from, to *node) map[*node]bool {
 
 // contains reports whether ancestor is commit or comes before it.
 func contains(commit, ancestor *node) bool {
-	return commit != nil && ancestor != nil && ancestor.generation <= commit.generation && len(between(commit, ancestor)) == 0
+	if ancestor == nil {
+		return false
+	}
+	seen := map[*node]bool{}
+	for todo := []*node{commit}; len(todo) > 0; todo = todo[1:] {
+		switch n := todo[0]; {
+		case n == ancestor:
+			return true
+		case n != nil && n.generation > ancestor.generation && !seen[n]:
+			seen[n], todo = true, append(todo, n.parents...)
+		}
+	}
+	return false
 }
 
 // descendants returns the commits that contain start, start among them.

@@ -2,8 +2,16 @@ package history
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/relnotes/relnotes/ghsource"
+	"github.com/relnotes/relnotes/internal/lazyre"
+)
+
+var (
+	longLivedBranch = lazyre.New(`^(?:dev|devel|develop|development|next|staging)$`)
+	promotionTitle  = lazyre.New(`(?i)^(?:\w+: )?(?:merge|squash|promote|release|sync)\b.*\b(?:develop|dev|next|staging)\b|^(?:develop|dev|next|staging)(?:$| (?:to|into|->) )`)
+	releaseTitle    = lazyre.New(`(?i)^(?:\w+: )?(?:release\b|v?\d+\.\d+\.\d+$)`)
 )
 
 // landing is a commit on some branch's line of first parents. A merge holds the
@@ -44,12 +52,28 @@ func unfold(tip *node, inRange map[*node]bool) []*landing {
 	return line(tip)
 }
 
+// promotes reports whether l merges a long-lived branch, as git-flow does. Its pull
+// request then stands for many changes, not one. Contributors call their own
+// branches "dev" too, so the name alone does not tell.
+func (l *landing) promotes() bool {
+	switch {
+	case len(l.inner) == 0:
+		return false
+	case longLivedBranch().MatchString(l.pr.HeadRef):
+		return promotionTitle().MatchString(l.pr.Title) || releaseTitle().MatchString(l.pr.Title) || slices.ContainsFunc(l.inner, func(inner *landing) bool {
+			return inner.pr.Number != 0 && !numberedByFork(inner.pr.Number, l.pr.Number)
+		})
+	default:
+		return len(l.inner) > 1 && strings.HasPrefix(l.pr.HeadRef, "release/") && releaseTitle().MatchString(l.pr.Title)
+	}
+}
+
 // visitLandings calls visit for each landing, outer before inner, with the pull
 // request's merge that holds it, if any.
 func visitLandings(landings []*landing, holder *landing, visit func(l, holder *landing)) {
 	for _, l := range landings {
 		visit(l, holder)
-		if l.pr.Number != 0 {
+		if l.pr.Number != 0 && !l.promotes() {
 			visitLandings(l.inner, l, visit)
 		} else {
 			visitLandings(l.inner, holder, visit)

@@ -44,6 +44,9 @@ func namedByMerge(subject, body string) (ghsource.PullRequest, bool) {
 		return ghsource.PullRequest{}, false
 	}
 	pr := ghsource.PullRequest{Number: number(match[1])}
+	if strings.HasPrefix(body, "Automatic merge from ") { // a merge queue's preamble
+		_, body, _ = strings.Cut(body, "\n\n")
+	}
 	if title, _, _ := strings.Cut(body, "\n"); !gitTrailer().MatchString(title) {
 		pr.Title = mergeBotMarks().ReplaceAllString(strings.TrimSpace(title), "")
 	}

@@ -11,12 +11,14 @@ import (
 // stable versions it takes the highest major.minor line. If that is the release's
 // own line, its highest; otherwise its highest that is an ancestor, or its lowest.
 func (h *History) previous(ctx context.Context, r Range) (Tag, error) {
-	version := r.Tag.Version
-	if len(r.SameAs) > 0 && r.SameAs[0].Version.Order(version) < 0 {
-		version = r.SameAs[0].Version
-	}
+	// Tags on one commit are one release, which the highest of them stands for.
+	version := r.Component.leader(r.Tag).Version
 	end, _ := slices.BinarySearchFunc(r.Component.Releases, version, func(tag Tag, v Version) int { return tag.Version.Order(v) })
 	lower := r.Component.Releases[:end]
+	if len(r.SameAs) > 0 {
+		lower = slices.DeleteFunc(slices.Clone(lower), func(tag Tag) bool { return tag.Commit == r.Tag.Commit })
+		end = len(lower)
+	}
 	if end > 0 && !version.Stable() && !h.Config.CumulativePrereleases() && lower[end-1].Version.sameNumbers(version) {
 		return lower[end-1], nil
 	}

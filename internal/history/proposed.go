@@ -28,5 +28,5 @@ func Proposed(ctx context.Context, source Source, number int) ([]*Change, error)
 		return nil, err
 	}
 	s.originals = s.wording.sure
-	return s.resolve(&index{}, facts, nil), nil
+	return s.resolve(outlook{index: &index{}}, facts, nil), nil
 }

@@ -95,7 +95,7 @@ func (h *History) Ranges(ctx context.Context, components []*Component) ([]Range,
 	for _, component := range components {
 		covered := map[string]bool{} // by commit: a higher tag there stands for the release
 		for _, tag := range slices.Backward(component.Releases) {
-			if covered[tag.Commit] && (!tag.Version.Stable() || component.hasHigherTwin(tag)) {
+			if covered[tag.Commit] && (!tag.Version.Stable() || component.leader(tag).Name != tag.Name) {
 				continue
 			}
 			covered[tag.Commit] = true
@@ -120,8 +120,4 @@ func (c *Component) sameRelease(of Tag) []Tag {
 		}
 	}
 	return same
-}
-
-func (c *Component) hasHigherTwin(of Tag) bool {
-	return slices.ContainsFunc(c.sameRelease(of), func(twin Tag) bool { return twin.Version.Order(of.Version) > 0 })
 }

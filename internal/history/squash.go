@@ -8,10 +8,7 @@ import (
 
 	"github.com/relnotes/relnotes/ghsource"
 	"github.com/relnotes/relnotes/internal/git"
-	"github.com/relnotes/relnotes/internal/lazyre"
 )
-
-var promotionTitle = lazyre.New(`(?i)^(?:\w+: )?(?:merge|squash|promote|release|sync)\b.*\b(?:develop|dev|next|staging)\b|^(?:develop|dev|next|staging)(?:$| (?:to|into|->) )`)
 
 // expandSquashes recovers the pull requests of a long-lived branch that was
 // squashed as a whole, from the list of commits that GitHub puts in the message.
