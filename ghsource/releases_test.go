@@ -1,0 +1,28 @@
+package ghsource
+
+import (
+	"testing"
+	"time"
+
+	"github.com/relnotes/relnotes/internal/fakegithub"
+)
+
+func TestRetryLeavesAnotherToolsReleaseAlone(t *testing.T) {
+	f := start(t, parse(t, "faults: [{request: 2, kind: '502'}]"))
+	theirs := []fakegithub.Release{{Tag: "v1.0.0", Draft: true, Body: "Theirs"}}
+	f.onWait = func(string, time.Duration) {
+		f.server.Change(func(state *fakegithub.State) { state.Releases = theirs })
+	}
+	_, err := f.SaveRelease(t.Context(), Release{Tag: "v1.0.0", Body: "Ours"}, true)
+	fails(t, err, "something else has just created it")
+	equal(t, f.server.State().Releases, theirs)
+}
+
+func TestTagCommitFollowsAnAnnotatedTagOfAnyName(t *testing.T) {
+	f := start(t, parse(t, `tags: {"c#/v1.0.0+1": abc}`))
+	for tag, want := range map[string]string{"c#/v1.0.0+1": "abc", "c": ""} {
+		got, err := f.TagCommit(t.Context(), tag)
+		succeeds(t, err)
+		equal(t, got, want)
+	}
+}
