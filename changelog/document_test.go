@@ -150,6 +150,7 @@ func TestLimits(t *testing.T) {
 		"too deeply":       strings.Repeat("- ", 30) + "x" + strings.Repeat("\n", 200_000),
 		"line 1 is longer": strings.Repeat("[", 1<<20),
 		"over 1000000":     strings.Repeat("\n", 1_000_001),
+		"links expand":     strings.Repeat("[a] ", 1000) + "\n\n[a]: /" + strings.Repeat("x", 100_000),
 		"save it as UTF-8": "\xff\xfe#\x00 \x00",
 	} {
 		if _, err := changelog.Parse([]byte(source)); err == nil || !strings.Contains(err.Error(), want) {

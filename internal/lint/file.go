@@ -2,8 +2,10 @@ package lint
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/markdown"
@@ -33,13 +35,20 @@ func File(name string, source []byte, options FileOptions) (FileReport, error) {
 		return FileReport{}, err
 	}
 	var report FileReport
+	slices.SortStableFunc(c.faults, func(a, b *fault) int { return a.offset - b.offset })
+	var line, column, offset int
 	for _, fault := range c.faults {
-		report.Findings = append(report.Findings, fault.At(name, c.Line(fault.offset), c.Column(fault.offset)))
+		if next := c.Line(fault.offset); next == line { // counting on keeps a line with many findings linear
+			column += utf8.RuneCountInString(c.Source[offset:fault.offset])
+		} else {
+			line, column = next, c.Column(fault.offset)
+		}
+		offset = fault.offset
+		report.Findings = append(report.Findings, fault.At(name, line, column))
 		if fault.fix != nil {
 			report.Fixable++
 		}
 	}
-	Sort(report.Findings)
 	return report, nil
 }
 

@@ -13,7 +13,7 @@ var (
 		"A version, or Unreleased, has more than one heading.")
 	ruleVersionOrder = define("version-order", Error,
 		"A release is out of order. Release lines may be interleaved, and releases may go by date.")
-	ruleDateOrder = define("date-order", Error,
+	ruleDateOrder = define("date-order", Warning,
 		"A release is dated before the one that precedes it in its line.")
 )
 

@@ -14,6 +14,8 @@ const (
 	MaxLines    = 1_000_000
 	MaxLineSize = 256 << 10
 	MaxNesting  = 32
+	// MaxExpansion is how much a file may grow when its reference links are resolved.
+	MaxExpansion = 64 << 20
 
 	// goldmark keeps a record for each open list on each line, blank ones too.
 	maxNestedLines = 4 * MaxLines
@@ -125,9 +127,10 @@ const batchLines = 64
 func (definitionBatches) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
 	lines := node.Lines().Sliced(0, node.Lines().Len())
 	parent, done := node.Parent(), 0
-	for end := batchLines; end < len(lines); end++ {
-		if end-done < batchLines || !startsDefinition(lines[end].Value(reader.Source())) {
-			continue
+	for len(lines)-done > 2*batchLines {
+		end := done + batchLines
+		for end < done+2*batchLines && !startsDefinition(lines[end].Value(reader.Source())) {
+			end++
 		}
 		batch := ast.NewParagraph()
 		batch.Lines().AppendAll(lines[done:end])

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -17,13 +18,8 @@ func Parse(source string) (*Document, error) {
 	}
 	r := reader{Document: &Document{Source: source, defined: map[string]int{}}}
 	r.normalize()
-	if len(r.lineStarts) > MaxLines {
-		return nil, fmt.Errorf("it has over %d lines; move old releases to another file", MaxLines)
-	}
-	for line := 1; line <= len(r.lineStarts); line++ {
-		if r.LineAt(r.lineStarts[line-1]).End-r.lineStarts[line-1] > MaxLineSize {
-			return nil, fmt.Errorf("line %d is longer than %d KiB; break it up", line, MaxLineSize>>10)
-		}
+	if err := r.checkLines(); err != nil {
+		return nil, err
 	}
 	watch := newWatch()
 	root := watch.parser().Parse(text.NewReader(r.prose))
@@ -34,7 +30,31 @@ func Parse(source string) (*Document, error) {
 	r.readBlocks(root)
 	r.readLeaves(root)
 	r.Prose = string(r.prose)
-	return r.Document, nil
+	return r.Document, r.checkExpansion()
+}
+
+func (d *Document) checkLines() error {
+	if len(d.lineStarts) > MaxLines {
+		return fmt.Errorf("it has over %d lines; move old releases to another file", MaxLines)
+	}
+	for i, end := range slices.Concat(d.lineStarts[1:], []int{len(d.Source)}) {
+		if end-d.lineStarts[i] > MaxLineSize {
+			return fmt.Errorf("line %d is longer than %d KiB; break it up", i+1, MaxLineSize>>10)
+		}
+	}
+	return nil
+}
+
+func (d *Document) checkExpansion() error {
+	size := 0
+	for _, link := range d.Links {
+		if definition, ok := d.Lookup(link.Label.In(d.Source)); ok {
+			if size += definition.End - definition.Start; size > MaxExpansion {
+				return fmt.Errorf("its reference links expand to over %d MiB; shorten the definition at line %d", MaxExpansion>>20, d.Line(definition.Start))
+			}
+		}
+	}
+	return nil
 }
 
 // reader fills in a Document. goldmark parses prose, a copy of the source that

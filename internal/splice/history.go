@@ -13,6 +13,8 @@ import (
 type history struct {
 	*outline.File
 	component string
+	// renamed is set where the names in headings are those of one product over time.
+	renamed bool
 	// releases are in file order, and include unreleased changes.
 	releases []*outline.Release
 }
@@ -30,6 +32,8 @@ func historyOf(f *outline.File, release Release) (history, error) {
 		h.component = names[0]
 	case own >= 0:
 		h.component = names[own]
+	case release.Component == "" && oneSeries(f.Releases, len(names)):
+		h.renamed = true
 	default:
 		// A heading that was added by hand settles it.
 		found, err := f.Find("", release.Version.Text)
@@ -40,13 +44,28 @@ func historyOf(f *outline.File, release Release) (history, error) {
 		}
 		h.component = found.Component
 	}
-	h.releases = releasesOf(f, h.component)
-	return h, nil
+	return h.in(f), nil
 }
 
-func releasesOf(f *outline.File, component string) []*outline.Release {
-	at := slices.IndexFunc(outline.Components(f.Releases), func(name string) bool { return outline.Letters(name) == outline.Letters(component) })
-	return outline.ByComponent(f.Releases)[max(at, 0)]
+// oneSeries reports whether the versions keep falling wherever the name changes, over enough releases to tell.
+func oneSeries(releases []*outline.Release, names int) bool {
+	released := outline.Released(releases)
+	for i := 1; i < len(released); i++ {
+		if released[i].Component != released[i-1].Component && released[i].Version.Compare(released[i-1].Version) >= 0 {
+			return false
+		}
+	}
+	return len(released) > 2*names
+}
+
+// in returns the same component's history in an edited file.
+func (h history) in(f *outline.File) history {
+	h.File, h.releases = f, f.Releases
+	if !h.renamed {
+		at := slices.IndexFunc(outline.Components(f.Releases), func(name string) bool { return outline.Letters(name) == outline.Letters(h.component) })
+		h.releases = outline.ByComponent(f.Releases)[max(at, 0)]
+	}
+	return h
 }
 
 // find returns the release's section. One that is only planned for the version doesn't count.

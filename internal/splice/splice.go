@@ -83,7 +83,7 @@ func Add(f *outline.File, releases []Release, onlyMissing bool) (Result, error) 
 		return Result{}, err
 	}
 	result.Moved = opening.moved
-	if err := result.fill(before.component, opening.style, missing, present); err != nil {
+	if err := result.fill(before.in(result.File), opening.style, missing, present); err != nil {
 		return Result{}, err
 	}
 	return result, result.verify(f, opening.renamed)
@@ -125,8 +125,7 @@ func reparse(f *outline.File, edits []markdown.Edit) (*outline.File, error) {
 var errMisread = errors.New("the updated file would not read back as intended; run relnotes lint on it, " +
 	"or add the release's heading by hand and run update again")
 
-func (r *Result) fill(component string, style style, opened, present []Release) error {
-	h := history{File: r.File, releases: releasesOf(r.File, component)}
+func (r *Result) fill(h history, style style, opened, present []Release) error {
 	out := newWriter(r.File)
 	for i, release := range slices.Concat(opened, present) {
 		target := h.find(release)
@@ -140,7 +139,7 @@ func (r *Result) fill(component string, style style, opened, present []Release) 
 	if r.File, err = reparse(r.File, out.edits()); err != nil {
 		return err
 	}
-	h = history{File: r.File, releases: releasesOf(r.File, component)}
+	h = h.in(r.File)
 	for _, release := range slices.Concat(opened, present) {
 		if target := h.find(release); target == nil || len(uncited(r.File, target, release.Entries)) > 0 {
 			return errMisread
