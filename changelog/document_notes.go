@@ -92,11 +92,16 @@ const (
 	references = reference + `(?:,? ` + reference + `)*`
 )
 
+var blankLine = lazyre.New(`[ \t]*\n[ \t]*\n`)
+
 var closingReferences = lazyre.New(`(?:\s+(?:\((?:backport )?` + references + `\)|` + references + `))+$`)
 
 // withoutReferences removes the "#1, #2" or "(#1)" that closes the first paragraph.
 func withoutReferences(text string) string {
-	first, _, _ := strings.Cut(text, "\n\n")
+	first := text
+	if gap := blankLine().FindStringIndex(text); gap != nil {
+		first = text[:gap[0]]
+	}
 	if first == "" || !strings.ContainsAny(first[len(first)-1:], "0123456789)]") {
 		return text
 	}

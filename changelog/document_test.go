@@ -41,6 +41,7 @@ func TestDialects(t *testing.T) {
 		{"prefixes", "## `@scope/app@2.0.0`\n## chart-v1.0.0\n## Addon Resizer 1.8.0 / 1.8.1\n", "scope/app 2.0.0; chart 1.0.0; Addon Resizer 1.8.0=1.8.1"},
 		{"components as headings", "## `one`\n### 0.2.0\n## `two`\n### 0.2.0\n", "one 0.2.0; two 0.2.0"},
 		{"series as headings", "# App 2.0 changelog\n## 2.x\n### 2.0.1\n## 1.x\n### 1.0.0\n", "2.0.1; 1.0.0"},
+		{"a name at changing levels", "# codes 4.0\n## codes 3.9\n### Python 3.10\n", "codes 4.0; codes 3.9"},
 		{"mentions", "## 2.0.0\n### Upgrading from 1.0\n### Python 3.10 support\n### 2.0.0 highlights\n### Next\n## v1\n", "2.0.0; 1"},
 		{"hidden headings", "---\ntitle: 9.0.0\n---\n## 1.0.0\n```\n## 2.0.0\n```\n<!--\n## 3.0.0\n-->\n- a\n  ## 4.0.0\n", "1.0.0"},
 		{"names for unreleased", "## vNEXT\n## Upcoming release\n## Not yet released\n## 2.0.0 - TBD\n## 3.0.0 - 2024-xx-xx\n", "unreleased; unreleased; unreleased; unreleased; unreleased"},
@@ -107,6 +108,12 @@ func TestItems(t *testing.T) {
 	}
 	if r := notes.Release; r.Intro != "Intro." || len(r.Images) != 1 || r.Images[0].Ref != "x.test/app:v1.0.0" {
 		t.Errorf("got intro %q, images %v", r.Intro, r.Images)
+	}
+}
+
+func TestTrailingSpacesKeepReferencesOutOfText(t *testing.T) {
+	if got := onlyItem(t, "a (#1) \n \n  b").Text; got != "a \n\nb" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -3,6 +3,7 @@ package changelog_test
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,7 +65,7 @@ func TestUpdate(t *testing.T) {
 	}
 }
 
-func update(t *testing.T, source string, options changelog.UpdateOptions, releases ...changelog.Release) string {
+func update(t testing.TB, source string, options changelog.UpdateOptions, releases ...changelog.Release) string {
 	t.Helper()
 	updated, err := parse(t, source).Update(releases, options)
 	if err != nil {
@@ -114,5 +115,37 @@ func TestUnreleasedLeavesOutAnUntaggedRelease(t *testing.T) {
 	got := update(t, "## 1.2.0\n- The dial. #22\n", changelog.UpdateOptions{}, unreleased)
 	if want := "## Unreleased\n- Fix the gauge. #21\n\n## 1.2.0\n- The dial. #22\n"; got != want {
 		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestWhatCountsAsCited(t *testing.T) {
+	release := changelog.Release{Version: "1.0.0", Entries: []changelog.Entry{
+		{Text: "By its backport.", Refs: changelog.Refs{PRs: []int{1}, Backports: []int{2}}},
+		{Text: "By its commit.", Refs: changelog.Refs{Commits: []string{"abcdef0123456789"}}},
+		{Text: "By its words.", Refs: changelog.Refs{PRs: []int{3}}},
+		{Text: "In part.", Refs: changelog.Refs{PRs: []int{4, 5}}},
+		{Text: "First note.", Refs: changelog.Refs{PRs: []int{6}}},
+		{Text: "Second note.", Refs: changelog.Refs{PRs: []int{6}}},
+	}}
+	before := "## 1.0.0\n- a #2\n- b abcdef012\n- by its words\n- d #4, #66\n"
+	if got, want := update(t, before, changelog.UpdateOptions{}, release), before+"- In part. #5\n- First note. #6\n- Second note. #6\n"; got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+// BenchmarkUpdate writes 100,000 entries, in one release and in 2,000.
+func BenchmarkUpdate(b *testing.B) {
+	for _, count := range []int{1, 2000} {
+		releases := make([]changelog.Release, count)
+		for n := range 100_000 {
+			r := &releases[n%count]
+			r.Version, r.Date, r.RepositoryURL = fmt.Sprintf("1.%d.0", n%count), "2024-03-04", "https://x.test/o/r"
+			r.Entries = append(r.Entries, changelog.Entry{Text: "Keep the dial still.", Refs: changelog.Refs{Commits: []string{fmt.Sprintf("%07x", n)}}})
+		}
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				update(b, "", changelog.UpdateOptions{}, releases...)
+			}
+		})
 	}
 }

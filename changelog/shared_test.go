@@ -48,7 +48,7 @@ func read(t *testing.T, path string) string {
 	return string(data)
 }
 
-func parse(t *testing.T, source string) *changelog.Document {
+func parse(t testing.TB, source string) *changelog.Document {
 	t.Helper()
 	document, err := changelog.Parse([]byte(source))
 	if err != nil {

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"time"
 
 	"github.com/relnotes/relnotes/internal/outline"
@@ -16,7 +17,7 @@ var (
 )
 
 func (c *fileCheck) checkDates() {
-	released := outline.Released(c.Releases)
+	released := outline.Released(outline.NewestFirst(c.Releases))
 	var dated, padded, unpadded int
 	for _, release := range released {
 		if !release.Date.Empty() {
@@ -28,10 +29,12 @@ func (c *fileCheck) checkDates() {
 			padded++
 		}
 	}
-	for _, release := range released {
+	// Several undated releases at the newest end show that the project has stopped dating them.
+	newestDated := slices.IndexFunc(released, func(r *outline.Release) bool { return !r.Date.Empty() })
+	for i, release := range released {
 		date, written := release.Date, release.Date.In(c.Source)
 		switch {
-		case date.Empty() && dated*2 >= len(released):
+		case date.Empty() && dated*2 >= len(released) && (i > newestDated || newestDated == 1):
 			c.report(ruleDateMissing, release.Heading.Text.Start, "%s has no date that can be read; add the day it was released", release.Name())
 		case date.Impossible:
 			c.report(ruleDateFormat, date.Start, "%s is not a day of the calendar; write the date of %s as YYYY-MM-DD", written, release.Name())

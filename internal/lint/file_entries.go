@@ -16,45 +16,7 @@ var (
 		"A release still holds a placeholder, such as an entry that says TODO or a reference to #XXXX.")
 	ruleImageVersion = define("image-version", Error,
 		"An image listed for a release is tagged with another version.")
-	ruleFenceUnclosed = define("fence-unclosed", Error,
-		"A code fence is never closed, so what follows it is shown as code.")
-	ruleMergeConflict = define("merge-conflict", Error,
-		"The file holds the markers of an unfinished merge.")
-	ruleNoReleases = define("no-releases", Warning,
-		"No heading names a version or unreleased changes, so most rules had nothing to check.")
 )
-
-func (c *fileCheck) checkText() {
-	for _, fence := range c.OpenFences {
-		if c.Line(fence.End-1) > c.Line(fence.Start) {
-			c.report(ruleFenceUnclosed, c.Trim(fence).Start, "this code fence is never closed; close it, indented as it is opened")
-		}
-	}
-	for _, fence := range c.Fences {
-		c.checkSwallowed(fence)
-	}
-	if at := c.Conflict(); at >= 0 {
-		c.report(ruleMergeConflict, at, "a merge conflict starts here; resolve it")
-	}
-	if len(c.Releases) == 0 {
-		c.report(ruleNoReleases, c.Start, `no heading names a version; start each release with one such as "## 1.2.0"`)
-	}
-}
-
-var fenceOverRelease = lazyre.New("(?ms)^#{1,3} \\[?v?\\d+\\.\\d+.*^ {0,3}(```|~~~)\\w")
-
-// checkSwallowed finds a fence that is closed only by the end of a later release's code block.
-func (c *fileCheck) checkSwallowed(fence markdown.Span) {
-	opening := c.LineAt(fence.Start)
-	marker := strings.TrimSpace(opening.In(c.Source))
-	code := c.Source[min(opening.End, fence.End):fence.End]
-	if !strings.Contains(code, "# ") || strings.HasPrefix(marker, "````") {
-		return
-	}
-	if match := fenceOverRelease().FindStringSubmatch(code); match != nil && strings.HasPrefix(marker, match[1]) {
-		c.report(ruleFenceUnclosed, c.Trim(fence).Start, "this code fence runs over a release's heading, to line %d; close it before that", c.Line(fence.End-1))
-	}
-}
 
 func (c *fileCheck) checkEntries(release *outline.Release) {
 	first := map[string]markdown.Block{} // within one list: the same words may suit two packages
@@ -98,7 +60,7 @@ func (c *fileCheck) checkPlaceholder(block markdown.Block) {
 			if at += skip; skip < 0 {
 				break
 			}
-			if rest := text[at+len(prefix):]; rest == "" || !strings.Contains("xXNT?", rest[:1]) {
+			if rest := text[at+len(prefix):]; rest == "" || !strings.ContainsAny(rest[:1], "xXNT?") {
 				continue
 			}
 			if match := placeholderRef().FindString(text[at:]); match != "" {

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/relnotes/relnotes/internal/mdtext"
 )
 
 // Format is a way to print findings.
@@ -136,20 +138,13 @@ func writeLines(w io.Writer, findings []Finding, line func(Finding) string) erro
 
 // writeJSON also escapes what JSON allows but a terminal or a CI log would act on.
 func writeJSON[T any](w io.Writer, document T) error {
-	var encoded, out strings.Builder
+	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	if err := encoder.Encode(document); err != nil {
 		return err
 	}
-	for _, r := range strings.ReplaceAll(encoded.String(), "##[", `##\u005b`) {
-		if r != '\n' && unicode.IsControl(r) {
-			fmt.Fprintf(&out, `\u%04x`, r)
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	_, err := io.WriteString(w, out.String())
+	_, err := io.WriteString(w, mdtext.InertJSON(encoded.String()))
 	return err
 }

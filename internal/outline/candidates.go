@@ -99,7 +99,8 @@ func (c candidate) follows(previous candidate, levels map[int]bool) bool {
 	case c.Version.Same(previous.Version) && (nested || !c.certain() && Letters(c.Component) != Letters(previous.Component) && previous.Component == ""):
 		return false
 	case nested:
-		return c.certain() || levels[c.heading.Level] && (c.Component == "" || previous.Component != "") && strings.Count(c.Version.Text, ".") > 1
+		return c.certain() || c.Component != "" && c.Component == previous.Component && c.Remark == "" ||
+			levels[c.heading.Level] && (c.Component == "" || previous.Component != "") && strings.Count(c.Version.Text, ".") > 1
 	default:
 		return true
 	}

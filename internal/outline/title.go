@@ -136,7 +136,7 @@ func hasYear(version string) bool {
 func (t *Title) readTail(tail string) {
 	for {
 		rest := strings.TrimLeft(tail, " ]`*")
-		if rest == "" || !strings.Contains("/,&", rest[:1]) {
+		if rest == "" || !strings.ContainsAny(rest[:1], "/,&") {
 			break
 		}
 		at := findVersion(rest)

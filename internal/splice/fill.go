@@ -167,38 +167,3 @@ func (f filler) extras(layout layout) {
 		}
 	}
 }
-
-// uncited returns the entries that a section lacks. Of an entry for several
-// pull requests, it keeps those that the section doesn't cite.
-func uncited(f *outline.File, section *outline.Release, entries []Entry) []Entry {
-	body := markdown.Span{Start: section.Heading.End, End: section.End()}
-	cited, wordings := map[int]bool{}, map[string]bool{}
-	for _, block := range section.Body {
-		for _, pr := range f.Cited(block.Span) {
-			cited[pr] = true
-		}
-	}
-	for _, entry := range section.Entries {
-		if f.Cited(entry.Text) == nil {
-			wordings[outline.Letters(entry.Text.In(f.Source))] = true
-		}
-	}
-	isCited := func(pr int) bool { return cited[pr] }
-	var lacking []Entry
-	for _, entry := range entries {
-		hasSource := len(entry.PRs)+len(entry.Backports)+len(entry.Commits) > 0
-		if wordings[outline.Letters(entry.Text)] || slices.ContainsFunc(entry.Backports, isCited) ||
-			!hasSource && strings.Contains(outline.Letters(body.In(f.Source)), outline.Letters(entry.Text)) {
-			continue
-		}
-		hadOriginal := len(entry.PRs)+len(entry.Commits) > 0
-		entry.PRs = slices.DeleteFunc(slices.Clone(entry.PRs), isCited)
-		entry.Commits = slices.DeleteFunc(slices.Clone(entry.Commits), func(id string) bool {
-			return strings.Contains(body.In(f.Source), id[:min(len(id), mdtext.ShortCommit)])
-		})
-		if !hadOriginal || len(entry.PRs)+len(entry.Commits) > 0 {
-			lacking = append(lacking, entry)
-		}
-	}
-	return lacking
-}

@@ -30,12 +30,13 @@ func (o *opener) headingFor(release Release, below int) heading {
 	var definition string
 	if link, ok := o.LinkOf(model); ok {
 		url := cmp.Or(o.urlLike(o.near(below)[0], release), o.urlLike(model, release))
-		if link.Inline && url == "" {
+		switch {
+		case link.Inline && url == "":
 			edits = append(edits, markdown.Edit{Span: markdown.Span{Start: link.Start, End: link.Text.Start}},
 				markdown.Edit{Span: markdown.Span{Start: link.Text.End, End: link.End}})
-		} else if link.Inline {
+		case link.Inline:
 			edits = append(edits, markdown.Edit{Span: link.URL, Text: url})
-		} else {
+		default:
 			label := strings.Replace(link.Label.In(o.Source), model.Version.Text, release.Version.Text, 1)
 			if link.Label != link.Text {
 				edits = append(edits, markdown.Edit{Span: link.Label, Text: label})

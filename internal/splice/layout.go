@@ -25,6 +25,7 @@ type layout struct {
 	grouping grouping
 	// sections are the sample's, each name once.
 	sections []sampled
+	byName   map[string]*sampled
 	tags     []string
 	// level is that of a new section where the sample has none.
 	level int
@@ -38,13 +39,12 @@ type place struct {
 }
 
 func layoutOf(s style, release *outline.Release, entries []Entry) layout {
-	l := layout{level: min(release.Heading.Level+1, 6)}
-	seen := map[string]bool{}
+	l := layout{level: min(release.Heading.Level+1, 6), byName: map[string]*sampled{}}
 	var kinds, others, loose, tagged int
 	for i, one := range s.sample {
 		// Sections at another level than the newest are from an earlier style.
-		if one.section != nil && !seen[one.section.Title] && (l.sections == nil || one.section.Level == l.sections[0].section.Level) {
-			l.sections, seen[one.section.Title] = append(l.sections, one), true
+		if one.section != nil && l.named(one.section.Title) == nil && (l.sections == nil || one.section.Level == l.sections[0].section.Level) {
+			l.sections, l.byName[outline.Letters(one.section.Title)] = append(l.sections, one), &s.sample[i]
 		}
 		if one.tag != "" && !slices.Contains(l.tags, one.tag) {
 			l.tags = append(l.tags, one.tag)
@@ -76,11 +76,10 @@ func layoutOf(s style, release *outline.Release, entries []Entry) layout {
 }
 
 func (l layout) named(name string) *sampled {
-	at := slices.IndexFunc(l.sections, func(s sampled) bool { return name != "" && outline.Letters(s.section.Title) == outline.Letters(name) })
-	if at < 0 {
+	if name == "" {
 		return nil
 	}
-	return &l.sections[at]
+	return l.byName[outline.Letters(name)]
 }
 
 // suited returns the file's section for a topic.

@@ -1,0 +1,67 @@
+package lint
+
+import (
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/lazyre"
+	"github.com/relnotes/relnotes/internal/markdown"
+)
+
+var (
+	ruleFenceUnclosed = define("fence-unclosed", Error,
+		"A code fence is never closed, so what follows it is shown as code.")
+	ruleMergeConflict = define("merge-conflict", Error,
+		"The file holds the markers of an unfinished merge.")
+	ruleHeadingBroken = define("heading-broken", Error,
+		"A release's heading lacks the plain space after its # marks, so it is no heading. --fix puts one there.")
+	ruleNoReleases = define("no-releases", Warning,
+		"No heading names a version or unreleased changes, so most rules had nothing to check.")
+)
+
+func (c *fileCheck) checkText() {
+	for _, fence := range c.OpenFences {
+		if c.Line(fence.End-1) > c.Line(fence.Start) {
+			c.report(ruleFenceUnclosed, c.Trim(fence).Start, "this code fence is never closed; close it, indented as it is opened")
+		}
+	}
+	for _, fence := range c.Fences {
+		c.checkSwallowed(fence)
+	}
+	c.checkBrokenHeadings()
+	if at := c.Conflict(); at >= 0 {
+		c.report(ruleMergeConflict, at, "a merge conflict starts here; resolve it")
+	}
+	if len(c.Releases) == 0 {
+		c.report(ruleNoReleases, c.Start, `no heading names a version; start each release with one such as "## 1.2.0"`)
+	}
+}
+
+var brokenHeading = lazyre.New(`^#{1,6}(\x{a0}*)\[?(?:v?\d+\.\d|(?i:unreleased))`)
+
+func (c *fileCheck) checkBrokenHeadings() {
+	offset := 0
+	for line := range strings.Lines(c.Prose) {
+		if line[0] == '#' {
+			if match := brokenHeading().FindStringSubmatchIndex(line); match != nil {
+				gap := markdown.Span{Start: offset + match[2], End: offset + match[3]}
+				c.report(ruleHeadingBroken, gap.Start, "this line is shown as text, not as a heading; put a plain space after the # marks").fixWith(gap, " ")
+			}
+		}
+		offset += len(line)
+	}
+}
+
+var fenceOverRelease = lazyre.New("(?ms)^#{1,3} \\[?v?\\d+\\.\\d+.*^ {0,3}(```|~~~)\\w")
+
+// checkSwallowed finds a fence that is closed only by the end of a later release's code block.
+func (c *fileCheck) checkSwallowed(fence markdown.Span) {
+	opening := c.LineAt(fence.Start)
+	marker := strings.TrimSpace(opening.In(c.Source))
+	code := c.Source[min(opening.End, fence.End):fence.End]
+	if !strings.Contains(code, "# ") || strings.HasPrefix(marker, "````") {
+		return
+	}
+	if match := fenceOverRelease().FindStringSubmatch(code); match != nil && strings.HasPrefix(marker, match[1]) {
+		c.report(ruleFenceUnclosed, c.Trim(fence).Start, "this code fence runs over a release's heading, to line %d; close it before that", c.Line(fence.End-1))
+	}
+}
