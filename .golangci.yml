@@ -1,4 +1,10 @@
 version: "2"
+run:
+  build-tags:
+    - manpages
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
 linters:
   default: standard
   enable:

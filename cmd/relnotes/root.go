@@ -12,6 +12,9 @@ import (
 // version is set by the linker in release builds.
 var version string
 
+// buildCommands are hidden commands that only special builds have.
+var buildCommands []*cobra.Command
+
 // The groups of commands in help.
 const (
 	groupWrite     = "write"
@@ -75,6 +78,7 @@ Exit status: 0 done; 1 findings, a refusal or nothing found; 2 could not do the 
 		newLockCommand(a),
 	)
 	root.AddCommand(newActionCommand(a))
+	root.AddCommand(buildCommands...)
 	return root
 }
 

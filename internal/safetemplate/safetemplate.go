@@ -13,6 +13,7 @@ import (
 const (
 	MaxSteps  = 2_000_000 // loop turns and template calls
 	MaxOutput = 64 << 20  // bytes written, or built by functions
+	MaxString = 4 << 20   // bytes that go into one call of a function
 )
 
 const stepFunc = "_step"
@@ -35,14 +36,14 @@ type Template struct {
 // earlier ones define, and the last is the one that Execute runs.
 func Parse(funcs template.FuncMap, sources ...Source) (*Template, error) {
 	t := &Template{}
-	set := template.New("").Option("missingkey=error").Funcs(t.metered()).Funcs(funcs)
+	set := template.New("").Option("missingkey=error").Funcs(t.metered(funcs))
 	for _, source := range sources {
 		var err error
 		if t.main, err = set.New(source.Name).Parse(source.Text); err != nil {
 			return nil, err
 		}
 	}
-	step, err := template.New("").Funcs(t.metered()).Parse("{{" + stepFunc + "}}")
+	step, err := template.New("").Funcs(t.metered(nil)).Parse("{{" + stepFunc + "}}")
 	if err != nil {
 		return nil, err
 	}
@@ -63,31 +64,6 @@ func (t *Template) Execute(data any) (string, error) {
 		return "", err
 	}
 	return out.text.String(), nil
-}
-
-// metered replaces the built-in functions that can grow a string without writing it.
-func (t *Template) metered() template.FuncMap {
-	meter := func(build func(...any) string) func(...any) (string, error) {
-		return func(args ...any) (string, error) { return t.spend(build(args...)) }
-	}
-	return template.FuncMap{
-		"print": meter(fmt.Sprint), "println": meter(fmt.Sprintln),
-		"html": meter(template.HTMLEscaper), "js": meter(template.JSEscaper), "urlquery": meter(template.URLQueryEscaper),
-		"printf": func(format string, args ...any) (string, error) { return t.spend(fmt.Sprintf(format, args...)) },
-		stepFunc: func() (string, error) {
-			if t.steps++; t.steps > MaxSteps {
-				return "", errSteps
-			}
-			return "", nil
-		},
-	}
-}
-
-func (t *Template) spend(text string) (string, error) {
-	if t.bytes += len(text); t.bytes > MaxOutput {
-		return "", errOutput
-	}
-	return text, nil
 }
 
 // countSteps puts step at the head of everything that can repeat.
@@ -121,9 +97,8 @@ type output struct {
 }
 
 func (o *output) Write(data []byte) (int, error) {
-	text, err := o.template.spend(string(data))
-	if err != nil {
+	if err := o.template.spend(len(data)); err != nil {
 		return 0, err
 	}
-	return o.text.WriteString(text)
+	return o.text.Write(data)
 }

@@ -85,6 +85,12 @@ func inGitDir(relative string) bool {
 
 // resolve follows symbolic links, also where the last parts of path don't exist yet.
 func resolve(path string) (string, error) {
+	const maxLinks = 40
+	links := maxLinks
+	return follow(path, &links)
+}
+
+func follow(path string, linksLeft *int) (string, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return "", err
@@ -93,7 +99,7 @@ func resolve(path string) (string, error) {
 	if !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path {
 		return resolved, err
 	}
-	dir, err := resolve(filepath.Dir(path))
+	dir, err := follow(filepath.Dir(path), linksLeft)
 	if err != nil {
 		return "", err
 	}
@@ -102,10 +108,10 @@ func resolve(path string) (string, error) {
 		if !filepath.IsAbs(target) {
 			target = filepath.Join(dir, target)
 		}
-		if target == path {
-			return "", fmt.Errorf("%s links to itself; remove the link", path)
+		if *linksLeft--; *linksLeft < 0 {
+			return "", fmt.Errorf("%s is a loop of symbolic links; remove it", path)
 		}
-		return resolve(target)
+		return follow(target, linksLeft)
 	}
 	return path, nil
 }

@@ -64,9 +64,7 @@ func (c *checker) check(node *yaml.Node, t reflect.Type, f field) error {
 	if node.Tag == nullTag {
 		return nil
 	}
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
+	t = withoutPointer(t)
 	if !reflect.PointerTo(t).Implements(reflect.TypeFor[yaml.Unmarshaler]()) {
 		if err := c.checkShape(node, t, f); err != nil {
 			return err

@@ -1,0 +1,3 @@
+line-length: false
+no-duplicate-heading:
+  siblings_only: true
