@@ -1,6 +1,8 @@
 package render
 
 import (
+	"strings"
+
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/mdtext"
 )
@@ -31,4 +33,17 @@ func withArea(entry changelog.Entry) changelog.Entry {
 		entry.Text = mdtext.Lead("**"+mdtext.Plain(entry.Area)+":**", entry.Text)
 	}
 	return entry
+}
+
+// listOf joins items, with a blank line after one that ends in a code block.
+func listOf(item func(changelog.Entry) string) func([]changelog.Entry) string {
+	return func(entries []changelog.Entry) string {
+		items := make([]string, len(entries))
+		for at, entry := range entries {
+			if items[at] = item(entry); strings.HasSuffix(items[at], "```") && at < len(entries)-1 {
+				items[at] += "\n"
+			}
+		}
+		return strings.Join(items, "\n")
+	}
 }

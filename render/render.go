@@ -7,6 +7,7 @@
 //	h N                the marks of a heading: 1 for the title, 2 for a section
 //	entry E            an entry as a list item with its references
 //	entryWithArea E    the same, led by the entry's area
+//	list ENTRIES       entries as a list; also listWithArea
 //	refs E             an entry's references alone
 //	byArea ENTRIES     groups, General first
 //	byKind ENTRIES     groups, in Keep a Changelog's order
@@ -138,10 +139,14 @@ func builtIn(name string) (safetemplate.Source, error) {
 }
 
 func (r *renderer) functions() template.FuncMap {
+	entry := func(e changelog.Entry) string { return Entry(e, r.repositoryURL) }
+	entryWithArea := func(e changelog.Entry) string { return entry(withArea(e)) }
 	return template.FuncMap{
 		"h":             func(level int) string { return strings.Repeat("#", min(max(level+r.depth, 1), 6)) },
-		"entry":         func(e changelog.Entry) string { return Entry(e, r.repositoryURL) },
-		"entryWithArea": func(e changelog.Entry) string { return Entry(withArea(e), r.repositoryURL) },
+		"entry":         entry,
+		"entryWithArea": entryWithArea,
+		"list":          listOf(entry),
+		"listWithArea":  listOf(entryWithArea),
 		"refs":          func(e changelog.Entry) string { return Refs(e.Refs, r.repositoryURL) },
 		"byArea":        changelog.ByArea,
 		"byKind":        changelog.ByKind,
