@@ -135,7 +135,9 @@ func TestFixIsIdempotent(t *testing.T) {
 	})
 }
 
-func checkFix(t interface{ Fatalf(string, ...any) }, source []byte) {
+type failer interface{ Fatalf(string, ...any) }
+
+func checkFix(t failer, source []byte) {
 	once, _, err := FixFile(source, FileOptions{})
 	if err != nil {
 		return // refusing is allowed
@@ -151,22 +153,49 @@ func FuzzChangelog(f *testing.F) {
 		f.Add([]byte(strings.ReplaceAll(test.source, "|", "\n")))
 	}
 	f.Add([]byte("\ufeff---\na: b\n---\r\n1.0\r\n===\r\n-\t[a]:\t<b> 'c'\n\t```\n> - [a][]\n"))
+	f.Fuzz(func(t *testing.T, source []byte) { checkUpdate(t, source) })
+}
+
+// checkUpdate returns the updated file, or source if that is refused.
+func checkUpdate(t failer, source []byte) []byte {
+	document, err := changelog.Parse(source)
+	if err != nil {
+		return source
+	}
+	document.All()
+	document.Whole()
+	checkFix(t, source)
 	releases := []changelog.Release{{Version: "1.5.0", Date: "2024-01-02", Entries: []changelog.Entry{{Text: "New.", Refs: changelog.Refs{PRs: []int{42}}}}}}
-	f.Fuzz(func(t *testing.T, source []byte) {
-		document, err := changelog.Parse(source)
-		if err != nil {
-			return
-		}
-		document.All()
-		document.Whole()
-		checkFix(t, source)
-		once, err := document.Update(releases, changelog.UpdateOptions{})
-		if err != nil {
-			return
-		}
-		twice, err := once.Document.Update(releases, changelog.UpdateOptions{})
-		if err != nil || !slices.Equal(twice.Document.Bytes(), once.Document.Bytes()) {
-			t.Fatalf("a second update changed %q (%v)", once.Document.Bytes(), err)
+	options := changelog.UpdateOptions{Later: []int{7}}
+	once, err := document.Update(releases, options)
+	if err != nil {
+		return source
+	}
+	twice, err := once.Document.Update(releases, options)
+	if err != nil || !slices.Equal(twice.Document.Bytes(), once.Document.Bytes()) {
+		t.Fatalf("a second update changed %q (%v)", once.Document.Bytes(), err)
+	}
+	return once.Document.Bytes()
+}
+
+// oddLines are shuffled into files that nobody would write on purpose.
+var oddLines = []string{"", "", "", "# Changelog", "## Unreleased", "## [Unreleased]", "## 1.5.0 (Unreleased)", "## [1.0.0] - 2020-1-2", "# 2.0.0", "### v1.2",
+	"1.1.0", "===", "---", "### Added", "## Fixed", "FEATURES:", "#### AWS", "- a", "- b #7", "-", "-\tc", "  - d", "1. e", "text", "    code", "```", "  ```", "> f",
+	"<!-- g -->", "<!--", "<div>", "<a name=\"h\"></a>", "[1.0.0]:", "[1.0.0]: /compare/v0.1...v1.0.0", "  [i]: /j", "[Unreleased]: /compare/v1.0.0...HEAD", "\t"}
+
+func TestUpdateRefusesOrKeepsEveryLine(t *testing.T) {
+	checkSeeded(t, func(t *rapid.T) {
+		lines := rapid.SliceOfN(rapid.SampledFrom(oddLines), 3, 20).Draw(t, "lines")
+		source := []byte(strings.Join(lines, oneOf(t, "newline", "\n", "\r\n")))
+		after := checkUpdate(t, source)
+		kept := strings.Split(strings.ReplaceAll(string(after), "\r", ""), "\n")
+		for _, line := range lines {
+			mayGo := strings.TrimSpace(line) == "" || strings.HasPrefix(line, "#") || strings.Contains(line, "Unreleased") || strings.HasSuffix(line, "HEAD")
+			if at := slices.Index(kept, line); at >= 0 {
+				kept = slices.Delete(kept, at, at+1)
+			} else if !mayGo {
+				t.Fatalf("%q was lost from %q: %q", line, source, after)
+			}
 		}
 	})
 }
