@@ -1,11 +1,6 @@
 // Package lint holds the rules that return findings, and the reporters that print them.
 package lint
 
-import (
-	"cmp"
-	"slices"
-)
-
 // Severity says how much a finding matters. Only Error fails a run.
 type Severity string
 
@@ -47,11 +42,4 @@ func Count(findings []Finding, severity Severity) int {
 		}
 	}
 	return count
-}
-
-// Sort orders findings by file and place. Equals keep their order.
-func Sort(findings []Finding) {
-	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
-	})
 }
