@@ -81,9 +81,10 @@ func (r Refs) Join(other Refs) Refs {
 
 func union[T comparable](first, second []T) []T {
 	var all []T
+	seen := map[T]bool{}
 	for _, item := range slices.Concat(first, second) {
-		if !slices.Contains(all, item) {
-			all = append(all, item)
+		if !seen[item] {
+			all, seen[item] = append(all, item), true
 		}
 	}
 	return all

@@ -22,9 +22,6 @@ func (g Glob) Validate() error {
 }
 
 func (g Glob) clean() string {
-	if text := string(g); text != "" && text[0] != '/' && text[len(text)-1] != '/' && strings.IndexByte(text, '.') < 0 && strings.IndexByte(text, '\\') < 0 {
-		return text // the usual case, met for each file of each change
-	}
 	return strings.TrimPrefix(path.Clean(strings.ReplaceAll(string(g), `\`, "/")), "/")
 }
 
@@ -42,16 +39,43 @@ func (g Glob) Folder() string {
 
 // Matches reports whether file is what the pattern names, or lies under it.
 func (g Glob) Matches(file string) bool {
-	pattern := g.clean()
-	if rest, ok := strings.CutPrefix(file, pattern); ok && (rest == "" || rest[0] == '/') || pattern == "." {
-		return true
-	}
-	return strings.ContainsAny(pattern, "*?[{") && (doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file))
+	return NewPathSet([]Glob{g}).Has(file)
 }
 
 // MatchesAny reports whether one of globs matches file.
 func MatchesAny(globs []Glob, file string) bool {
-	return slices.ContainsFunc(globs, func(g Glob) bool { return g.Matches(file) })
+	return NewPathSet(globs).Has(file)
+}
+
+// PathSet is globs made ready for many files.
+type PathSet struct{ names, patterns []string }
+
+// NewPathSet prepares globs.
+func NewPathSet(globs []Glob) PathSet {
+	var set PathSet
+	for _, glob := range globs {
+		name := glob.clean()
+		set.names = append(set.names, name) // a folder may really be called "[id]"
+		if name == "." {
+			set.patterns = append(set.patterns, "**")
+		} else if strings.ContainsAny(name, "*?[{") {
+			set.patterns = append(set.patterns, name, name+"/**")
+		}
+	}
+	return set
+}
+
+// Empty reports whether the set was made of no globs.
+func (s PathSet) Empty() bool { return len(s.names) == 0 }
+
+// Has reports whether one of the globs matches file.
+func (s PathSet) Has(file string) bool {
+	for _, name := range s.names {
+		if (len(file) == len(name) || len(file) > len(name) && file[len(name)] == '/') && file[:len(name)] == name {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) })
 }
 
 // Pattern is a regular expression in Go's syntax.

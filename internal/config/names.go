@@ -22,7 +22,8 @@ var vendors = [][]string{
 }
 
 // terms are other words that a capital first letter would misspell.
-var terms = strings.Fields("API CLI CNI CRD CSI DNS GitHub GitLab GPU gRPC HTTP iOS JSON macOS MySQL OpenAI PostgreSQL S3 SDK SQL UI YAML")
+var terms = strings.Fields(`API CLI CNI CoreDNS CPU CRD CSI DNS DNSimple GitHub GitLab GoDaddy GPU gRPC HTML HTTP iOS JSON LDAP macOS MongoDB MySQL
+	npm OAuth OIDC OpenAI PostgreSQL PowerDNS S3 SAML SDK SQL SQLite SSH TLS UI URL YAML`)
 
 var vendorByKey = sync.OnceValue(func() map[string][]string {
 	byKey := map[string][]string{}
@@ -52,12 +53,13 @@ func Spell(name string) string {
 	}
 	words := strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' || r == ' ' })
 	for i, word := range words {
-		words[i] = spellWord(word)
+		words[i] = SpellWord(word)
 	}
 	return strings.Join(words, " ")
 }
 
-func spellWord(word string) string {
+// SpellWord gives a word its capital letter, or its usual spelling, such as "DNS".
+func SpellWord(word string) string {
 	if names := vendorByKey()[Key(word)]; names != nil && strings.EqualFold(names[0], word) {
 		return names[0]
 	}

@@ -22,6 +22,9 @@ var (
 // Plain returns one line of Markdown that shows text as it was typed. Code spans are kept.
 func Plain(text string) string {
 	line := inline(strings.Join(strings.Fields(Printable(text)), " "), true)
+	if line == "" || !strings.Contains("#-+>=~0123456789", line[:1]) {
+		return line
+	}
 	if marker := blockStart().FindString(line); marker != "" {
 		digits := len(marker) - len(strings.TrimLeft(marker, "0123456789"))
 		return line[:digits] + `\` + line[digits:]
@@ -40,35 +43,64 @@ func Printable(text string) string {
 	}, text)
 }
 
-// inline neutralises one line. With plain set, Markdown's own marks are escaped too.
+// scanner reads one line. With plain set, Markdown's own marks are escaped too.
+type scanner struct {
+	line         string
+	plain        bool
+	openBrackets int
+	// wordHasMarkup is set from an "@" or a link to the next space.
+	wordHasMarkup bool
+	// paired are the marks of strikethrough and maths that the line has two of.
+	paired string
+	// lastRun is where the last run of backticks of each length starts.
+	lastRun map[int]int
+}
+
+// inline neutralises one line.
 func inline(line string, plain bool) string {
+	if !strings.ContainsAny(line, "`@<&\\*[]_~$") && !strings.Contains(line, "http") {
+		return line
+	}
+	s := scanner{line: line, plain: plain, lastRun: map[int]int{}}
+	for _, mark := range []string{"~", "$"} {
+		if strings.Count(line, mark) > 1 {
+			s.paired += mark
+		}
+	}
+	for at, length := s.nextRun(0); length > 0; at, length = s.nextRun(at + length) {
+		s.lastRun[length] = at
+	}
 	var out strings.Builder
-	openBrackets := 0
 	for at := 0; at < len(line); {
-		length, text := inlineToken(line, at, plain, openBrackets > 0)
+		length, text := s.token(at)
 		switch {
 		case text == "[":
-			openBrackets++
+			s.openBrackets++
 		case text[0] == ']':
-			openBrackets = max(openBrackets-1, 0)
+			s.openBrackets = max(s.openBrackets-1, 0)
 		case text[0] == '`' && strings.HasSuffix(out.String(), "`"):
 			out.WriteByte(' ') // touching backticks would read as one longer run
 		}
+		s.wordHasMarkup = text != " " && (s.wordHasMarkup || text == "@" || length > 1)
 		out.WriteString(text)
 		at += length
 	}
 	return out.String()
 }
 
-// inlineToken returns how many bytes at line[at:] belong together, and what to write for them.
-func inlineToken(line string, at int, plain, inLink bool) (int, string) {
-	rest := line[at:]
-	before, _ := utf8.DecodeLastRuneInString(line[:at])
+// token returns how many bytes from at on belong together, and what to write for them.
+func (s *scanner) token(at int) (int, string) {
+	rest := s.line[at:]
+	before, _ := utf8.DecodeLastRuneInString(s.line[:at])
 	switch rest[0] {
 	case '`':
-		return codeSpan(rest)
+		return s.codeSpan(at)
 	case '@':
-		if name := mention().FindString(rest); name != "" && !isWord(before) {
+		// Straight after an ASCII word it is part of an address, unless a link or code ends there.
+		if before < utf8.RuneSelf && isWord(before) && !s.wordHasMarkup {
+			break
+		}
+		if name := mention().FindString(rest); name != "" {
 			return len(name), "`" + name + "`"
 		}
 	case '<':
@@ -78,39 +110,29 @@ func inlineToken(line string, at int, plain, inLink bool) (int, string) {
 		return 1, `\<`
 	case '&':
 		// An entity can spell "@", so only the everyday ones pass.
-		if name := entity().FindString(rest); name != "" && (plain || !strings.Contains("&amp;&lt;&gt;&quot;&nbsp;", name)) {
+		if name := entity().FindString(rest); name != "" && (s.plain || !strings.Contains("&amp;&lt;&gt;&quot;&nbsp;", name)) {
 			return 1, `\&`
 		}
 	case 'h':
-		if strings.HasPrefix(rest, "http") && !isWord(before) && !inLink {
+		if strings.HasPrefix(rest, "http") && !isWord(before) && s.openBrackets == 0 {
 			if url := bareURL().FindString(rest); url != "" {
 				return len(url), "<" + url + ">"
 			}
 		}
 	}
-	if plain {
-		return plainToken(line, at, before)
+	if s.plain {
+		return 1, s.plainByte(at, before)
 	}
-	return markdownToken(rest, inLink)
+	return markdownToken(rest, s.openBrackets > 0)
 }
 
-func plainToken(line string, at int, before rune) (int, string) {
-	char := line[at : at+1]
-	after, _ := utf8.DecodeRuneInString(line[at+1:])
-	switch char {
-	case `\`, "*", "[", "]":
-	case "_":
-		if isWord(before) && isWord(after) {
-			return 1, char
-		}
-	case "~", "$": // strikethrough and maths need a pair
-		if !strings.Contains(line[:at], char) && !strings.Contains(line[at+1:], char) {
-			return 1, char
-		}
-	default:
-		return 1, char
+func (s *scanner) plainByte(at int, before rune) string {
+	char := s.line[at : at+1]
+	after, _ := utf8.DecodeRuneInString(s.line[at+1:])
+	if strings.Contains(`\*[]`, char) || strings.Contains(s.paired, char) || char == "_" && (!isWord(before) || !isWord(after)) {
+		return `\` + char
 	}
-	return 1, `\` + char
+	return char
 }
 
 func markdownToken(rest string, inLink bool) (int, string) {
@@ -134,21 +156,27 @@ func markdownToken(rest string, inLink bool) (int, string) {
 	return 1, rest[:1]
 }
 
-// codeSpan returns the span that text opens, or its backticks escaped if they never close.
-func codeSpan(text string) (int, string) {
-	ticks := backticks(text)
-	for at := ticks; at < len(text); at++ {
-		run := backticks(text[at:])
-		if run == ticks {
-			return at + run, text[:at+run]
-		}
-		at += run
+// codeSpan returns the span that opens at start, or its backticks escaped if they never close.
+func (s *scanner) codeSpan(start int) (int, string) {
+	_, ticks := s.nextRun(start)
+	if s.lastRun[ticks] <= start {
+		return ticks, strings.Repeat("\\`", ticks)
 	}
-	return ticks, strings.Repeat("\\`", ticks)
+	at, length := s.nextRun(start + ticks)
+	for length != ticks {
+		at, length = s.nextRun(at + length)
+	}
+	return at + length - start, s.line[start : at+length]
 }
 
-func backticks(text string) int {
-	return len(text) - len(strings.TrimLeft(text, "`"))
+// nextRun finds the first backticks at or after from. There are none if length is 0.
+func (s *scanner) nextRun(from int) (at, length int) {
+	offset := strings.IndexByte(s.line[from:], '`')
+	if offset < 0 {
+		return len(s.line), 0
+	}
+	rest := s.line[from+offset:]
+	return from + offset, len(rest) - len(strings.TrimLeft(rest, "`"))
 }
 
 func isWord(r rune) bool {

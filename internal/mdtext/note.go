@@ -2,6 +2,7 @@ package mdtext
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/lazyre"
@@ -12,6 +13,7 @@ var (
 	containers   = lazyre.New(`^(?:\s*(?:>|[-+*]\s|\d{1,9}[.)]\s))*\s*`)
 	sectionMark  = lazyre.New(`^(?:#+(?:\s|$)|[-=*_][-=*_\s]*$|~~~)`)
 	listItem     = lazyre.New(`^\s*(?:[-+*]|\d{1,9}[.)])\s`)
+	tableRule    = lazyre.New(`^[\s|:-]*-[\s|:-]*$`)
 	language     = lazyre.New(`^[\w+-]+`)
 	starBullet   = lazyre.New(`^(\s*)[*+](\s)`)
 )
@@ -42,6 +44,9 @@ func IsListItem(line string) bool {
 // Note keeps a note's emphasis, links, lists and code, and turns its headings,
 // HTML, link definitions and mentions into text. Code comes out fenced and closed.
 func Note(markdown string) string {
+	if markdown == "" {
+		return ""
+	}
 	lines := strings.Split(strings.TrimSpace(Printable(markdown)), "\n")
 	var out []string
 	inList := false
@@ -68,7 +73,7 @@ func Note(markdown string) string {
 	return strings.TrimSpace(strings.Join(out, "\n"))
 }
 
-// cutCode takes a fenced or indented code block off the front of lines.
+// cutCode takes a code block or a table off the front of lines.
 func cutCode(lines, written []string, inList bool) (code []string, info string, rest []string) {
 	if marker, info, ok := Fence(lines[0]); ok {
 		for at, line := range lines[1:] {
@@ -77,6 +82,14 @@ func cutCode(lines, written []string, inList bool) (code []string, info string, 
 			}
 		}
 		return lines[1:], info, nil
+	}
+	// A table would take the references as a cell, and a "|" in its code would end the code.
+	if len(lines) > 1 && strings.Contains(lines[0], "|") && isTableRule(lines[1]) {
+		end := slices.IndexFunc(lines, func(line string) bool { return !strings.Contains(line, "|") })
+		if end < 0 {
+			end = len(lines)
+		}
+		return lines[:end], "", lines[end:]
 	}
 	if inList || len(written) == 0 || !indented(lines[0]) || IsListItem(lines[0]) {
 		return nil, "", lines
@@ -97,6 +110,10 @@ func cutCode(lines, written []string, inList bool) (code []string, info string, 
 	return lines[:end], "", lines[end:]
 }
 
+func isTableRule(line string) bool {
+	return strings.ContainsAny(line, "|:") && tableRule().MatchString(line)
+}
+
 func indented(line string) bool {
 	return (strings.HasPrefix(line, "  ") || strings.HasPrefix(line, "\t")) && strings.TrimSpace(line) != ""
 }
@@ -114,6 +131,9 @@ func prose(line string) string {
 	text := line[len(prefix):]
 	if text == "" && prefix != ">" || sectionMark().MatchString(strings.TrimSpace(line)) {
 		return Plain(line)
+	}
+	if isTableRule(text) {
+		return prefix + strings.Replace(text, "-", `\-`, 1)
 	}
 	if sectionMark().MatchString(text) {
 		return prefix + Plain(text)

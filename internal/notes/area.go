@@ -8,7 +8,6 @@ import (
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/config"
-	"github.com/relnotes/relnotes/internal/history"
 )
 
 // A provider's change often needs an option and some wiring in the core. Below
@@ -17,13 +16,42 @@ const minorShare = 10
 
 var general = config.Area{Name: changelog.General}
 
-func (r *rules) area(s subject) (config.Area, string) {
+// provider is an area made ready for many changes.
+type provider struct {
+	config.Area
+	// keys are those of its names, its heading first.
+	keys  []string
+	paths config.PathSet
+	// wordsSuffice is set where it is configured with no paths that could back a title.
+	wordsSuffice bool
+}
+
+func providersOf(scope Scope, titles []title) []provider {
+	areas := scope.Areas
+	if len(areas) == 0 && scope.Config.DetectsAreas() {
+		areas = areasInScopes(titles)
+	}
+	providers := make([]provider, len(areas))
+	for i, area := range areas {
+		providers[i] = provider{area, []string{config.Key(area.Name)}, config.NewPathSet(area.Paths), len(area.Paths) == 0 && len(scope.Areas) > 0}
+		for _, word := range area.Words {
+			providers[i].keys = append(providers[i].keys, config.Key(word))
+		}
+	}
+	return providers
+}
+
+func (p provider) isIn(words map[string]bool) bool {
+	return slices.ContainsFunc(p.keys, func(key string) bool { return words[key] })
+}
+
+func (r *rules) area(s *subject) (config.Area, string) {
 	for _, labels := range s.labels {
 		if areas, label := r.areasByLabels(labels); len(areas) == 1 {
 			return areas[0], "the label " + label
 		}
 	}
-	if len(r.Areas) == 0 {
+	if len(r.providers) == 0 {
 		return general, "there are no providers"
 	}
 	counts, sources := r.countSources(s.files)
@@ -37,8 +65,10 @@ func (r *rules) area(s subject) (config.Area, string) {
 		return general, fmt.Sprintf("it changes %d providers", len(counts))
 	}
 	for at, count := range counts {
-		if len(named) == 1 || count*minorShare >= sources {
-			return r.Areas[at], fmt.Sprintf("%d of its %d source files are this provider's, and none another's", count, sources)
+		// A scope such as "metrics:" says that the change is about something else.
+		elsewhere := slices.ContainsFunc(s.title.scopes, func(sc scope) bool { return !r.saysNothingNew(sc.name, r.providers[at].Area) })
+		if len(named) == 1 || count*2 > sources || !elsewhere && count*minorShare >= sources {
+			return r.providers[at].Area, fmt.Sprintf("%d of its %d source files are this provider's, and none another's", count, sources)
 		}
 	}
 	return general, "no label, title or share of its files points to a provider"
@@ -54,14 +84,14 @@ func (r *rules) areasByLabels(labels []string) (areas []config.Area, decisive st
 }
 
 func (r *rules) areaOfLabel(label string) (config.Area, bool) {
-	if at := slices.IndexFunc(r.Areas, func(a config.Area) bool { return hasLabel(a.Labels, label) }); at >= 0 {
-		return r.Areas[at], true
+	if at := slices.IndexFunc(r.providers, func(p provider) bool { return hasLabel(p.Labels, label) }); at >= 0 {
+		return r.providers[at].Area, true
 	}
 	families, name := labelTopic(label)
 	ofProvider := slices.ContainsFunc(families, func(family string) bool { return strings.HasSuffix(strings.TrimSuffix(family, "s"), "provider") })
 	ofArea := slices.ContainsFunc(families, func(family string) bool { return family == "area" || family == "cloud" || family == "platform" })
 	if at := r.areaNamed(name); at >= 0 && (ofProvider || ofArea || len(families) == 0) {
-		return r.Areas[at], true
+		return r.providers[at].Area, true
 	}
 	if r.Config.DetectsAreas() && config.Key(name) != "" && (ofProvider || ofArea && config.IsVendor(name)) {
 		return config.DetectedArea(name), true
@@ -72,10 +102,10 @@ func (r *rules) areaOfLabel(label string) (config.Area, bool) {
 // areaNamed prefers an area's own name to another's alias.
 func (r *rules) areaNamed(name string) int {
 	key := config.Key(name)
-	if at := slices.IndexFunc(r.Areas, func(a config.Area) bool { return config.Key(a.Name) == key }); at >= 0 {
+	if at := slices.IndexFunc(r.providers, func(p provider) bool { return p.keys[0] == key }); at >= 0 {
 		return at
 	}
-	return slices.IndexFunc(r.Areas, func(a config.Area) bool { return a.Answers(name) })
+	return slices.IndexFunc(r.providers, func(p provider) bool { return slices.Contains(p.keys, key) })
 }
 
 // countSources counts source files by the index of their area. A change with no
@@ -89,8 +119,8 @@ func (r *rules) countSources(files []classifiedFile) (byArea map[int]int, total 
 			continue
 		}
 		total++
-		if last < 0 || !config.MatchesAny(r.Areas[last].Paths, file.Path) {
-			last = slices.IndexFunc(r.Areas, func(a config.Area) bool { return config.MatchesAny(a.Paths, file.Path) })
+		if last < 0 || !r.providers[last].paths.Has(file.path) {
+			last = r.providerOf(file.path)
 		}
 		if last >= 0 {
 			byArea[last]++
@@ -99,57 +129,56 @@ func (r *rules) countSources(files []classifiedFile) (byArea map[int]int, total 
 	return byArea, total
 }
 
+func (r *rules) providerOf(file string) int {
+	for at := range r.providers {
+		if r.providers[at].paths.Has(file) {
+			return at
+		}
+	}
+	return -1
+}
+
 // areasInTitle returns the areas that the title names and the files don't speak against.
 // Where no provider's source changed, a name counts as a scope, or with some file to back it.
-func (r *rules) areasInTitle(s subject, touched map[int]int) []config.Area {
-	phrases := phrasesOf(s.title.text)
+func (r *rules) areasInTitle(s *subject, touched map[int]int) []config.Area {
+	words := wordKeys(s.title.text)
 	var named []config.Area
-	for at, area := range r.Areas {
-		if !slices.ContainsFunc(r.areaKeys[at], func(key string) bool { return phrases[key] }) {
+	for at, p := range r.providers {
+		if !p.isIn(words) {
 			continue
 		}
-		asScope := slices.ContainsFunc(s.title.scopes, func(sc scope) bool {
-			inScope := phrasesOf(sc.name)
-			return slices.ContainsFunc(r.areaKeys[at], func(key string) bool { return inScope[key] })
-		})
-		backed := len(area.Paths) == 0 && !r.areasFromTitles || slices.ContainsFunc(s.files, func(f classifiedFile) bool {
-			return f.class != dependency && slices.ContainsFunc(r.areaKeys[at], func(key string) bool { return strings.Contains(config.Key(f.Path), key) })
-		})
-		if touched[at] > 0 || len(touched) == 0 && (asScope || backed) {
-			named = append(named, area)
+		asScope := func(sc scope) bool { return p.isIn(wordKeys(sc.name)) }
+		backs := func(f classifiedFile) bool { return f.class != dependency && p.isInPath(f.path) }
+		if touched[at] > 0 || len(touched) == 0 && (p.wordsSuffice || slices.ContainsFunc(s.title.scopes, asScope) || slices.ContainsFunc(s.files, backs)) {
+			named = append(named, p.Area)
 		}
 	}
 	return named
 }
 
-// phrasesOf returns the keys of each word and pair of words, so that "Cluster API" finds "clusterapi".
-func phrasesOf(text string) map[string]bool {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	phrases := make(map[string]bool, 2*len(words))
-	for i, word := range words {
-		if phrases[word] = true; i > 0 {
-			phrases[words[i-1]+word] = true
-		}
-	}
-	return phrases
+func (p provider) isInPath(file string) bool {
+	file = config.Key(file)
+	return slices.ContainsFunc(p.keys, func(key string) bool { return strings.Contains(file, key) })
 }
 
-func keysOf(areas []config.Area) [][]string {
-	keys := make([][]string, len(areas))
-	for i, area := range areas {
-		for _, name := range append([]string{area.Name}, area.Words...) {
-			keys[i] = append(keys[i], config.Key(name))
+// wordKeys returns the keys of each word and pair of words, so that "Cluster API" finds "clusterapi".
+func wordKeys(text string) map[string]bool {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	keys := make(map[string]bool, 2*len(words))
+	for i, word := range words {
+		if keys[word] = true; i > 0 {
+			keys[words[i-1]+word] = true
 		}
 	}
 	return keys
 }
 
-// areasInTitles finds providers where the tree shows none. One cloud alone is
+// areasInScopes finds providers where the tree shows none. One cloud alone is
 // what the whole project is about, so it takes two.
-func areasInTitles(changes []*history.Change) []config.Area {
+func areasInScopes(titles []title) []config.Area {
 	var areas []config.Area
-	for _, change := range changes {
-		for _, s := range readTitle(change).scopes {
+	for _, t := range titles {
+		for _, s := range t.scopes {
 			if config.IsVendor(s.name) && !slices.ContainsFunc(areas, func(a config.Area) bool { return a.Answers(s.name) }) {
 				areas = append(areas, config.DetectedArea(s.name))
 			}

@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	noteFence   = lazyre.New("(?i)^\\s*(```+|~~~+)\\s*release[-_ ]?notes?(?:: ?([\\w-]+))?(?:\\s+(.*)|(```+))?$")
-	wholeRemark = lazyre.New(`(?ms)^\s*<!--.*?-->`)
+	noteFence = lazyre.New("(?i)^\\s*(```+|~~~+)\\s*release[-_ ]?notes?(?:: ?([\\w-]+))?(?:\\s+(.*)|(```+))?$")
+	remark    = lazyre.New(`<!--.*?-->`)
 )
 
 // block is a fenced release-note block. typ is what follows "release-note:".
@@ -24,26 +24,61 @@ type description struct {
 
 func readDescription(text string) description {
 	var d description
-	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\uFEFF", "").Replace(text), "\n")
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	lines := strings.Split(strings.ReplaceAll(text, "\uFEFF", ""), "\n")
+	// An opening that nothing closes is a slip, and hides nothing. To search again
+	// after each one of its sort would take quadratic time.
+	unclosed := map[byte]bool{}
+	skip := func(sort byte, end func(line string) (closes, keep bool)) {
+		for at := 0; at < len(lines) && !unclosed[sort]; at++ {
+			if closes, keep := end(lines[at]); keep {
+				lines = lines[at:]
+				return
+			} else if closes {
+				lines = lines[at+1:]
+				return
+			}
+		}
+		unclosed[sort] = true
+	}
 	for len(lines) > 0 {
-		line := lines[0]
+		line, prose := lines[0], ""
 		lines = lines[1:]
 		marker, _, fenced := mdtext.Fence(line)
-		switch {
-		case mentionsNotes(line) && noteFence().MatchString(line):
+		switch opening := noteOpening(line); {
+		case opening != nil:
 			var b block
-			b, lines = cutBlock(noteFence().FindStringSubmatch(line), lines)
-			d.blocks, d.prose = append(d.blocks, b), append(d.prose, "")
+			b, lines = cutBlock(opening, lines)
+			d.blocks = append(d.blocks, b)
 		case fenced:
-			lines, d.prose = afterLine(lines, func(l string) bool { return mdtext.Closes(l, marker) }), append(d.prose, "")
+			skip(marker[0], func(l string) (bool, bool) { return mdtext.Closes(l, marker), interrupts(l, marker) })
 		case opensComment(line):
-			before, _, _ := strings.Cut(line, "<!--")
-			lines, d.prose = afterLine(lines, func(l string) bool { return strings.Contains(l, "-->") }), append(d.prose, before)
+			prose, _, _ = strings.Cut(line, "<!--")
+			skip('<', func(l string) (bool, bool) { return strings.Contains(l, "-->"), false })
+		case strings.Contains(line, "<!--"):
+			prose = remark().ReplaceAllString(line, "")
 		default:
-			d.prose = append(d.prose, line)
+			prose = line
 		}
+		d.prose = append(d.prose, prose)
 	}
 	return d
+}
+
+// noteOpening returns the parts of a line that opens a release-note block, or nil.
+func noteOpening(line string) []string {
+	if !mentionsNotes(line) {
+		return nil
+	}
+	return noteFence().FindStringSubmatch(line)
+}
+
+// interrupts reports whether line opens a note although the fence of marker is
+// still open. To quote a note takes a longer fence around it, so this is a slip.
+func interrupts(line, marker string) bool {
+	const quotingFence = 4
+	opening := noteOpening(line)
+	return opening != nil && opening[1][0] == marker[0] && len(opening[1]) >= min(len(marker), quotingFence)
 }
 
 func mentionsNotes(text string) bool {
@@ -55,25 +90,13 @@ func opensComment(line string) bool {
 	return at >= 0 && !strings.Contains(line[at:], "-->") && strings.Count(line[:at], "`")%2 == 0
 }
 
-// afterLine returns what follows the first line that ends something. If none
-// does, the opening was a slip, and hides nothing.
-func afterLine(lines []string, ends func(string) bool) []string {
-	for at, line := range lines {
-		if ends(line) {
-			return lines[at+1:]
-		}
-	}
-	return lines
-}
-
 // cutBlock reads the block that opening starts. It takes the slips that people
 // make: text on the fence's line, a closing fence at the end of the text, code
 // fenced inside with no longer fence around it, and no closing fence at all.
 func cutBlock(opening, lines []string) (block, []string) {
 	marker, firstLine := opening[1], opening[3]+opening[4]
 	done := func(content []string) block {
-		text := wholeRemark().ReplaceAllString(strings.Join(content, "\n"), "")
-		return block{strings.ToLower(opening[2]), strings.TrimSpace(mdtext.Dedent(text))}
+		return block{strings.ToLower(opening[2]), strings.TrimSpace(mdtext.Dedent(withoutRemarks(content)))}
 	}
 	if text, closed := strings.CutSuffix(strings.TrimSpace(firstLine), marker); closed {
 		return done([]string{text}), lines
@@ -83,14 +106,14 @@ func cutBlock(opening, lines []string) (block, []string) {
 		opens, info, fenced := mdtext.Fence(line)
 		text, closed := strings.CutSuffix(strings.TrimRight(line, " \t"), marker)
 		switch {
+		case interrupts(line, marker):
+			return done(content), lines[at:]
 		case inner != "":
 			if mdtext.Closes(line, inner) {
 				inner, innerEnd = "", at
 			}
 		case mdtext.Closes(line, marker):
 			return done(content), lines[at+1:]
-		case fenced && noteFence().MatchString(line):
-			return done(content), lines[at:]
 		case fenced && (info != "" || opens != marker):
 			inner = opens
 		case closed && !strings.Contains(text, marker):
@@ -104,4 +127,22 @@ func cutBlock(opening, lines []string) (block, []string) {
 		end++
 	}
 	return done(content[:end+1]), lines[end:]
+}
+
+// withoutRemarks joins lines, leaving out the HTML comments that start one: templates' hints.
+func withoutRemarks(lines []string) string {
+	var kept strings.Builder
+	for text := strings.Join(lines, "\n"); text != ""; {
+		if hint, ok := strings.CutPrefix(strings.TrimLeft(text, " \t"), "<!--"); ok {
+			_, after, closed := strings.Cut(hint, "-->")
+			if !closed {
+				return kept.String() + text
+			}
+			text = after
+		}
+		line, rest, _ := strings.Cut(text, "\n")
+		kept.WriteString(line + "\n")
+		text = rest
+	}
+	return kept.String()
 }

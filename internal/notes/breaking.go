@@ -1,11 +1,11 @@
 package notes
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/ghsource"
 	"github.com/relnotes/relnotes/internal/history"
 	"github.com/relnotes/relnotes/internal/lazyre"
 	"github.com/relnotes/relnotes/internal/mdtext"
@@ -16,15 +16,25 @@ const markerWords = `(?:breaking(?:[ -]changes?)?|action[ -]required)`
 var (
 	// A marker is set off from the sentence: by a colon, brackets or bold, or by capitals at the start.
 	leadingMarker = lazyre.New(`^(?:⚠\x{FE0F}? *)?(?:(?i:\*\*\[?` + markerWords + `\]?[:!]?\*\*:?|\[` + markerWords + `\]:?|\(` + markerWords + `\):?|` + markerWords + ` ?[:!])|(?:BREAKING[ -]CHANGES?|ACTION REQUIRED)(?: -|[.,]|\b))\s*`)
-	innerMarker   = lazyre.New(`(?m)(?:^[\s*-]*|[.:] +)(?:\*\*)?(BREAKING[ -]CHANGES?|ACTION REQUIRED)(?:\*\*)?[:!]|\[((?i:` + markerWords + `))\]`)
-	footerEnd     = lazyre.New(`^(?:[A-Z][a-z]+(?:-[A-Za-z]+)+: |(?i:closes|fixes|resolves|refs):? +#|#+ |\(cherry picked)`)
+	innerMarker   = lazyre.New(`(?m)(?:^[ \t*-]*|[.:] +)(?:\*\*)?(BREAKING[ -]CHANGES?|ACTION REQUIRED)(?:\*\*)?[:!]|\[((?i:` + markerWords + `))\]`)
+	codeSpan      = lazyre.New("`[^`]*`")
+	footerEnd     = lazyre.New(`^(?:[A-Z][a-z]+(?:-[A-Za-z]+)+: |(?i:closes|fixes|resolves|refs):? +#|#+ |---+$|\(cherry picked)`)
+	// denial is a template's question answered with no, or left as it was.
+	denial = lazyre.New(`(?i)^[\s*_-]*(?:(?:none|no|n/a)(?:[.,;]| -| \()|(?:there (?:are|is) )?no breaking|not applicable|yes ?/ ?no|y/n\b|<[^>]*>$|\[ \])`)
+	// aboutMarkers follow the bare words in a sentence that only talks of them.
+	aboutMarkers = listOf("are, is, in, and, or, footer+, marker+, section+, heading+, label+, note+, detection")
 )
 
-var breakingLabels = []string{"breaking", "breakingchange", "breakingchanges", "releasenoteactionrequired", "actionrequired", "semvermajor", "backwardsincompatible", "backwardincompatible"}
+var breakingLabels = strings.Fields("breaking breakingchange breakingchanges releasenoteactionrequired actionrequired semvermajor backwardsincompatible backwardincompatible")
 
 func mayHaveMarker(text string) bool {
 	text = strings.ToLower(text)
-	return strings.Contains(text, "breaking") || strings.Contains(text, "required")
+	return strings.Contains(text, "breaking") || strings.Contains(text, "action required") || strings.Contains(text, "action-required")
+}
+
+func denies(text string) bool {
+	line, _, _ := strings.Cut(text, "\n")
+	return saysNone(line) || denial().MatchString(line)
 }
 
 // cutBreakingMarker finds a marker in a note or a title, and drops it if it leads.
@@ -33,110 +43,117 @@ func cutBreakingMarker(text string) (rest, marker string) {
 		return text, ""
 	}
 	if found := leadingMarker().FindString(text); found != "" {
-		rest = text[len(found):]
-		switch {
-		case saysNone().MatchString(rest):
+		rest, marker = text[len(found):], strings.TrimSpace(found)
+		if denies(rest) || !strings.ContainsAny(marker, ":!*[(") && aboutMarkers.opening(wordingOf(rest)) != "" {
 			return text, ""
-		case rest == "":
-			rest = text
 		}
-		return rest, strings.TrimSpace(found)
+		return cmp.Or(rest, text), marker
 	}
-	if match := innerMarker().FindStringSubmatch(text); match != nil {
-		return text, match[1] + match[2]
+	prose := codeSpan().ReplaceAllString(text, "code")
+	if at := innerMarker().FindStringIndex(prose); at != nil && !denies(prose[at[1]:]) {
+		return text, strings.Trim(prose[at[0]:at[1]], " \t*-.:!")
 	}
 	return text, ""
 }
 
-func (r *rules) setBreaking(entry *changelog.Entry, s subject, n note, d *Decision) {
-	marker, migration := markerInProse(s.Change)
-	// Of several notes, those that declare the break own it.
-	declares := func(n note) bool { return n.marker != "" || strings.HasPrefix(n.typ, "breaking") }
-	if !declares(n) && slices.ContainsFunc(s.written.notes, declares) {
-		return
-	}
-	rule := ""
+// breakage is why a change as a whole breaks something, and what users should do.
+type breakage struct{ rule, migration string }
+
+func (r *rules) breakage(s *subject) breakage {
+	marker, migration := markerInMessages(s.Change)
+	b := breakage{migration: mdtext.Note(migration)}
 	switch label := findLabel(s.labels, r.Config.Labels.Breaking, breakingLabels); {
-	case strings.HasPrefix(n.typ, "breaking"):
-		rule = "the block's type, " + n.typ
 	case label != "":
-		rule = "the label " + label
+		b.rule = "the label " + label
 	case s.title.marker != "":
-		rule = "the " + s.title.marker + " in its title"
-	case n.marker != "":
-		rule = "the marker " + n.marker + " in its note"
+		b.rule = "the " + s.title.marker + " in its title"
 	case marker != "":
-		rule = "the marker " + marker
-	default:
+		b.rule = "the marker " + marker
+	}
+	// Of several notes, those that declare the break own it.
+	if len(s.written.notes) > 1 && slices.ContainsFunc(s.written.notes, func(n note) bool { return n.breaks != "" }) {
+		b.rule = ""
+	}
+	return b
+}
+
+// apply marks the entry of a note. The first that breaks takes the migration text.
+func (b *breakage) apply(entry *changelog.Entry, n note, d *Decision) {
+	rule := cmp.Or(b.rule, n.breaks)
+	if rule == "" {
 		return
 	}
 	entry.Breaking = true
-	if migration = mdtext.Note(migration); !strings.Contains(strings.ToLower(entry.Text), strings.ToLower(migration)) {
-		entry.Migration = migration
+	if !strings.Contains(strings.ToLower(entry.Text), strings.ToLower(b.migration)) {
+		entry.Migration = b.migration
 	}
+	b.migration = ""
 	d.record("breaking", "yes", rule)
 }
 
-// markerInProse looks in descriptions and commit messages, and returns the text
+// markerInMessages looks in descriptions and commit messages, and returns the text
 // that follows the marker as the migration note. Bots quote other projects' notes, so theirs don't count.
-func markerInProse(change *history.Change) (marker, migration string) {
+func markerInMessages(change *history.Change) (marker, migration string) {
 	if isBump(change) {
 		return "", ""
 	}
-	var texts []string
-	for _, pr := range pullRequestsOf(change) {
-		texts = append(texts, pr.Body)
-	}
-	for _, commit := range change.Messages() {
-		texts = append(texts, commit.Body)
-		if match := conventional(commit.Subject); match.bang && marker == "" {
-			marker = "! in the commit " + commit.ID[:7]
+	for _, text := range bodiesOf(change) {
+		if !strings.Contains(text, "BREAKING") && !strings.Contains(text, "REQUIRED") {
+			continue
+		}
+		if marker, migration := footerIn(readDescription(text).prose); marker != "" {
+			return marker + " in its description", migration
 		}
 	}
-	for _, text := range texts {
+	for _, commit := range change.Messages() {
+		if strings.Contains(commit.Subject, "!") && conventional(commit.Subject).bang {
+			return "! in the commit " + commit.ID[:7], ""
+		}
+	}
+	return "", ""
+}
+
+// footerIn is stricter than for notes, since wrapped prose can start a line with
+// anything, and templates ask "Breaking change: yes/no". It takes capitals only.
+func footerIn(prose []string) (marker, migration string) {
+	for at, line := range prose {
+		// Not "* ": that is how a squash lists its commits, and a later one may undo the break.
+		text := strings.TrimLeft(strings.TrimPrefix(line, "- "), "# ")
 		if !mayHaveMarker(text) {
 			continue
 		}
-		prose := readDescription(text).prose
-		for at, line := range prose {
-			found := leadingMarker().FindString(line)
-			if !isFooter(found, line) {
-				continue
-			}
-			if migration = paragraph(append([]string{line[len(found):]}, prose[at+1:]...)); !saysNone().MatchString(migration) && (migration != "" || strings.ToUpper(found) == found) {
-				return strings.TrimSpace(found) + " in its description", migration
-			}
+		found := leadingMarker().FindString(text)
+		marker, rest := strings.TrimSpace(found), text[len(found):]
+		if marker == "" || strings.ToUpper(marker) != marker || rest != "" && !strings.ContainsAny(marker, ":*[") || denies(rest) {
+			continue
+		}
+		// A colon or a heading with nothing after it is a template that nobody filled in.
+		asks := strings.Contains(marker, ":") || strings.HasPrefix(line, "#")
+		if migration = paragraph(rest, prose[at+1:]); !denies(migration) && (migration != "" || !asks) {
+			return marker, migration
 		}
 	}
-	return marker, ""
+	return "", ""
 }
 
-// isFooter is stricter than for notes, since wrapped prose can start a line with
-// anything, and templates ask "Breaking change: yes/no".
-func isFooter(marker, line string) bool {
-	return marker != "" && strings.ToUpper(marker) == marker && (strings.ContainsAny(marker, ":*[") || strings.TrimSpace(line) == strings.TrimSpace(marker))
-}
-
-// paragraph returns the text up to a blank line, and a list that follows it.
-func paragraph(lines []string) string {
+// paragraph returns the text that starts with first and runs up to a blank line
+// or the next footer, and a list that follows it.
+func paragraph(first string, lines []string) string {
 	var kept []string
+	if first != "" {
+		kept = append(kept, first)
+	}
 	for at, line := range lines {
 		blank := strings.TrimSpace(line) == ""
-		listFollows := at+1 < len(lines) && strings.HasPrefix(lines[at+1], "- ")
+		listFollows := at+1 < len(lines) && mdtext.IsListItem(lines[at+1]) && !strings.Contains(lines[at+1], " [ ] ") && !strings.Contains(lines[at+1], " [x] ")
 		if footerEnd().MatchString(line) || blank && len(kept) > 0 && !listFollows {
 			break
 		}
 		if !blank || len(kept) > 0 {
-			kept = append(kept, line)
+			if kept = append(kept, line); len(kept) == 1 && denies(line) {
+				break
+			}
 		}
 	}
 	return strings.TrimSpace(strings.Join(kept, "\n"))
-}
-
-// pullRequestsOf returns the backport, if any, and then the change's own pull request.
-func pullRequestsOf(change *history.Change) []ghsource.PullRequest {
-	if change.Backport != nil {
-		return []ghsource.PullRequest{*change.Backport, change.PullRequest}
-	}
-	return []ghsource.PullRequest{change.PullRequest}
 }

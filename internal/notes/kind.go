@@ -1,13 +1,12 @@
 package notes
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/config"
-	"github.com/relnotes/relnotes/internal/lazyre"
 )
 
 // kindNames are the labels, block types and commit types of each kind. Where a
@@ -19,18 +18,19 @@ var kindNames = []struct {
 	{changelog.Security, strings.Fields("security sec vulnerability cve")},
 	{changelog.Removed, strings.Fields("removed removal remove")},
 	{changelog.Deprecated, strings.Fields("deprecated deprecation deprecate")},
-	{changelog.Added, strings.Fields("added add feature features feat enhancement newfeature featurerequest new newresource newdatasource")},
+	{changelog.Added, strings.Fields("added add feature features feat enhancement newfeature featurerequest newresource newdatasource")},
 	{changelog.Fixed, strings.Fields("fixed fix fixes bug bugs bugfix hotfix regression crash defect")},
 	{changelog.Changed, strings.Fields("changed change improvement perf performance apichange dependencies dependency deps")},
 }
 
-func kindNamed(key string) (changelog.Kind, bool) {
+// kindOfName returns "" for a name that is no kind's.
+func kindOfName(key string) changelog.Kind {
 	for _, k := range kindNames {
 		if slices.Contains(k.names, key) {
-			return k.kind, true
+			return k.kind
 		}
 	}
-	return "", false
+	return ""
 }
 
 // LabelKind returns the kind that a label stands for. The config's labels come first.
@@ -40,96 +40,62 @@ func LabelKind(configured config.Labels, label string) (changelog.Kind, bool) {
 			return k.kind, true
 		}
 	}
-	return kindNamed(labelKey(label))
+	kind := kindOfName(labelKey(label))
+	return kind, kind != ""
 }
 
-func (r *rules) setKind(entry *changelog.Entry, s subject, n note, d *Decision) {
-	kind, rule := r.declaredKind(s, n)
-	if kind == "" {
-		kind, rule = guessKind(s, n, d.Written)
-		entry.KindGuessed = true
-	}
-	entry.Kind = kind
-	d.record("kind", string(kind), rule)
+// verdict is a kind and the rule that gave it.
+type verdict struct {
+	kind    changelog.Kind
+	rule    string
+	guessed bool
 }
 
-func (r *rules) declaredKind(s subject, n note) (changelog.Kind, string) {
-	if kind, ok := kindNamed(config.Key(n.typ)); ok {
-		return kind, "the block's type, " + n.typ
-	}
-	if strings.HasPrefix(n.typ, "new-") {
-		return changelog.Added, "the block's type, " + n.typ
-	}
+// kindOfChange is the kind of the entries whose own note doesn't tell.
+func (r *rules) kindOfChange(s *subject) verdict {
 	if kind, label := r.kindByLabels(s.labels); label != "" {
-		return kind, "the label " + label
+		return verdict{kind: kind, rule: "the label " + label}
 	}
-	if kind, ok := kindNamed(s.title.typ); ok {
-		return kind, "the title's type, " + s.title.typ
+	// "chore" and no type at all leave it to the wording.
+	if typ := s.title.typ; typ != "" && typ != "chore" {
+		return verdict{kind: cmp.Or(kindOfName(typ), changelog.Changed), rule: "the title's type, " + typ}
 	}
-	if slices.Contains([]string{"refactor", "build", "style", "revert", "docs", "test", "ci"}, s.title.typ) {
-		return changelog.Changed, "the title's type, " + s.title.typ
+	kind, rule := guessKind(s.Change, s.title)
+	return verdict{kind, rule, true}
+}
+
+func kindOfNote(n note, ofChange verdict) verdict {
+	kind := kindOfName(config.Key(n.typ))
+	if strings.HasPrefix(n.typ, "new") {
+		kind = changelog.Added
 	}
-	return "", ""
+	if kind != "" {
+		return verdict{kind: kind, rule: "the block's type, " + n.typ}
+	}
+	if ofChange.guessed {
+		if kind, rule := kindInWords(n.text); kind != "" {
+			return verdict{kind, rule, true}
+		}
+	}
+	return ofChange
 }
 
 func (r *rules) kindByLabels(sets [][]string) (changelog.Kind, string) {
 	for _, labels := range sets {
+		keys := make([]string, len(labels))
+		for i, label := range labels {
+			keys[i] = labelKey(label)
+		}
 		for _, k := range kindNames {
 			if label := findLabel([][]string{labels}, *r.Config.Labels.Of(k.kind), nil); label != "" {
 				return k.kind, label
 			}
 		}
 		for _, k := range kindNames {
-			if label := findLabel([][]string{labels}, nil, k.names); label != "" {
-				return k.kind, label
+			if at := slices.IndexFunc(keys, func(key string) bool { return slices.Contains(k.names, key) }); at >= 0 {
+				return k.kind, labels[at]
 			}
 		}
 	}
 	return "", ""
-}
-
-// wordings are tried in order on lower-case text without its scopes. The opening
-// verb says most, so it goes before words further in.
-var wordings = []struct {
-	kind    changelog.Kind
-	pattern func() *regexp.Regexp
-}{
-	{changelog.Security, lazyre.New(`\bcve-\d|\bghsa-|vulnerabilit|security (?:fix|issue|patch|update|advisory)`)},
-	{changelog.Changed, lazyre.New(`^(?:revert|bump|upgrad)`)},
-	{changelog.Fixed, lazyre.New(`^(?:(?:bug ?|hot)?fix(?:e[sd]|ing)?|bug|correct(?:s|ed|ing|ly)?|resolv(?:e[sd]?|ing)|prevent(?:s|ed|ing)?|avoid(?:s|ed|ing)?|handl(?:e[sd]?|ing)|ensur(?:e[sd]?|ing)|repair|restor(?:e[sd]?|ing)|don'?t|do not|stop|guard|properly|work ?around|make sure|add(?:s|ed|ing)? (?:a |the )?(?:missing|nil|null))\b`)},
-	{changelog.Deprecated, lazyre.New(`^deprecat(?:e[sd]?|ing)\b|\b(?:is|are|as|been|now) deprecated\b`)},
-	{changelog.Removed, lazyre.New(`^(?:remov(?:e[sd]?|ing)|drop(?:s|ped|ping)?|delet(?:e[sd]?|ing))\b|\b(?:is|are|been|was|were) removed\b`)},
-	{changelog.Added, lazyre.New(`^(?:add(?:s|ed|ing)?|new|introduc(?:e[sd]?|ing)|implement(?:s|ed|ing)?|support(?:s|ed|ing)?|allow(?:s|ed|ing)?|enabl(?:e[sd]?|ing)|expos(?:e[sd]?|ing)|export(?:s|ed|ing)?|provid(?:e[sd]?|ing)|feature)\b`)},
-	{changelog.Fixed, lazyre.New(`\b(?:(?:bug)?fix(?:es)?|bug|crash(?:es)?|panics?|nil|npe|leaks?|deadlock|race|regression|incorrect(?:ly)?|wrong(?:ly)?|broken|no longer)\b`)},
-	{changelog.Added, lazyre.New(`\b(?:support(?:s|ed)?|adds?|new|now accepts|can now)\b`)},
-}
-
-func guessKind(s subject, n note, written bool) (changelog.Kind, string) {
-	texts := []string{s.title.text}
-	if written {
-		texts = []string{n.text, s.title.text}
-	}
-	for _, text := range texts {
-		text, _, _ = strings.Cut(strings.ToLower(text), "\n")
-		// A scope may say it ("New resource: x"), or the words after it may.
-		parts := append([]string{text}, afterScopes(text)...)
-		for _, wording := range wordings {
-			for _, part := range parts {
-				if word := wording.pattern().FindString(part); word != "" {
-					return wording.kind, "guessed from the wording, \"" + word + "\""
-				}
-			}
-		}
-	}
-	if kind, ok := kindNamed(strings.ToLower(firstWord(s.HeadRef))); ok {
-		return kind, "guessed from the branch's name, " + s.HeadRef
-	}
-	return changelog.Changed, "nothing says otherwise"
-}
-
-func firstWord(text string) string {
-	if end := strings.IndexAny(text, "/-_ "); end >= 0 {
-		return text[:end]
-	}
-	return text
 }

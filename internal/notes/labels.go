@@ -3,25 +3,31 @@ package notes
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/relnotes/relnotes/internal/config"
-	"github.com/relnotes/relnotes/internal/lazyre"
 )
 
-var (
-	labelFamily = lazyre.New(`(?i)^\W*(?:(?:kind|type|category|impact|pr|changelog|release-note)\s*[/:]+|(?:kind|type|t|c)-)\s*`)
-	emojiName   = lazyre.New(`(?:^|\s):\w+:(?:\s|$)`)
-)
+// kindFamilies stand before a label's own word, as in "kind/bug" and "C-bug".
+var kindFamilies = strings.Fields("kind/ kind: kind- type/ type: type- category/ category: impact/ impact: pr/ pr: changelog/ changelog: release-note/ release-note: t- t: c- c:")
 
 // labelKey makes "kind/bug", "Type: Bug" and ":bug: bug" one word.
 func labelKey(label string) string {
+	words := slices.DeleteFunc(strings.Fields(strings.ToLower(label)), func(word string) bool {
+		return len(word) > 2 && word[0] == ':' && word[len(word)-1] == ':' // an emoji by name
+	})
 	bare := strings.Map(func(r rune) rune {
-		if r > 0x7f {
+		if r > unicode.MaxASCII && !unicode.IsLetter(r) || r == '[' {
 			return -1
 		}
 		return r
-	}, emojiName().ReplaceAllString(label, ""))
-	return config.Key(labelFamily().ReplaceAllString(bare, ""))
+	}, strings.Join(words, ""))
+	for _, family := range kindFamilies {
+		if rest, ok := strings.CutPrefix(bare, family); ok {
+			return config.Key(rest)
+		}
+	}
+	return config.Key(bare)
 }
 
 // findLabel returns the first label that the config names, in any letter case,

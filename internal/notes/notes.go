@@ -6,9 +6,11 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/history"
 )
 
@@ -48,6 +50,9 @@ type Decision struct {
 	// Written is set if somebody wrote a release note for it.
 	Written bool
 	Reasons []Reason
+
+	// title is the change's, with what was cut from it put back.
+	title string
 }
 
 func (d *Decision) record(topic, value, rule string) {
@@ -66,17 +71,19 @@ type Result struct {
 // rules is a Scope made ready for many changes.
 type rules struct {
 	Scope
+	classifier
 	skipTitles []*regexp.Regexp
-	// ownNames are the keys of what titles call the component.
-	ownNames []string
-	// areaKeys are the keys of each area's names.
-	areaKeys        [][]string
-	areasFromTitles bool
+	// ownNames are the keys of what titles call the component, and titleWords those of the words of its title.
+	ownNames, titleWords []string
+	providers            []provider
 }
 
 // Decide applies the rules to changes, which are oldest first.
 func Decide(changes []*history.Change, scope Scope) (Result, error) {
-	r := &rules{Scope: scope, ownNames: componentNames(scope.Component)}
+	r := &rules{Scope: scope, classifier: newClassifier(scope), ownNames: componentNames(scope.Component)}
+	for word := range strings.FieldsSeq(scope.Component.Title) {
+		r.titleWords = append(r.titleWords, config.Key(word))
+	}
 	for _, pattern := range scope.Config.Skip.Titles {
 		compiled, err := pattern.Compile()
 		if err != nil {
@@ -84,14 +91,18 @@ func Decide(changes []*history.Change, scope Scope) (Result, error) {
 		}
 		r.skipTitles = append(r.skipTitles, compiled)
 	}
-	if len(r.Areas) == 0 && scope.Config.DetectsAreas() {
-		r.Areas, r.areasFromTitles = areasInTitles(changes), true
+	titles := make([]title, len(changes))
+	for i, change := range changes {
+		if err := checkSize(change); err != nil {
+			return Result{}, err
+		}
+		titles[i] = readTitle(change)
 	}
-	r.areaKeys = keysOf(r.Areas)
+	r.providers = providersOf(scope, titles)
 
 	var result Result
-	for _, change := range slices.Backward(changes) {
-		result.Decisions = append(result.Decisions, r.decide(change))
+	for i, change := range slices.Backward(changes) {
+		result.Decisions = append(result.Decisions, r.decide(r.read(change, titles[i])))
 	}
 	result.Entries = fold(result.Decisions)
 	r.sortByArea(result.Entries)
@@ -104,31 +115,41 @@ type subject struct {
 	*history.Change
 	title   title
 	written writtenNotes
+	people  []git.Person
 	// labels has the backport's own set, if any, before the original's.
 	labels [][]string
 	// files are those inside the component.
 	files []classifiedFile
 }
 
-func (r *rules) decide(change *history.Change) *Decision {
-	s := subject{Change: change, title: readTitle(change), written: r.writtenFor(change), files: r.classify(change.Files)}
-	if change.Backport != nil {
-		s.labels = append(s.labels, change.Backport.Labels)
+func (r *rules) read(change *history.Change, t title) *subject {
+	s := &subject{Change: change, title: t, written: writtenFor(change, r.Fragments), people: change.People(), files: r.classify(change.Files)}
+	for _, pr := range pullRequestsOf(change) {
+		s.labels = append(s.labels, pr.Labels)
 	}
-	s.labels = append(s.labels, change.Labels)
+	return s
+}
 
-	d := &Decision{Change: change, Written: len(s.written.notes) > 0}
+func (r *rules) decide(s *subject) *Decision {
+	const usualReasons = 4
+	d := &Decision{Change: s.Change, Written: len(s.written.notes) > 0, Reasons: make([]Reason, 0, usualReasons), title: s.title.whole}
 	area, areaRule := r.area(s)
 	notes := s.written.notes
 	if !d.Written {
 		notes = []note{{text: r.tidy(s.title, area), source: s.title.source}}
 	}
+	ofChange, breakage, bump, authors := r.kindOfChange(s), r.breakage(s), isBump(s.Change), s.authors()
 	for _, n := range notes {
-		entry := changelog.Entry{Text: n.text, Area: area.Name, Refs: change.Refs(), Authors: authors(change)}
+		kind := ofChange
+		if d.Written {
+			kind = kindOfNote(n, ofChange)
+		}
+		entry := changelog.Entry{Text: n.text, Kind: kind.kind, KindGuessed: kind.guessed, Area: area.Name, Refs: s.Refs(), Authors: authors}
 		d.record("text", entry.Text, n.source)
-		r.setKind(&entry, s, n, d)
-		r.setBreaking(&entry, s, n, d)
-		entry.Dependency = !d.Written && isBump(change) && entry.Kind != changelog.Security && !entry.Breaking
+		d.record("kind", string(kind.kind), kind.rule)
+		breakage.apply(&entry, n, d)
+		// A note that a person wrote on a bump says that it matters.
+		entry.Dependency = bump && (!d.Written || strings.HasPrefix(n.typ, "dependenc")) && entry.Kind != changelog.Security && !entry.Breaking
 		d.Entries = append(d.Entries, entry)
 	}
 	d.record("area", area.Name, areaRule)
@@ -139,13 +160,13 @@ func (r *rules) decide(change *history.Change) *Decision {
 	return d
 }
 
-func authors(change *history.Change) []string {
+func (s *subject) authors() []string {
 	var names []string
-	for _, person := range change.People() {
+	for _, person := range s.people {
 		names = append(names, person.Name)
 	}
-	if change.Author != "" { // the login stands for the first author
-		names = append([]string{change.Author}, names[min(1, len(names)):]...)
+	if s.Author != "" { // the login stands for the first author
+		names = append([]string{s.Author}, names[min(1, len(names)):]...)
 	}
 	return names
 }

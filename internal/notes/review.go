@@ -27,7 +27,7 @@ func ReviewOf(change *history.Change, scope Scope) (Review, error) {
 		return Review{}, err
 	}
 	own := pullRequestsOf(change)[0]
-	written := (&rules{Scope: scope}).writtenFor(change)
+	written := writtenFor(change, scope.Fragments)
 	review := Review{
 		Decision:   result.Decisions[0],
 		EmptyBlock: len(written.notes) == 0 && written.none == "" && len(readDescription(own.Body).blocks) > 0,

@@ -16,9 +16,34 @@ var imperatives = map[string]string{
 	"removing": "remove", "updating": "update", "upgrading": "upgrade", "bumping": "bump",
 }
 
-// problems start a title such as "fix: crash on start", which would say the opposite without its type.
-var problems = strings.Fields(`a an the bug bugs broken crash crashes data deadlock error errors failure flaky hang incorrect infinite
-	invalid issue issues leak memory missing nil null panic possible potential race regression typo typos wrong`)
+var (
+	// problems start a title such as "fix: crash on start", which would say the opposite without its type.
+	problems = listOf(`a, an, the, broken, data, error+, failure+, flaky, hang, incorrect, infinite, invalid, issue+, memory, missing,
+		nil, null, possible, potential, wrong`)
+	// faults do so among its first words, unless it has one of the remedies.
+	faults   = listOf("bug+, crash, crashes, deadlock+, leak, leaks, panic, panics, race, regression+, typo+")
+	remedies = listOf(`fix+, avoid+, prevent+, resolv+, solv+, handl+, address+, eliminat+, stop+, plug, remov+, recover+, catch, mitigat+, correct+,
+		patch, don't, not, no, never, without, instead, rather, to, so, that, which, guard+, workaround, work around`)
+	// clauseVerbs show that a title is a sentence with a subject, unless one of the conjunctions comes first.
+	clauseVerbs  = listOf("is, are, was, no longer, now, should, must, fails, causes, does, doesn't, can, can't, cannot")
+	conjunctions = listOf("when, if, while, that, which, where, because, so")
+)
+
+func isSentence(words wording) bool {
+	for ; len(words) > 1 && conjunctions.opening(words) == ""; words = words.afterWord() {
+		if clauseVerbs.opening(words) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// namesProblem reports whether the title of a fix says what was wrong, not what was done.
+func namesProblem(text string) bool {
+	words := wordingOf(text)
+	return !isSentence(words) && (problems.opening(words) != "" || faults.opening(words) != "" ||
+		faults.within(words.first(3)) != "" && remedies.within(words) == "")
+}
 
 // tidy makes a sentence of a title. It drops only the scopes that the notes' own
 // title or the entry's heading already say.
@@ -30,8 +55,8 @@ func (r *rules) tidy(t title, area config.Area) string {
 		}
 	}
 	words := imperative(t.bare)
-	if first := firstWord(words); t.typ == "fix" && slices.Contains(problems, strings.ToLower(first)) {
-		words = "fix " + strings.ToLower(first) + words[len(first):]
+	if t.typ == "fix" && namesProblem(words) {
+		words = "fix " + uncapitalise(words)
 	}
 	if text.Len() == 0 {
 		words = capitalise(words)
@@ -57,7 +82,7 @@ func (r *rules) saysNothingNew(scope string, area config.Area) bool {
 		scope = name
 	}
 	parts := strings.FieldsFunc(scope, func(r rune) bool { return r == '/' || r == ' ' || r == ',' })
-	return config.Key(scope) == "deps" || known(scope) ||
+	return config.Key(scope) == "deps" || config.Key(scope) == "depsdev" || known(scope) ||
 		len(parts) > 1 && !slices.ContainsFunc(parts, func(part string) bool { return !known(part) })
 }
 
@@ -81,7 +106,7 @@ func imperative(text string) string {
 	word, rest, _ := strings.Cut(text, " ")
 	verb, ok := imperatives[strings.ToLower(word)]
 	// "Adding a node no longer fails" has the word as its subject.
-	if !ok || slices.ContainsFunc([]string{" is ", " no longer ", " now ", " should ", " fails", " causes ", " does", " can"}, func(s string) bool { return strings.Contains(rest, s) }) {
+	if !ok || rest == "" || isSentence(wordingOf(rest)) {
 		return text
 	}
 	return word[:1] + verb[1:] + " " + rest
@@ -94,6 +119,14 @@ func capitalise(text string) string {
 	if word == "" || strings.ContainsFunc(strings.TrimRight(word, ",:"), func(r rune) bool { return !unicode.IsLower(r) && r != '\'' }) {
 		return text
 	}
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:]
+	return config.SpellWord(word) + text[len(word):]
+}
+
+// uncapitalise leaves alone a first word with more capitals, such as "DNS".
+func uncapitalise(text string) string {
+	word, _, _ := strings.Cut(text, " ")
+	if lower := strings.ToLower(word); word != "" && lower[1:] == word[1:] {
+		return lower + text[len(word):]
+	}
+	return text
 }

@@ -12,10 +12,11 @@ import (
 
 var (
 	conventionalPrefix = lazyre.New(`^([A-Za-z]+) ?(?:\(([^()]*)\))?(!)? ?:\s*`)
-	scopePrefix        = lazyre.New("^(?:\\[([^\\]]{1,40})\\](?:\\s*[:-]\\s+|\\s*)|([^\\s:]+(?: [^\\s:]+){0,2}) ?:\\s+|([^\\s:]+(?: [^\\s:]+)?) - )")
+	scopePrefix        = lazyre.New("^(?:\\[([^\\]]{1,40})\\](?:\\s*[:-]\\s+|\\s*)|([^\\s:]+(?: [^\\s:]+){0,2}) ?:\\s+|([^\\s:]+(?: [^\\s:]+){0,2}?) +- )")
 	processTag         = lazyre.New(`(?i)\s*[\[(](?:wip|draft|ready|skip ci|ci skip|no ci)[\])]|^wip:\s*`)
-	branchLike         = lazyre.New(`(?i)^(fix|bugfix|hotfix|feat|feature|chore)/(.+)$`)
-	webEdit            = lazyre.New(`(?i)^(?:update|create) [\w./-]+\.\w+$|^(?:patch|dev|develop|master|main)(?:[ -]\d+)?$`)
+	processWords       = listOf("wip, draft, ready, ci")
+	branchTypes        = strings.Fields("fix bugfix hotfix feat feature chore")
+	webEdit            = lazyre.New(`(?i)^(?:update|create) [\w./-]+\.\w+$|^(?:fix|fixes|closes|issue) #?\d+$|^(?:patch|dev|develop|master|main)(?:[ -]\d+)?$`)
 )
 
 // commitTypes maps the types of Conventional Commits, as people spell them, to one spelling.
@@ -26,11 +27,16 @@ var commitTypes = map[string]string{
 	"deps": "deps", "security": "security", "enhancement": "feat", "improvement": "improvement",
 }
 
-// emojiTypes are the gitmoji that mean a commit type.
+// emojiTypes are the gitmoji, and those of Kubebuilder's projects, that mean a commit type or "!".
 var emojiTypes = [][2]string{
 	{"✨", "feat"}, {":sparkles:", "feat"}, {"🐛", "fix"}, {":bug:", "fix"}, {"📖", "docs"}, {":book:", "docs"}, {"📝", "docs"}, {":memo:", "docs"},
-	{"🌱", "chore"}, {":seedling:", "chore"}, {"♻️", "refactor"}, {":recycle:", "refactor"}, {"✅", "test"}, {"👷", "ci"}, {"⚡️", "perf"},
+	{"🌱", "chore"}, {":seedling:", "chore"}, {"🏃", "chore"}, {":running:", "chore"}, {"🚀", "chore"}, {":rocket:", "chore"},
+	{"♻", "refactor"}, {":recycle:", "refactor"}, {"✅", "test"}, {"👷", "ci"}, {"⚡", "perf"}, {":zap:", "perf"},
+	{"💥", "!"}, {":boom:", "!"}, {"⚠", "!"}, {":warning:", "!"},
 }
+
+// maxPrefixes is how many types, scopes and markers may lead a title.
+const maxPrefixes = 8
 
 // title is a change's title, taken apart.
 type title struct {
@@ -42,7 +48,8 @@ type title struct {
 	scopes []scope
 	// text is the title without its type, with its scopes; bare is without them too.
 	text, bare string
-	source     string
+	// whole is the title before it was taken apart, and source is where it came from.
+	whole, source string
 }
 
 type scope struct{ name, written string }
@@ -61,6 +68,9 @@ func conventional(subject string) commitPrefix {
 		return commitPrefix{rest: subject}
 	}
 	prefix := commitPrefix{commitTypes[strings.ToLower(match[1])], match[2], subject[len(match[0]):], match[3] != ""}
+	if swapped := commitTypes[strings.ToLower(match[2])]; prefix.typ == "" && (swapped == "feat" || swapped == "fix") { // "aws(fix): x"
+		prefix.typ, prefix.scope = swapped, match[1]
+	}
 	if prefix.typ == "" { // "api!: x" breaks all the same, and its word is a scope or a verb
 		prefix.scope, prefix.rest = "", strings.Replace(match[0], "!", "", 1)+prefix.rest
 	}
@@ -69,11 +79,11 @@ func conventional(subject string) commitPrefix {
 
 func readTitle(change *history.Change) title {
 	text, source := bestTitle(change)
-	t := title{source: source}
-	if strings.ContainsAny(text, "[(:") {
+	t := title{whole: text, source: source}
+	if strings.ContainsAny(text, "[(:") && processWords.within(wordingOf(text)) != "" {
 		text = strings.TrimSpace(processTag().ReplaceAllString(text, ""))
 	}
-	for text != "" {
+	for range maxPrefixes {
 		rest := t.cutPrefix(text)
 		if rest == text {
 			break
@@ -94,8 +104,12 @@ func readTitle(change *history.Change) title {
 func (t *title) cutPrefix(text string) string {
 	for _, emoji := range emojiTypes {
 		if rest, ok := strings.CutPrefix(text, emoji[0]); ok {
-			t.typ = emoji[1]
-			return rest
+			if emoji[1] == "!" {
+				t.marker = emoji[0]
+			} else {
+				t.typ = emoji[1]
+			}
+			return strings.TrimPrefix(rest, "\uFE0F")
 		}
 	}
 	if rest, marker := cutBreakingMarker(text); marker != "" {
@@ -135,16 +149,6 @@ func leadingScope(text string) (name, written string) {
 	return match[1] + match[2] + match[3], match[0]
 }
 
-// afterScopes returns what follows each of the scopes that lead text.
-func afterScopes(text string) []string {
-	var rests []string
-	for _, written := leadingScope(text); written != ""; _, written = leadingScope(text) {
-		text = text[len(written):]
-		rests = append(rests, text)
-	}
-	return rests
-}
-
 // bestTitle mends a title that GitHub cut short or made up, from the commits and the description.
 func bestTitle(change *history.Change) (text, source string) {
 	text = strings.TrimSpace(change.Title)
@@ -161,9 +165,14 @@ func bestTitle(change *history.Change) (text, source string) {
 			}
 		}
 	}
-	if match := branchLike().FindStringSubmatch(text); match != nil {
-		words := strings.ReplaceAll(match[2], "-", " ")
-		if strings.HasSuffix(strings.ToLower(match[1]), "fix") && !strings.HasPrefix(strings.ToLower(words), "fix") {
+	if change.Bot {
+		if mended := withVersions(text, bodiesOf(change)); mended != text {
+			return mended, "the title, with the versions from its description"
+		}
+	}
+	if start, words, _ := strings.Cut(text, "/"); words != "" && slices.Contains(branchTypes, strings.ToLower(start)) {
+		words = strings.ReplaceAll(words, "-", " ")
+		if strings.HasSuffix(strings.ToLower(start), "fix") && !strings.HasPrefix(strings.ToLower(words), "fix") {
 			words = "fix " + words
 		}
 		return words, "the title, which was a branch's name"
@@ -173,7 +182,7 @@ func bestTitle(change *history.Change) (text, source string) {
 		if len(subjects) > 0 {
 			return subjects[0].Subject, "its first commit's subject, since the title says too little"
 		}
-		if words := strings.FieldsFunc(change.HeadRef, func(r rune) bool { return strings.ContainsRune("/-_", r) }); len(words) > 2 {
+		if words := strings.FieldsFunc(change.HeadRef, func(r rune) bool { return strings.ContainsRune("/-_", r) }); len(words) > 2 && !strings.Contains(change.HeadRef, "patch-") {
 			return strings.Join(words, " "), "its branch's name, since the title says too little"
 		}
 	}

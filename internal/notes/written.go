@@ -3,22 +3,45 @@ package notes
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
+	"github.com/relnotes/relnotes/ghsource"
+	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/history"
-	"github.com/relnotes/relnotes/internal/lazyre"
 	"github.com/relnotes/relnotes/internal/mdtext"
 )
 
-var saysNone = lazyre.New("(?i)^[\\s\"'`*_“”‘’(<\\[-]*(?:none|n/?a|no|nothing|no release[- ]notes?(?: needed| required)?|release-note-none)[\\s\"'`*_“”‘’)>\\].!]*$")
+// maxDescription is 16 times the characters that GitHub allows.
+const maxDescription = 1 << 20
+
+func checkSize(change *history.Change) error {
+	for _, pr := range pullRequestsOf(change) {
+		if len(pr.Body) > maxDescription {
+			return fmt.Errorf("the description of #%d has %d bytes, and the limit is 1 MiB; shorten it, or use --offline without --prs", pr.Number, len(pr.Body))
+		}
+	}
+	return nil
+}
+
+var noneWords = strings.Fields(`none na no nope nothing notapplicable releasenotenone
+	noreleasenote noreleasenotes noreleasenoteneeded noreleasenotesneeded noreleasenoterequired noreleasenotesrequired nouserfacingchange nouserfacingchanges`)
+
+// saysNone matches the whole text, whatever its quotes, case and punctuation.
+func saysNone(text string) bool {
+	const longest = 80
+	bare := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return len(text) < longest && slices.Contains(noneWords, config.Key(strings.TrimFunc(text, bare)))
+}
 
 // note is the text of one entry, as safe Markdown.
 type note struct {
 	text string
 	// typ is the type of a typed block, such as "bug".
 	typ string
-	// marker is the breaking marker that the note had, if any.
-	marker string
+	// breaks is the rule by which the note itself declares a break, if it does.
+	breaks string
 	source string
 }
 
@@ -33,55 +56,75 @@ type writtenNotes struct {
 
 // writtenFor takes the first place that says anything: the backport before the
 // original, and a pull request before its commits.
-func (r *rules) writtenFor(change *history.Change) writtenNotes {
-	type place struct {
-		text, source string
-		labels       []string
-	}
-	var places []place
+func writtenFor(change *history.Change, fragments map[int]string) writtenNotes {
 	for _, pr := range pullRequestsOf(change) {
-		places = append(places,
-			place{pr.Body, fmt.Sprintf("the release-note block of #%d", pr.Number), pr.Labels},
-			place{asBlock(r.Fragments[pr.Number]), fmt.Sprintf(".changelog/%d.txt", pr.Number), pr.Labels})
-	}
-	var messages []string
-	for _, commit := range change.Messages() {
-		messages = append(messages, commit.Body)
-	}
-	places = append(places, place{strings.Join(messages, "\n\n"), "a release-note block in its commit message", change.Labels})
-	for _, p := range places {
-		if !mentionsNotes(p.text) {
-			continue
+		written := readNotes(pr.Body, "the release-note block of #"+strconv.Itoa(pr.Number))
+		// A template's NONE may be left standing beside a fragment.
+		if fragment := fragments[pr.Number]; fragment != "" && len(written.notes) == 0 {
+			if filed := readNotes(asBlock(fragment), ".changelog/"+strconv.Itoa(pr.Number)+".txt"); filed.saysAnything() {
+				written = filed
+			}
 		}
-		if written := readNotes(readDescription(p.text).blocks, p.source); len(written.notes) > 0 || written.none != "" {
-			written.labels = p.labels
+		if written.saysAnything() {
+			written.labels = pr.Labels
 			return written
 		}
 	}
-	return writtenNotes{}
+	var messages []string
+	for _, commit := range change.Messages() {
+		if mentionsNotes(commit.Body) {
+			messages = append(messages, commit.Body)
+		}
+	}
+	written := readNotes(strings.Join(messages, "\n\n"), "a release-note block in its commit message")
+	written.labels = change.Labels
+	return written
+}
+
+func (w writtenNotes) saysAnything() bool { return len(w.notes) > 0 || w.none != "" }
+
+// pullRequestsOf returns the backport, if any, and then the change's own pull request.
+func pullRequestsOf(change *history.Change) []*ghsource.PullRequest {
+	if change.Backport != nil {
+		return []*ghsource.PullRequest{change.Backport, &change.PullRequest}
+	}
+	return []*ghsource.PullRequest{&change.PullRequest}
+}
+
+// bodiesOf returns a change's descriptions, and then those of its commits.
+func bodiesOf(change *history.Change) []string {
+	var bodies []string
+	for _, pr := range pullRequestsOf(change) {
+		bodies = append(bodies, pr.Body)
+	}
+	for _, commit := range change.Messages() {
+		bodies = append(bodies, commit.Body)
+	}
+	return bodies
 }
 
 // asBlock lets a fragment be bare text.
 func asBlock(fragment string) string {
-	if fragment == "" || mentionsNotes(fragment) {
+	if mentionsNotes(fragment) && len(readDescription(fragment).blocks) > 0 {
 		return fragment
 	}
 	return "````release-note\n" + fragment + "\n````"
 }
 
-func readNotes(blocks []block, source string) writtenNotes {
+func readNotes(text, source string) writtenNotes {
 	var written writtenNotes
-	for _, b := range blocks {
-		if b.typ == "none" || saysNone().MatchString(b.content) {
+	if !mentionsNotes(text) {
+		return written
+	}
+	seen := map[note]bool{}
+	for _, b := range readDescription(text).blocks {
+		if b.typ == "none" || saysNone(b.content) {
 			written.none = source
 			continue
 		}
 		for _, item := range splitItems(b.content) {
-			n := note{typ: b.typ, source: source}
-			item, n.marker = cutBreakingMarker(item)
-			n.text = mdtext.Note(newThingPrefix(b.typ) + item)
-			if n.text != "" && !slices.Contains(written.notes, n) {
-				written.notes = append(written.notes, n)
+			if n := readNote(b.typ, item, source); n.text != "" && !seen[n] {
+				written.notes, seen[n] = append(written.notes, n), true
 			}
 		}
 	}
@@ -91,12 +134,20 @@ func readNotes(blocks []block, source string) writtenNotes {
 	return written
 }
 
-// newThingPrefix words a block such as "release-note:new-resource", which holds only a name.
-func newThingPrefix(typ string) string {
-	if thing, ok := strings.CutPrefix(typ, "new-"); ok && thing != "feature" {
-		return "New " + strings.ReplaceAll(thing, "-", " ") + ": "
+func readNote(typ, text, source string) note {
+	n := note{typ: typ, source: source}
+	text, marker := cutBreakingMarker(text)
+	if strings.HasPrefix(typ, "breaking") || typ == "action-required" {
+		n.breaks = "the block's type, " + typ
+	} else if marker != "" {
+		n.breaks = "the marker " + marker + " in its note"
 	}
-	return ""
+	// A block such as "release-note:new-resource" holds only a name.
+	if thing, ok := strings.CutPrefix(typ, "new-"); ok && text != "" && !strings.Contains(text, " ") {
+		text = "New " + strings.ReplaceAll(thing, "-", " ") + ": " + text
+	}
+	n.text = mdtext.Note(text)
+	return n
 }
 
 // splitItems makes each item of a note that is one list a note of its own.

@@ -153,6 +153,7 @@ func (p *Project) limit(paths []string, r history.Range) ([]config.Glob, error) 
 // Fragments reads the files .changelog/N.txt of the given pull requests at a commit.
 func (p *Project) Fragments(commit string, paths []config.Glob, numbers []int) (map[int]string, error) {
 	fragments := map[int]string{}
+	numbers = slices.Sorted(slices.Values(numbers))
 	for _, folder := range slices.Compact(append(folders(paths), "")) {
 		files, err := p.objects.Tree(commit + ":" + path.Join(folder, ".changelog"))
 		if err != nil && !notFound(err) {
@@ -161,7 +162,7 @@ func (p *Project) Fragments(commit string, paths []config.Glob, numbers []int) (
 		for _, file := range files {
 			digits, isText := strings.CutSuffix(file.Name, ".txt")
 			number, _ := strconv.Atoi(strings.TrimLeft(digits, "_"))
-			if !isText || !file.File || number == 0 || !slices.Contains(numbers, number) {
+			if _, wanted := slices.BinarySearch(numbers, number); !wanted || !isText || !file.File {
 				continue
 			}
 			data, err := p.objects.File(file.ID)

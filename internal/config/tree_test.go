@@ -1,0 +1,109 @@
+package config_test
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/testrepo"
+)
+
+// treeOf commits a file in each folder.
+func treeOf(t *testing.T, folders ...string) *config.Tree {
+	t.Helper()
+	built := testrepo.New(t, t.TempDir())
+	for _, folder := range folders {
+		built.Write(folder+"/file", folder)
+	}
+	built.Commit("Start")
+	repo, err := git.Open(t.Context(), built.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	objects, err := repo.Objects(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { objects.Close() })
+	return config.NewTree(objects)
+}
+
+func TestProviders(t *testing.T) {
+	cases := []struct{ top, folders, want string }{
+		{"named", "cloudprovider/aws cloudprovider/clusterapi cloudprovider/new-host cloudprovider/builder cloudprovider/test", "AWS, Cluster API, New Host"},
+		{"deep", "src/main/pkg/Providers/ldap src/main/pkg/Providers/github", "GitHub, LDAP"},
+		{"singular", "provider/azure provider/coredns", "Azure, CoreDNS"},
+		{"unnamed", "drivers/vsphere drivers/openstack drivers/metal", "Metal, OpenStack, vSphere"},
+		{"mixed", "pkg/aws pkg/gce pkg/cache pkg/log pkg/queue", "AWS, GCE"},
+		{"one-cloud", "pkg/aws pkg/cache", ""},
+		{"terraform", "internal/provider/validators internal/provider/modifiers", ""},
+		{"side", "vendor/providers/aws vendor/providers/gce docs/providers/aws docs/providers/gce .github/aws .github/gce", ""},
+		{"absent", "", ""},
+	}
+	var folders []string
+	for _, c := range cases {
+		for folder := range strings.FieldsSeq(c.folders) {
+			folders = append(folders, c.top+"/"+folder)
+		}
+	}
+	tree := treeOf(t, folders...)
+	for _, c := range cases {
+		areas, err := tree.Providers("HEAD", c.top)
+		var names []string
+		for _, area := range areas {
+			names = append(names, area.Name)
+		}
+		if got := strings.Join(names, ", "); err != nil || got != c.want {
+			t.Errorf("%s: got %q, %v; want %q", c.top, got, err, c.want)
+		}
+	}
+}
+
+func TestComponentFolder(t *testing.T) {
+	tree := treeOf(t, "scaler", "docs/resizer", "packages/cli", "packages/tools-core", "cmd/server", "charts/scaler", "exporters/otlp/http", "test/e2e", "Web")
+	for name, want := range map[string]string{
+		"scaler": "scaler", "@tools/cli": "packages/cli", "@tools/core": "packages/tools-core", "scaler-helm-chart": "charts/scaler",
+		"exporters/otlp/http": "exporters/otlp/http", "test/e2e": "test/e2e", "web": "Web", "resizer": "", "server": "",
+	} {
+		if got, err := tree.ComponentFolder("HEAD", name); err != nil || got != want {
+			t.Errorf("%s: got %q, %v; want %q", name, got, err, want)
+		}
+	}
+}
+
+func TestMergeAreas(t *testing.T) {
+	at := func(name string, folder config.Glob) config.Area {
+		return config.Area{Name: name, Paths: []config.Glob{folder}}
+	}
+	configured := []config.Area{{Name: "aws"}, at("Bare metal", "p/metal")}
+	got := config.MergeAreas(configured, []config.Area{at("GCE", "p/gce"), at("AWS", "p/aws"), at("Metal", "p/metal"), at("GCE", "q/gce")})
+	want := []config.Area{at("aws", "p/aws"), at("Bare metal", "p/metal"), {Name: "GCE", Paths: []config.Glob{"p/gce", "q/gce"}}}
+	if !reflect.DeepEqual(got, want) || configured[0].Paths != nil {
+		t.Errorf("got %+v, want %+v and the configured areas unchanged", got, want)
+	}
+}
+
+func TestSpell(t *testing.T) {
+	for name, want := range map[string]string{
+		"gce": "GCE", "gcp": "GCP", "ovhcloud": "OVHcloud", "cluster-api": "Cluster API", "alicloud": "Alibaba Cloud",
+		"addon-resizer": "Addon Resizer", "aws_dns": "AWS DNS", "éclair": "Éclair", "@tools/cli": "@tools/cli",
+	} {
+		if got := config.Spell(name); got != want {
+			t.Errorf("Spell(%q) = %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestGlobMatches(t *testing.T) {
+	const file = "app/[id]/page.go"
+	for glob, want := range map[config.Glob]bool{
+		"app": true, "./app/": true, "/app": true, `app\[id]`: true, ".": true, file: true, "**/*.go": true, "a*": true, "{app,lib}": true,
+		"ap": false, "page.go": false, "*.go": false, file + "/x": false,
+	} {
+		if got := glob.Matches(file); got != want {
+			t.Errorf("%q matches: %t, want %t", glob, got, want)
+		}
+	}
+}

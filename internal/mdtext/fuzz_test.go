@@ -1,0 +1,83 @@
+package mdtext_test
+
+import (
+	"bytes"
+	"html"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/mdtext"
+	"github.com/relnotes/relnotes/render"
+)
+
+var (
+	gfm = goldmark.New(goldmark.WithExtensions(extension.GFM))
+	// GitHub looks for mentions in the HTML's text, outside code and links.
+	quietElement = regexp.MustCompile(`(?s)<code[ >].*?</code>|<a .*?</a>`)
+	tag          = regexp.MustCompile(`<[^>]*>`)
+	liveMention  = regexp.MustCompile(`(?:^|\W)@[A-Za-z0-9]`)
+)
+
+// checkItem renders an entry before another, fails unless it keeps to itself, and returns the HTML.
+func checkItem(t *testing.T, entry changelog.Entry) string {
+	t.Helper()
+	entry.PRs = []int{1}
+	source := []byte(render.Entry(entry, "") + "\n- next\n")
+	context := parser.NewContext()
+	document := gfm.Parser().Parse(text.NewReader(source), parser.WithContext(context))
+	if list := document.FirstChild(); document.ChildCount() != 1 || list.Kind() != ast.KindList || list.ChildCount() != 2 {
+		t.Fatalf("not one list item:\n%s", source)
+	}
+	if len(context.References()) > 0 {
+		t.Fatalf("a link definition:\n%s", source)
+	}
+	_ = ast.Walk(document, func(node ast.Node, _ bool) (ast.WalkStatus, error) {
+		if kind := node.Kind(); kind == ast.KindHeading || kind == ast.KindHTMLBlock || kind == ast.KindRawHTML {
+			t.Fatalf("a %s:\n%s", kind, source)
+		}
+		return ast.WalkContinue, nil
+	})
+	var page bytes.Buffer
+	if err := gfm.Renderer().Render(&page, source, document); err != nil {
+		t.Fatal(err)
+	}
+	if liveMention.MatchString(tag.ReplaceAllString(quietElement.ReplaceAllString(page.String(), " "), " ")) {
+		t.Fatalf("a mention:\n%s\n%s", source, &page)
+	}
+	return page.String()
+}
+
+func FuzzPlain(f *testing.F) {
+	for _, c := range plainCases {
+		f.Add(c.text)
+	}
+	// Code spans and autolinks lose their marks, and may gain or lose a space.
+	marks := strings.NewReplacer("`", "", "<", "", ">", "")
+	visible := func(text string) string { return strings.Join(strings.Fields(marks.Replace(text)), "") }
+	f.Fuzz(func(t *testing.T, title string) {
+		page := checkItem(t, changelog.Entry{Text: mdtext.Plain(title)})
+		if got, want := visible(html.UnescapeString(tag.ReplaceAllString(page, ""))), visible(mdtext.Printable(title))+"#1next"; got != want {
+			t.Fatalf("%q shows as %q, want %q", mdtext.Plain(title), got, want)
+		}
+	})
+}
+
+func FuzzNote(f *testing.F) {
+	for _, c := range noteCases {
+		f.Add(c.text, "")
+		f.Add("- Text", c.text)
+	}
+	f.Fuzz(func(t *testing.T, note, migration string) {
+		if note = mdtext.Note(note); note != "" {
+			checkItem(t, changelog.Entry{Text: note, Migration: mdtext.Note(migration)})
+		}
+	})
+}

@@ -1,0 +1,81 @@
+package mdtext_test
+
+import (
+	"testing"
+
+	"github.com/relnotes/relnotes/internal/mdtext"
+)
+
+var plainCases = []struct{ text, want string }{
+	{"Handle </details> in __init__", `Handle \</details> in \_\_init\_\_`},
+	{"Handle `</details>` in `__init__`", "Handle `</details>` in `__init__`"},
+	{"Fix the @cached decorator", "Fix the `@cached` decorator"},
+	{"Ask @example/team.", "Ask `@example/team`."},
+	{"修复@cached", "修复`@cached`"},
+	{"Write to user@example.org", "Write to user@example.org"},
+	{"Keep max_nodes and a*b", `Keep max_nodes and a\*b`},
+	{"Use ~/bin for $HOME", "Use ~/bin for $HOME"},
+	{"From ~1 to ~2, $a and $b", `From \~1 to \~2, \$a and \$b`},
+	{"[x](y) &#64;z", `\[x\](y) \&#64;z`},
+	{"See https://example.org/a_b_.", `See <https://example.org/a_b>\_.`},
+	{"One ` tick and ``two ` more``", "One ` tick and ``two ` more\\`\\`"},
+	{"@a@b and a@b.org@c", "`@a` `@b` and a@b.org`@c`"},
+	{"# Title", `\# Title`},
+	{"#12 again", "#12 again"},
+	{"1. First", `1\. First`},
+	{"---", `\---`},
+	{"> Quote", `\> Quote`},
+	{" Two\n\tlines\x1b[0m\u202e ", `Two lines\[0m`},
+}
+
+func TestPlain(t *testing.T) {
+	for _, c := range plainCases {
+		if got := mdtext.Plain(c.text); got != c.want {
+			t.Errorf("Plain(%q) = %q, want %q", c.text, got, c.want)
+		}
+	}
+}
+
+var noteCases = []struct{ text, want string }{
+	{"Keep **bold**, `code` and [links](https://example.org/a_(b)).", "Keep **bold**, `code` and [links](https://example.org/a_(b))."},
+	{"List things:\n    # list things\n    tool list", "List things:\n\n```text\n# list things\ntool list\n```"},
+	{"Wrapped\n  text", "Wrapped\ntext"},
+	{"Run\n```sh\n# it\ntool @x <y>\n```\nonce.", "Run\n\n```sh\n# it\ntool @x <y>\n```\n\nonce."},
+	{"Run\n~~~\n```\nnever closed", "Run\n\n``````text\n```\nnever closed\n``````"},
+	{"## Heading\ntext\n===", "\\## Heading\ntext\n\\==="},
+	{"Items:\n* one\n  * # two", "Items:\n- one\n  - \\# two"},
+	{"<img src=x> for @someone and \\@other", "\\<img src=x> for `@someone` and `@other`"},
+	{"[x]: /target", `[x]\: /target`},
+	{"a &amp; b &commat;c", `a &amp; b \&commat;c`},
+	{"Flags:\n| a | b |\n|---|---|\n| `x|<y>` | z |\nEnd", "Flags:\n\n```text\n| a | b |\n|---|---|\n| `x|<y>` | z |\n```\n\nEnd"},
+	{"> a | b\n> -|-", "> a | b\n> \\-|-"},
+}
+
+func TestNote(t *testing.T) {
+	for _, c := range noteCases {
+		if got := mdtext.Note(c.text); got != c.want {
+			t.Errorf("Note(%q) = %q, want %q", c.text, got, c.want)
+		}
+	}
+}
+
+func TestListItem(t *testing.T) {
+	for _, c := range []struct{ text, want string }{
+		{"One\ntwo\n\nthree", "- One\n  two #1\n\n  three"},
+		{"Items:\n- one", "- Items: #1\n  - one"},
+		{"```text\ncode\n```", "- #1\n\n  ```text\n  code\n  ```"},
+	} {
+		if got := mdtext.ListItem("- ", c.text, "#1"); got != c.want {
+			t.Errorf("ListItem(%q) = %q, want %q", c.text, got, c.want)
+		}
+	}
+}
+
+func TestInert(t *testing.T) {
+	if got, want := mdtext.Inert("a\x1b\n ::error::b ##[c]"), "a\n : :error::b ## [c]"; got != want {
+		t.Errorf("Inert = %q, want %q", got, want)
+	}
+	if got, want := mdtext.InertJSON("\"\u009b##[\"\n"), `"\u009b##\u005b"`+"\n"; got != want {
+		t.Errorf("InertJSON = %q, want %q", got, want)
+	}
+}

@@ -1,0 +1,82 @@
+package notes_test
+
+import (
+	"testing"
+
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/notes"
+)
+
+func TestBreaking(t *testing.T) {
+	scope := notes.Scope{Config: config.Config{Labels: config.Labels{Breaking: []string{"incompatible"}}}}
+	for _, c := range []struct {
+		pr
+		text, migration string
+	}{
+		{pr{labels: "Breaking Change"}, fromTitle, ""},
+		{pr{labels: "release-note-action-required"}, fromTitle, ""},
+		{pr{labels: "INCOMPATIBLE"}, fromTitle, ""},
+		{pr{title: "feat!: drop x"}, "Drop x.", ""},
+		{pr{title: "api!: drop x"}, "api: drop x.", ""},
+		{pr{title: "[breaking] Drop x"}, "Drop x.", ""},
+		{pr{title: "⚠️ Drop x"}, "Drop x.", ""},
+		{pr{subject: "fix(api)!: drop x"}, fromTitle, ""},
+		{pr{body: fenced("'''release-note:breaking-change\nDrop x\n'''")}, "Drop x", ""},
+		{pr{body: block("ACTION REQUIRED: Drop x")}, "Drop x", ""},
+		{pr{body: block("**Action required:** Drop x")}, "Drop x", ""},
+		{pr{body: block("ACTION REQUIRED proxy needs x")}, "proxy needs x", ""},
+		{pr{body: block("Drop x. ACTION REQUIRED: use y")}, "Drop x. ACTION REQUIRED: use y", ""},
+		{pr{message: "Why.\n\nBREAKING CHANGE: Use y\ninstead.\nSigned-off-by: contributor-1"}, fromTitle, "Use y\ninstead."},
+		{pr{message: "- BREAKING-CHANGE: No default is set."}, fromTitle, "No default is set."},
+		{pr{message: "BREAKING CHANGE"}, fromTitle, ""},
+		{pr{body: "BREAKING CHANGE:\r\n\r\nRename:\r\n\r\n- a\r\n- b\r\n\r\nOther"}, fromTitle, "Rename:\n\n- a\n- b"},
+		{pr{body: "## BREAKING CHANGES\n\nAsk @someone.\n## Tests"}, fromTitle, "Ask `@someone`."},
+		{pr{body: "BREAKING CHANGE: Use y.\n\n- [x] Tested"}, fromTitle, "Use y."},
+		{pr{title: "feat!: drop x", message: "BREAKING CHANGE: drop x"}, "Drop x.", ""},
+	} {
+		if got := entryOf(t, scope, c.pr); !got.Breaking || got.Text != c.text || got.Migration != c.migration {
+			t.Errorf("%+v: got %+v, want a breaking %q with %q", c.pr, got, c.text, c.migration)
+		}
+	}
+}
+
+func TestNotBreaking(t *testing.T) {
+	for _, p := range []pr{
+		{title: "Avoid a breaking change in the parser"},
+		{title: "Stop breaking long lines!"},
+		{title: "BREAKING CHANGE footers are read once"},
+		{title: "Read `[action required]` in notes"},
+		{title: `Revert "feat!: drop x"`},
+		{labels: "non-breaking"},
+		{body: block("No action required.")},
+		{body: block("Add x. ACTION REQUIRED: none")},
+		{body: "This is not a BREAKING CHANGE: it is optional."},
+		{message: "It could have been a\nbreaking change: it is not."},
+		{message: "It could have been a\nBREAKING CHANGE but is not."},
+		{body: "- [ ] BREAKING CHANGE: a fix that alters behaviour"},
+		{body: "Breaking change: yes/no"},
+		{body: "BREAKING CHANGE: yes/no"},
+		{body: "BREAKING CHANGE: None\nCloses the gap."},
+		{body: "BREAKING CHANGE: No, it is optional."},
+		{body: "BREAKING CHANGE: <describe it>"},
+		{body: "BREAKING CHANGE: <!-- describe it -->\n\n## Tests\nRan them."},
+		{body: "## BREAKING CHANGES\n\nN/A\n"},
+		{body: "## BREAKING CHANGES\n\n## Tests"},
+		{body: "<!--\nBREAKING CHANGE: describe it\n-->"},
+		{body: fenced("'''\nBREAKING CHANGE: an example\n'''")},
+		{message: "* BREAKING CHANGE: drop x\n\n* Keep x after all"},
+		{body: "> BREAKING CHANGE: quoted"},
+		{title: "Bump lib from 1 to 2", author: "dependabot[bot]", body: "BREAKING CHANGE: theirs"},
+	} {
+		if got := entryOf(t, notes.Scope{}, p); got.Breaking {
+			t.Errorf("%+v is breaking", p)
+		}
+	}
+}
+
+func TestTheNoteThatDeclaresABreakOwnsIt(t *testing.T) {
+	entries := decide(t, notes.Scope{}, pr{labels: "breaking", body: block("Add x") + block("BREAKING CHANGE: Drop y")}).Entries
+	if len(entries) != 2 || entries[0].Breaking || !entries[1].Breaking {
+		t.Errorf("got %+v", entries)
+	}
+}
