@@ -48,6 +48,9 @@ type Report struct {
 	Packages int
 	// Unparsed counts files that are absent or not valid Go. Their packages are not compared.
 	Unparsed int
+	// Copied are the changed folders that were taken for other people's code, and not
+	// compared: they lie within a module, and have a licence file but no go.mod.
+	Copied []string
 }
 
 // Compare returns what the commit to breaks of the commit from, in the files
@@ -59,7 +62,7 @@ func Compare(ctx context.Context, repo *git.Repo, from, to string, include func(
 	}
 	defer objects.Close()
 	src := newSource(ctx, repo, objects)
-	folders := src.changedFolders(from, to, include)
+	folders, copied := src.changedFolders(from, to, include)
 	src.prefetch(func(need func(commit, dir string)) {
 		for _, folder := range folders {
 			need(from, folder.path)
@@ -67,6 +70,7 @@ func Compare(ctx context.Context, repo *git.Repo, from, to string, include func(
 		}
 	})
 	report := compareFolders(src.at(from), src.at(to), folders)
+	report.Copied = copied
 	report.Breaks = slices.DeleteFunc(report.Breaks, func(b Break) bool { return !include(b.File) })
 	slices.SortStableFunc(report.Breaks, func(a, b Break) int {
 		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Name, b.Name))

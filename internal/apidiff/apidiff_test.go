@@ -38,6 +38,9 @@ func summarize(report Report) string {
 		}
 		out.WriteString("\n")
 	}
+	for _, dir := range report.Copied {
+		fmt.Fprintf(&out, "%s is copied\n", dir)
+	}
 	if report.Unparsed > 0 {
 		fmt.Fprintf(&out, "%d unparsed\n", report.Unparsed)
 	}
@@ -169,4 +172,17 @@ func FuzzComparison(f *testing.F) {
 			t.Errorf("code breaks itself: %+v", breaks)
 		}
 	})
+}
+
+func TestCompareReadsALicensedFolderThatIsAskedForAlone(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/copied.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := testrepo.New(t, t.TempDir())
+	from, to := commitTree(r, archive, "old/", strings.Clone), commitTree(r, archive, "new/", strings.Clone)
+	got := summarize(compare(t, r.Dir, from, to, func(file string) bool { return strings.HasPrefix(file, "app/sdk/") }))
+	if want := "app/sdk/api Theirs: removed\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

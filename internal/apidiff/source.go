@@ -1,6 +1,7 @@
 package apidiff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -84,21 +85,28 @@ func (s *source) read(id string) []byte {
 	return data
 }
 
-// changedFolders skips identical subtrees, and notes the modules that it passes.
-func (s *source) changedFolders(from, to string, include func(string) bool) []folder {
-	var folders []folder
-	var walk func(dir, oldTree, newTree string)
-	walk = func(dir, oldTree, newTree string) {
+// changedFolders skips identical subtrees and copied code, and notes the modules that it passes.
+func (s *source) changedFolders(from, to string, include func(string) bool) (folders []folder, copied []string) {
+	var walk func(dir, oldTree, newTree string, inModule bool)
+	walk = func(dir, oldTree, newTree string, inModule bool) {
 		older, newer := s.listing(dir, oldTree), s.listing(dir, newTree)
-		all := maps.Clone(older)
-		maps.Copy(all, newer)
+		isModule, licence := older.isModule || newer.isModule, cmp.Or(newer.licence, older.licence)
+		// A folder that is all that was asked for is nobody's copy.
+		if inModule && !isModule && licence != "" && include(path.Join(path.Dir(dir), licence)) {
+			if include(path.Join(dir, licence)) {
+				copied = append(copied, dir)
+			}
+			return
+		}
+		all := maps.Clone(older.entries)
+		maps.Copy(all, newer.entries)
 		changed, edited := false, false
 		for _, name := range slices.Sorted(maps.Keys(all)) {
-			was, is := older[name], newer[name]
+			was, is := older.entries[name], newer.entries[name]
 			switch {
 			case was.ID == is.ID:
 			case was.Folder || is.Folder:
-				walk(path.Join(dir, name), was.ID, is.ID)
+				walk(path.Join(dir, name), was.ID, is.ID, inModule || isModule)
 			case include(path.Join(dir, name)):
 				changed, edited = true, edited || was.File
 			}
@@ -107,22 +115,35 @@ func (s *source) changedFolders(from, to string, include func(string) bool) []fo
 			folders = append(folders, folder{dir, edited})
 		}
 	}
-	walk(".", from+":", to+":")
-	return folders
+	walk(".", from+":", to+":", false)
+	return folders, copied
 }
 
-// listing returns a tree's Go files and the folders that may hold more.
-func (s *source) listing(dir, tree string) map[string]git.TreeEntry {
-	entries := map[string]git.TreeEntry{}
+// listing is what matters of one tree.
+type listing struct {
+	// entries are its Go files and the folders that may hold more.
+	entries  map[string]git.TreeEntry
+	isModule bool
+	// licence is the name of its licence file, if it has one.
+	licence string
+}
+
+var licenceFile = lazyre.New(`(?i)^(licen[sc]e|copying)(\.txt|\.md)?$`)
+
+func (s *source) listing(dir, tree string) listing {
+	found := listing{entries: map[string]git.TreeEntry{}}
 	for _, entry := range s.tree(tree) {
 		switch {
 		case entry.File && entry.Name == "go.mod":
 			s.modules.add(dir, s.read(entry.ID))
+			found.isModule = true
 		case entry.File && isSource(entry.Name), entry.Folder && isProduct(entry.Name):
-			entries[entry.Name] = entry
+			found.entries[entry.Name] = entry
+		case entry.File && licenceFile().MatchString(entry.Name):
+			found.licence = entry.Name
 		}
 	}
-	return entries
+	return found
 }
 
 func isSource(name string) bool {
