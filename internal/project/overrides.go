@@ -1,18 +1,13 @@
 package project
 
 import (
-	"cmp"
 	"fmt"
-	"os"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/history"
 	"github.com/relnotes/relnotes/internal/notes"
 	"github.com/relnotes/relnotes/internal/overrides"
-	"github.com/relnotes/relnotes/internal/textfile"
 )
 
 // Edits is a release's own overrides file, which need not exist yet.
@@ -25,13 +20,6 @@ type Edits struct {
 	Base changelog.Release
 	// Additions are the effects on entries written by hand. The others are among the decisions' reasons.
 	Additions []overrides.Effect
-}
-
-// layer is a file that a release inherits.
-type layer struct {
-	name string
-	// ofPrerelease is set where the intro would be about that prerelease alone.
-	ofPrerelease bool
 }
 
 // curate applies the overrides of a release, and adds what they did to its decisions.
@@ -97,133 +85,4 @@ func (n *Notes) revertedButListed() (warnings []string) {
 		}
 	}
 	return warnings
-}
-
-// overridesOf names a release's own file, and those that it inherits, oldest first.
-func (p *Project) overridesOf(r history.Range) (own string, inherited []layer, err error) {
-	if err := p.listOverrides(); err != nil {
-		return "", nil, err
-	}
-	inherit := func(name string, ofPrerelease bool) {
-		if name = p.overrideFiles[overridesKey(name)]; name != "" && name != own {
-			inherited = append(inherited, layer{name, ofPrerelease})
-		}
-	}
-	unreleased := overrides.UnreleasedPath(r.Component.Name, r.From.Name)
-	names := []string{unreleased}
-	if !r.Unreleased() {
-		names = namesOf(r.Component, append([]history.Tag{r.Tag}, r.SameAs...)...)
-	}
-	for _, name := range names {
-		own = cmp.Or(own, p.overrideFiles[overridesKey(name)])
-	}
-	own = cmp.Or(own, names[0])
-	if len(p.overrideFiles) == 0 {
-		return own, nil, nil
-	}
-
-	inherit(unreleased, false)
-	for _, tag := range r.Component.Releases {
-		if rollsUp(r, tag) {
-			for _, name := range namesOf(r.Component, tag) {
-				inherit(name, true)
-			}
-			inherit(overrides.UnreleasedPath(r.Component.Name, tag.Name), false)
-		}
-	}
-	for _, name := range names[1:] {
-		inherit(name, false)
-	}
-	return own, inherited, nil
-}
-
-// namesOf returns the files of tags, also as they were spelled before they were made.
-func namesOf(component *history.Component, tags ...history.Tag) (names []string) {
-	for _, tag := range tags {
-		spellings := []string{tag.Name}
-		for _, prefix := range component.Prefixes() {
-			prefix = strings.TrimSuffix(prefix, "v")
-			spellings = append(spellings, prefix+tag.Version.Written, prefix+"v"+tag.Version.Written)
-		}
-		for _, spelling := range spellings {
-			if name := overrides.Path(spelling); !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
-
-// rollsUp reports whether tag is a prerelease whose changes are all in the range.
-func rollsUp(r history.Range, tag history.Tag) bool {
-	if tag.Version.Stable() || r.Previous.Name != "" && tag.Version.Order(r.Previous.Version) <= 0 {
-		return false
-	}
-	if r.Unreleased() {
-		return true
-	}
-	own, other := r.Tag.Version, tag.Version
-	return other.Order(own) < 0 && other.Major() == own.Major() && other.Minor() == own.Minor() && other.Patch() == own.Patch()
-}
-
-// overridesKey lets a file end in .yml, and differ in case as it may on some disks.
-func overridesKey(name string) string {
-	return strings.ToLower(strings.TrimSuffix(name, path.Ext(name)))
-}
-
-// listOverrides reads the folder once, so that releases without edits cost nothing.
-func (p *Project) listOverrides() error {
-	if p.overrideFiles != nil {
-		return nil
-	}
-	names, err := p.list(overrides.Folder)
-	if err != nil && !notFound(err) {
-		return err
-	}
-	files := map[string]string{}
-	for _, name := range names {
-		if name = overrides.Folder + "/" + name; slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(path.Ext(name))) {
-			if other := files[overridesKey(name)]; other != "" {
-				return fmt.Errorf("%s and %s are for the same release; join them into one", other, name)
-			}
-			files[overridesKey(name)] = name
-		}
-	}
-	p.overrideFiles = files
-	return nil
-}
-
-// list returns the names in one of the repository's own folders, from where ReadFile reads.
-func (p *Project) list(folder string) (names []string, err error) {
-	if p.Git.Bare {
-		entries, err := p.objects.Tree("HEAD:" + folder)
-		for _, entry := range entries {
-			names = append(names, entry.Name)
-		}
-		return names, err
-	}
-	dir, err := textfile.Within(p.Git.Root, folder)
-	if err != nil {
-		return nil, err
-	}
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, err
-	}
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	return names, err
-}
-
-func (p *Project) readOverrides(name string) (overrides.File, []byte, error) {
-	if p.overrideFiles[overridesKey(name)] == "" {
-		return overrides.File{}, nil, nil
-	}
-	data, err := p.ReadFile(name)
-	if err != nil {
-		return overrides.File{}, nil, err
-	}
-	file, err := overrides.Parse(name, data)
-	return file, data, err
 }
