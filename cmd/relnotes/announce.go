@@ -59,7 +59,7 @@ func (a *app) announceNotes(ctx context.Context, notes *project.Notes, dryRun bo
 		a.noticef("%s is a prerelease, so nobody is told; to change that, set announce.prereleases in %s", tag.Name, config.FileName)
 		return nil
 	}
-	announcement, err := ship.NewAnnouncement(notes.Release, p.Config.Announce)
+	announcement, err := ship.NewAnnouncement(notes.Release, notes.Shipped(), p.Config.Announce)
 	if err != nil {
 		return err
 	}

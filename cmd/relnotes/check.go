@@ -74,10 +74,15 @@ func (a *app) check(ctx context.Context, options checkOptions) error {
 	}
 	if c := checked.Candidate; notes.Range.Unreleased() && c.Version != "" {
 		a.noticef("checking them as %s", c.TagPrefix+c.Version)
+	} else if c.Version == "" {
+		a.warn("no version was checked, since `relnotes next` has none to suggest; give a VERSION")
 	}
 	if checked.Go.Packages > 0 {
 		a.noticef("compared the exported API and flags of %s; behaviour, constants' values, dependencies and flags named at run time can't be seen",
 			count(checked.Go.Packages, "changed Go package", "changed Go packages"))
+	}
+	if len(checked.Go.Copied) > 0 {
+		a.notice("not compared, as copied code with a licence file of its own: " + strings.Join(checked.Go.Copied, ", "))
 	}
 	if checked.Go.Unparsed > 0 {
 		a.noticef("%s could not be parsed; packages with one were not compared", count(checked.Go.Unparsed, "Go file", "Go files"))

@@ -60,10 +60,15 @@ func (a *app) initConfig(ctx context.Context, dryRun bool) error {
 	if err == nil {
 		err = textfile.Write(path, []byte(text))
 	}
-	if err == nil {
-		a.noticef("wrote %s with %s; see the result with `relnotes generate`", path, count(len(p.Components), "component", "components"))
+	if err != nil {
+		return err
 	}
-	return err
+	try := "relnotes generate"
+	if _, err := p.Target(""); err != nil {
+		try += " --component " + p.Components[0].Flag()
+	}
+	a.noticef("wrote %s with %s; see the result with `%s`", path, count(len(p.Components), "component", "components"), try)
+	return nil
 }
 
 func newConfigPath(p *project.Project) (string, error) {

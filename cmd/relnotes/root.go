@@ -87,16 +87,27 @@ func addGroup(root *cobra.Command, id, title string, commands ...*cobra.Command)
 	for _, command := range commands {
 		command.GroupID = id
 		if check := command.Args; check != nil {
-			command.Args = func(cmd *cobra.Command, args []string) error { return usageError(cmd, check(cmd, args)) }
+			command.Args = withUsage(check)
 		}
 		root.AddCommand(command)
 	}
 }
 
-func usageError(cmd *cobra.Command, err error) error {
-	if err == nil {
-		return nil
+// withUsage says how the command is used, where cobra would only count arguments.
+func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if check(cmd, args) == nil {
+			return nil
+		}
+		problem := "an argument is missing"
+		if len(args) > 0 {
+			problem = fmt.Sprintf("there is no place for the argument %q", args[len(args)-1])
+		}
+		return usageError(cmd, fmt.Errorf("%s: the form is `relnotes %s`", problem, cmd.Use))
 	}
+}
+
+func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 }
 

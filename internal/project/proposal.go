@@ -58,11 +58,7 @@ func (p *Project) proposalScope(changes []*history.Change) (scope notes.Scope, e
 	if scope, err = p.Scope(history.Range{Target: history.Target{Component: component}, To: history.Point{Commit: "HEAD"}}); err != nil {
 		return scope, err
 	}
-	var numbers []int
-	for _, change := range changes {
-		numbers = append(append(numbers, change.Refs().PRs...), change.Refs().Backports...)
-	}
-	scope.Fragments, err = p.Fragments("HEAD", scope.Component.Paths, numbers)
+	scope.Fragments, err = p.Fragments("HEAD", scope.Component.Paths, numbersOf(changes))
 	scope.Component.Paths, scope.Others = nil, nil
 	return scope, err
 }

@@ -1,8 +1,11 @@
 package project
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -32,16 +35,58 @@ type Notes struct {
 	Edits     Edits
 }
 
+// Shipped lists the pull requests, originals and backports, whose work the release brings.
+// History alone decides: one that has no line is among them, and one that an override cites need not be.
+func (n *Notes) Shipped() []int {
+	absent := []string{history.Reverted, history.AlreadyReleased, history.Merge, notes.OutsideComponent, notes.OutsidePath}
+	var changes []*history.Change
+	for _, decision := range n.Decisions {
+		if !slices.Contains(absent, decision.Omitted) {
+			changes = append(changes, decision.Change)
+		}
+	}
+	return numbersOf(changes)
+}
+
+// numbersOf returns the pull requests of changes, with their backports.
+func numbersOf(changes []*history.Change) (numbers []int) {
+	for _, change := range changes {
+		refs := change.Refs()
+		numbers = append(append(numbers, refs.PRs...), refs.Backports...)
+	}
+	return numbers
+}
+
 // Range finds where the requested release starts and ends.
 func (p *Project) Range(ctx context.Context, request Request) (history.Range, error) {
 	if p.Git.Shallow { // before a missing tag can cause a less helpful error
 		return history.Range{}, history.ErrShallow
 	}
+	if from, to, isRange := strings.Cut(request.Version, ".."); isRange {
+		return history.Range{}, fmt.Errorf("%s is a range, not a version; give its ends as --from %s --to %s",
+			request.Version, cmp.Or(from, "REV"), cmp.Or(strings.TrimPrefix(to, "."), "HEAD"))
+	}
 	target, err := p.Target(request.Version)
 	if err != nil {
 		return history.Range{}, err
 	}
-	return p.History.Range(ctx, target, request.From, request.To)
+	r, err := p.History.Range(ctx, target, request.From, request.To)
+	if err == nil && request.From == "" {
+		err = p.warnIfOvertaken(ctx, r)
+	}
+	return r, err
+}
+
+// warnIfOvertaken catches a mistyped version, whose notes would repeat later releases.
+func (p *Project) warnIfOvertaken(ctx context.Context, r history.Range) error {
+	if r.Unreleased() || r.Tagged() || !slices.ContainsFunc(r.Component.Releases, func(tag history.Tag) bool { return tag.Version.Order(r.Tag.Version) > 0 }) {
+		return nil
+	}
+	unreleased, err := p.History.Range(ctx, history.Target{Component: r.Component}, "", r.To.Commit)
+	if last := unreleased.Previous; err == nil && last.Name != "" && last.Version.Order(r.Tag.Version) > 0 {
+		p.options.Warn(fmt.Sprintf("%s comes after %s, which is higher than %s; check the version, or switch to its release branch", r.To.Name, last.Name, r.Tag.Name))
+	}
+	return err
 }
 
 // Notes writes the notes of one release.
@@ -116,12 +161,7 @@ func (p *Project) NotesOf(ctx context.Context, ranges []history.Range, paths []s
 }
 
 func (p *Project) finish(n *Notes, changes []*history.Change, debuts history.Debuts) (err error) {
-	var numbers []int
-	for _, change := range changes {
-		refs := change.Refs()
-		numbers = append(append(numbers, refs.PRs...), refs.Backports...)
-	}
-	if n.Scope.Fragments, err = p.Fragments(n.Range.To.Commit, n.Scope.Component.Paths, numbers); err != nil {
+	if n.Scope.Fragments, err = p.Fragments(n.Range.To.Commit, n.Scope.Component.Paths, numbersOf(changes)); err != nil {
 		return err
 	}
 	result, err := notes.Decide(changes, n.Scope)

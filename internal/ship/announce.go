@@ -12,10 +12,8 @@ import (
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/ghsource"
 	"github.com/relnotes/relnotes/internal/config"
-	"github.com/relnotes/relnotes/internal/history"
 	"github.com/relnotes/relnotes/internal/lazyre"
 	"github.com/relnotes/relnotes/internal/mdtext"
-	"github.com/relnotes/relnotes/internal/notes"
 	"github.com/relnotes/relnotes/render"
 )
 
@@ -44,9 +42,9 @@ type snippetData struct {
 	Images                       []string
 }
 
-// NewAnnouncement words the comment for a tagged release.
-func NewAnnouncement(release changelog.Release, options config.Announce) (Announcement, error) {
-	a := Announcement{prs: shipped(release), options: options}
+// NewAnnouncement words the comment for a tagged release, which brings the work of prs.
+func NewAnnouncement(release changelog.Release, prs []int, options config.Announce) (Announcement, error) {
+	a := Announcement{prs: prs, options: options}
 	for _, version := range append([]string{release.Version}, release.SameAs...) {
 		a.keys = append(a.keys, url.QueryEscape(release.Component)+"/"+version)
 	}
@@ -68,21 +66,6 @@ func NewAnnouncement(release changelog.Release, options config.Announce) (Announ
 	a.Comment, err = comment("<!-- relnotes:announce v1 "+a.keys[0]+" -->",
 		fmt.Sprintf("This has been released in [%s](%s).", mdtext.Plain(render.Title(release)), data.URL), mdtext.Note(snippet))
 	return a, err
-}
-
-// shipped lists the pull requests, originals and backports, whose work the release
-// brings. One that is merely not worth a line in the notes is among them.
-func shipped(release changelog.Release) (numbers []int) {
-	absent := []string{history.Reverted, history.AlreadyReleased, history.Merge, notes.OutsideComponent, notes.OutsidePath}
-	for _, entry := range release.Entries {
-		numbers = append(append(numbers, entry.PRs...), entry.Backports...)
-	}
-	for _, omission := range release.Omitted {
-		if !slices.Contains(absent, omission.Reason) {
-			numbers = append(append(numbers, omission.PRs...), omission.Backports...)
-		}
-	}
-	return numbers
 }
 
 func escapePath(path string) string { return strings.ReplaceAll(url.PathEscape(path), "%2F", "/") }

@@ -12,16 +12,14 @@ import (
 
 var released = changelog.Release{
 	Component: "app", Title: "App", Version: "2.0.0", Tag: "app/v2.0.0", RepositoryURL: "https://github.com/example/project",
-	Entries: []changelog.Entry{{Refs: changelog.Refs{PRs: []int{101}, Backports: []int{102}}}},
-	Omitted: []changelog.Omission{{Refs: changelog.Refs{PRs: []int{103}}, Reason: "none"}},
-	Images:  []changelog.Image{{Ref: "registry.example/app:v2.0.0"}},
+	Images: []changelog.Image{{Ref: "registry.example/app:v2.0.0"}},
 }
 
 const announced = "This has been released in [App 2.0.0](https://github.com/example/project/releases/tag/app/v2.0.0).\n\n" +
 	"```sh\ndocker pull registry.example/app:v2.0.0\n```\n\n<!-- relnotes:announce v1 app/2.0.0 -->"
 
 func (f *fixture) announce(release changelog.Release, options config.Announce) error {
-	announcement, err := NewAnnouncement(release, options)
+	announcement, err := NewAnnouncement(release, []int{101, 102, 103}, options)
 	if err != nil {
 		return err
 	}
@@ -104,13 +102,13 @@ func TestAnnounceRefusals(t *testing.T) {
 		"{{range 999999999999}}{{end}}": "endless loop",
 		"{{range 70000}}x{{end}}":       "GitHub takes 65536",
 	} {
-		_, err := NewAnnouncement(released, config.Announce{Snippet: snippet})
+		_, err := NewAnnouncement(released, nil, config.Announce{Snippet: snippet})
 		fails(t, err, want)
 	}
 }
 
 func TestSnippetMentionsNobodyAndKeepsCode(t *testing.T) {
-	got, err := NewAnnouncement(released, config.Announce{Snippet: "Get @scope/app:\n\n```sh\nnpm i @scope/app@{{.Version}}\n```\n"})
+	got, err := NewAnnouncement(released, nil, config.Announce{Snippet: "Get @scope/app:\n\n```sh\nnpm i @scope/app@{{.Version}}\n```\n"})
 	succeeds(t, err)
 	if strings.Contains(got.Comment, "Get @scope") || !strings.Contains(got.Comment, "```sh\nnpm i @scope/app@2.0.0\n```") {
 		t.Errorf("got %q", got.Comment)
