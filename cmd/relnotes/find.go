@@ -46,8 +46,11 @@ type foundChange struct {
 	BackportOf int    `json:"backport_of"`
 	Commit     string `json:"commit"`
 	Title      string `json:"title"`
-	name       string
-	version    history.Version
+	// Reverted is set if the release also has the change's revert.
+	Reverted bool `json:"reverted"`
+	revert   string
+	name     string
+	version  history.Version
 }
 
 func (a *app) find(ctx context.Context, ref, format string) error {
@@ -121,6 +124,7 @@ func foundChanges(sightings []history.Sighting) []foundChange {
 		for _, r := range s.Releases {
 			change.Component, change.Version, change.Tag = r.Component.Name, r.Tag.Version.Written, r.Tag.Name
 			change.Date, change.version = r.Tag.Date.Format(time.DateOnly), r.Tag.Version
+			change.revert, change.Reverted = s.Reverted[r.Tag.Name]
 			if !slices.ContainsFunc(found, func(f foundChange) bool {
 				return f.Tag == change.Tag && (f.PR == change.PR || f.PR == change.BackportOf)
 			}) {
@@ -141,6 +145,9 @@ func (f foundChange) line() string {
 	what := f.name
 	if f.BackportOf != 0 {
 		what += fmt.Sprintf(", a backport of #%d", f.BackportOf)
+	}
+	if f.Reverted {
+		what += "; " + f.revert
 	}
 	if f.Tag == "" {
 		return "merged, not yet released: " + what + "\n"

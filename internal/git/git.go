@@ -13,7 +13,13 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/relnotes/relnotes/internal/lazyre"
 )
+
+// credentials is the user part of a URL. Git hides a password there, but repeats a
+// token that stands in the place of the name.
+var credentials = lazyre.New(`://[^/\s]*@`)
 
 // ErrNoRepository means that the folder is not in a git repository.
 var ErrNoRepository = errors.New("not a git repository")
@@ -127,7 +133,8 @@ func (p *process) wait(ctx context.Context) error {
 		return ctx.Err()
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return &Error{Command: p.cmd.Args[1], ExitCode: exit.ExitCode(), Stderr: strings.Join(strings.Fields(p.stderr.String()), " ")}
+		complaint := credentials().ReplaceAllString(p.stderr.String(), "://")
+		return &Error{Command: p.cmd.Args[1], ExitCode: exit.ExitCode(), Stderr: strings.Join(strings.Fields(complaint), " ")}
 	}
 	return err
 }

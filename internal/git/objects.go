@@ -9,6 +9,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -60,10 +62,13 @@ func (o *Objects) File(name string) ([]byte, error) {
 	return data, err
 }
 
-// Exists reports whether "COMMIT:PATH" names a file or a folder.
+// Exists reports whether "COMMIT:PATH" names a file or a folder. It looks in the
+// folder above, since reading a file would make a blobless clone download it.
 func (o *Objects) Exists(name string) bool {
-	id, _, _ := o.read(name, "")
-	return id != ""
+	commit, file, _ := strings.Cut(name, ":")
+	folder, base := path.Split(file)
+	entries, err := o.Tree(commit + ":" + folder)
+	return err == nil && (base == "" || slices.ContainsFunc(entries, func(entry TreeEntry) bool { return entry.Name == base }))
 }
 
 // Tree lists the tree that an id or "COMMIT:PATH" names ("COMMIT:" is the top),
@@ -112,7 +117,7 @@ func (o *Objects) read(name, wantType string) (id string, data []byte, err error
 		return "", nil, o.failure(err)
 	}
 	if fields[1] != wantType {
-		return fields[0], nil, missing
+		return "", nil, missing
 	}
 	return fields[0], data[:size], nil
 }

@@ -12,7 +12,7 @@ const (
 	// pickedList is "#1, #2 and #3"; the first may lack its "#".
 	pickedList = `(?:PRs? ?|pull requests? |merge pull request )?(?:#|GH-)?\d{1,9}\b(?:(?:[ ,&+]|and)*#\d{1,9}\b)*`
 	releaseRef = `(?:the )?(?:[\w/-]*(?:release|stable|maint)[\w/-]*[ /-]|[A-Za-z]+[ -]?)?v?\d+(?:\.(?:\d+|x))+(?: release)?(?: branch)?`
-	pickTarget = `(?:to|onto|into|for|on|in) +` + releaseRef
+	pickTarget = `(?:(?:to|onto|into|for|on|in) +` + releaseRef + `|(?:to|onto|into) (?:master|main)\b)`
 )
 
 var (

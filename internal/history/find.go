@@ -2,9 +2,12 @@ package history
 
 import (
 	"context"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/relnotes/relnotes/ghsource"
+	"github.com/relnotes/relnotes/internal/git"
 )
 
 // Sighting is one place where a change landed: its own merge, or a backport's.
@@ -17,6 +20,8 @@ type Sighting struct {
 	// Releases are those that first had it: the stable ones, and prereleases that
 	// no stable release has followed yet. Callers drop other components' releases.
 	Releases []Range
+	// Reverted says, by tag, how one of Releases lost the change again before it came out.
+	Reverted map[string]string
 }
 
 // Finder answers from git alone which releases have a change.
@@ -129,8 +134,15 @@ func (f *Finder) Commit(ctx context.Context, id string) ([]Sighting, error) {
 func (f *Finder) complete(ctx context.Context, sightings []Sighting) ([]Sighting, error) {
 	slices.SortFunc(sightings, func(a, b Sighting) int { return compareLandings(a.Change, b.Change) })
 	var changes []*Change
+	had := map[*node]bool{}
 	for i, sighting := range sightings {
-		sightings[i].Releases = f.releasesOf(sighting.Change)
+		has := f.descendants(sighting.Change)
+		// A copy that is merged forward brings nothing to a line that has the change.
+		sightings[i].Releases = slices.DeleteFunc(f.firstReleases(has), func(r Range) bool { return had[f.index.graph.byID[r.From.Commit]] })
+		maps.Copy(had, has)
+		if err := f.noteReverts(ctx, &sightings[i], has); err != nil {
+			return nil, err
+		}
 		changes = append(changes, sighting.Change)
 	}
 	files := changedFiles{}
@@ -141,14 +153,41 @@ func (f *Finder) complete(ctx context.Context, sightings []Sighting) ([]Sighting
 	return sightings, err
 }
 
-func (f *Finder) releasesOf(change *Change) []Range {
-	g := f.index.graph
+// descendants returns the commits that have a change.
+func (f *Finder) descendants(change *Change) map[*node]bool {
+	start := f.index.graph.byID[change.Landing.ID]
 	// A tag can be on a pull request's last commit, before its merge.
-	start := g.byID[change.Landing.ID]
 	if isMerge(start.Commit) && len(change.Commits) > 0 {
 		start = start.parents[1]
 	}
-	has := g.descendants(start)
+	return f.index.graph.descendants(start)
+}
+
+// noteReverts reads the sighting's releases as their notes do, but only if a later commit speaks of reverting it.
+func (f *Finder) noteReverts(ctx context.Context, sighting *Sighting, later map[*node]bool) error {
+	change, suspected := sighting.Change, false
+	for n := range later {
+		suspected = suspected || isRevert(n.Subject) && slices.ContainsFunc(change.Messages(), func(c *git.Commit) bool {
+			return strings.Contains(n.Body, c.ID[:7]) || strings.Contains(n.Subject, c.Subject) || strings.Contains(n.Subject, change.Name())
+		})
+	}
+	if !suspected || len(sighting.Releases) == 0 {
+		return nil
+	}
+	releases, err := f.history.Changes(ctx, sighting.Releases...)
+	sighting.Reverted = map[string]string{}
+	for i, changes := range releases {
+		for _, c := range changes {
+			if c.Landing.ID == change.Landing.ID && c.Void != nil && c.Void.Reason == Reverted {
+				sighting.Reverted[sighting.Releases[i].Tag.Name] = c.Void.Detail
+			}
+		}
+	}
+	return err
+}
+
+func (f *Finder) firstReleases(has map[*node]bool) []Range {
+	g := f.index.graph
 	var stable, early []Range
 	for _, r := range f.ranges {
 		switch {

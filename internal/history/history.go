@@ -62,11 +62,7 @@ func (h *History) ancestors(ctx context.Context, tags []Tag, commit string) ([]T
 			return !contains(h.whole.byID[commit], h.whole.byID[tag.Commit])
 		}), nil
 	}
-	walk := git.Walk{Exclude: []string{commit}}
-	for _, tag := range tags {
-		walk.Include = append(walk.Include, tag.Commit)
-	}
-	outside, err := h.Git.IDs(ctx, walk)
+	outside, err := h.Git.IDs(ctx, beyond(commit, tags))
 	slices.Sort(outside)
 	return slices.DeleteFunc(slices.Clone(tags), func(tag Tag) bool {
 		_, found := slices.BinarySearch(outside, tag.Commit)

@@ -61,17 +61,17 @@ func highestLine(tags []Tag) (line, rest []Tag) {
 }
 
 // lastRelease finds the stable release that unreleased work at commit follows: the
-// highest that it contains, unless a higher line, tagged on a release branch of its
+// highest whose work it has, unless a higher line, tagged on a release branch of its
 // own, has more of its history.
 func (h *History) lastRelease(ctx context.Context, component *Component, commit string) (last Tag, err error) {
 	var branched []Tag
 	for line, rest := highestLine(component.Releases); len(line) > 0; line, rest = highestLine(rest) {
-		ancestors, err := h.ancestors(ctx, line, commit)
+		merged, err := h.merged(ctx, line, commit)
 		if err != nil {
 			return Tag{}, err
 		}
-		if len(ancestors) > 0 {
-			last = ancestors[len(ancestors)-1]
+		if len(merged) > 0 {
+			last = merged[len(merged)-1]
 			break
 		}
 		branched = append(branched, component.leader(line[0]))
@@ -94,6 +94,30 @@ func (h *History) lastRelease(ctx context.Context, component *Component, commit 
 		}
 	}
 	return last, nil
+}
+
+// merged returns those of tags whose work commit has. It need not contain the tag:
+// git-flow tags a merge on main, and develop gets all but that merge.
+func (h *History) merged(ctx context.Context, tags []Tag, commit string) ([]Tag, error) {
+	commits, err := h.Git.Log(ctx, beyond(commit, tags))
+	outside := newGraph(commits)
+	return slices.DeleteFunc(slices.Clone(tags), func(tag Tag) bool {
+		for n := range between(nil, outside.byID[tag.Commit]) {
+			if !isMerge(n.Commit) {
+				return true
+			}
+		}
+		return false
+	}), err
+}
+
+// beyond is the walk of what tags contain and commit does not.
+func beyond(commit string, tags []Tag) git.Walk {
+	walk := git.Walk{Exclude: []string{commit}}
+	for _, tag := range tags {
+		walk.Include = append(walk.Include, tag.Commit)
+	}
+	return walk
 }
 
 // span is the walk from..to; from may be empty.

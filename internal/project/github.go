@@ -28,13 +28,18 @@ func WithoutGitHub(err error) bool {
 	return errors.Is(err, ErrOffline) || errors.Is(err, ErrNoRepository) || errors.Is(err, ghsource.ErrNoToken)
 }
 
-// otherForges have other URLs and no pull requests that relnotes can read.
-var otherForges = []string{"gitlab", "bitbucket", "codeberg", "gitea", "googlesource", "sr.ht"}
+// onOtherForge recognises hosts that have other URLs, and no pull requests that relnotes can read.
+func onOtherForge(repository ghsource.Repository) bool {
+	forges := []string{"gitlab", "bitbucket", "codeberg", "gitea", "googlesource", "sr.ht"}
+	return slices.ContainsFunc(forges, func(forge string) bool { return strings.Contains(repository.Host, forge) })
+}
 
 func (p *Project) clone(ctx context.Context) (err error) {
 	url, shown := p.options.Repo, "the repository"
 	if repository, err := ghsource.ParseRepository(url); err == nil {
-		p.Repository, shown = repository, repository.String()
+		if shown = repository.String(); !onOtherForge(repository) {
+			p.Repository = repository
+		}
 		if !strings.Contains(url, ":") {
 			url = repository.URL() + ".git"
 		}
@@ -62,7 +67,7 @@ func (p *Project) locate(ctx context.Context) error {
 	slices.SortStableFunc(remotes, func(a, b git.Remote) int { return cmp.Compare(rank(b), rank(a)) })
 	for _, remote := range remotes {
 		repository, err := ghsource.ParseRepository(remote.URL)
-		if err == nil && strings.Contains(remote.URL, ":") && !slices.ContainsFunc(otherForges, func(forge string) bool { return strings.Contains(repository.Host, forge) }) {
+		if err == nil && strings.Contains(remote.URL, ":") && !onOtherForge(repository) {
 			p.Repository = repository
 			break
 		}
