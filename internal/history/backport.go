@@ -125,7 +125,7 @@ func alike(a, b string) bool {
 }
 
 // resolve returns the changes that stand for the suspect: one for each original,
-// and the suspect itself if it has none, or work of its own.
+// and the suspect itself if it has none, has work of its own, or is a merge to account for.
 func (s *suspect) resolve(x outlook, facts *facts, inRange map[int]*Change) []*Change {
 	carrier := s.change
 	var changes []*Change
@@ -136,7 +136,7 @@ func (s *suspect) resolve(x outlook, facts *facts, inRange map[int]*Change) []*C
 			changes = append(changes, s.backportOf(n, x.landed(n), facts))
 		}
 	}
-	if len(s.originals) > 0 && !s.hasOwnWork {
+	if len(s.originals) > 0 && !s.hasOwnWork && carrier.Void == nil {
 		return changes
 	}
 	carrier.Title = cmp.Or(s.wording.ownTitle, carrier.Title)

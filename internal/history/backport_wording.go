@@ -20,10 +20,12 @@ var (
 	// aboutPicks is a change that mends or documents backports without being one.
 	aboutPicks = lazyre.New(`(?i)\b(?:bad|broken|wrong|failed|after|was|with|about|fix(?:es)?(?: the| a)?|add(?:s|ed)?(?: an?)?|document|support|allow|enable) +(?:\w+ )?` + pickWord + `|` + pickWord + ` (?:script|workflow|action|bot|label|command|process|policy|support|tool)`)
 	// pickLabel is a word for backporting that stands apart from the title's sentence.
-	pickLabel     = lazyre.New(`(?i)` + pickWord + `(?:\([^)]*\))?(?::| - | of |.* ` + pickTarget + `)`)
-	pickedAfter   = lazyre.New(`(?i)` + pickWord + `[: ]*(?:of |from )?(` + pickedList + `)(\.[\dx]|\w)?`)
-	pickedBefore  = lazyre.New(`(?i)#(\d{1,9}) ` + pickWord)
-	pickedInBody  = lazyre.New(`(?im)^[\s*>_-]*(?:this (?:PR |pull request )?(?:is )?)?(?:an? )?(?:automated |automatic |manual )?` + pickWord + `[: ]*(?:of |from |[0-9a-f]{7,40} from )?((?:PRs? |pull requests? )?#\d{1,9}\b(?:(?:[ ,&+]|and)*#\d{1,9}\b)*)`)
+	pickLabel    = lazyre.New(`(?i)` + pickWord + `(?:\([^)]*\))?(?::| - | of |.* ` + pickTarget + `)`)
+	pickedAfter  = lazyre.New(`(?i)` + pickWord + `[: ]*(?:of |from )?(` + pickedList + `)(\.[\dx]|\w)?`)
+	pickedBefore = lazyre.New(`(?i)#(\d{1,9}) ` + pickWord)
+	pickedInBody = lazyre.New(`(?im)^[\s*>_-]*(?:this (?:PR |pull request )?(?:is )?)?(?:an? )?(?:automated |automatic |manual )?` + pickWord + `[: ]*(?:of |from |[0-9a-f]{7,40} from )?((?:PRs? |pull requests? )?#\d{1,9}\b(?:(?:[ ,&+]|and)*#\d{1,9}\b)*)`)
+	// pickedByLink may point into another repository, or be a bot's own turn of phrase.
+	pickedByLink  = lazyre.New(`(?im)^[\s*>_-]*` + pickWord + `[: ]*(?:of |from )?https://\S+/pull/(\d{1,9})\b|generated from #(\d{1,9})\b.*` + pickWord)
 	pickedInRef   = lazyre.New(`(?i)(?:` + pickWord + `|\bbp|\bcp)(?:[-/_](?:of-)?#?|.*/pr-)(\d{1,9})($|-to-|[^\d.])`)
 	hashNumber    = lazyre.New(`(?:#|GH-)(\d{1,9})\b`)
 	anyNumber     = lazyre.New(`\d{1,9}`)
@@ -32,7 +34,9 @@ var (
 	pickBracket   = lazyre.New(`(?i)\s*[\[(][^\])]*` + pickWord + `[^\])]*[\])]`)
 	pickPhrase    = lazyre.New(`(?i)(?:PR ?)?(?:#\d+ )?(?:automated |manual )?` + pickWord + `(?:\([^)]*\))?[: ]*(?:(?:of |from )?` + pickedList + `(?:[ :,-]+|$)|of )?(?:` + pickTarget + `)?`)
 	trailingPlace = lazyre.New(`(?i) +` + pickTarget + `\W*$`)
-	copiedMerge   = lazyre.New(`(?i)^merge pull request #\d+.*|^from \S+/\S+$`)
+	// leftover is a prefix with nothing after it, or a title in parentheses.
+	leftover    = lazyre.New(`^\S+: *$|^ *\(([^()]*)\)$`)
+	copiedMerge = lazyre.New(`(?i)^merge pull request #\d+.*|^from \S+/\S+$`)
 )
 
 // backportWording is what a change says about being a backport.
@@ -69,9 +73,7 @@ func readBackport(change *Change) backportWording {
 	}
 	for _, body := range []string{change.Body, change.Landing.Body} {
 		if len(w.sure) == 0 && mentionsPick(body) {
-			for _, match := range pickedInBody().FindAllStringSubmatch(body, -1) {
-				w.marked, w.sure = true, append(w.sure, numbersIn(match[1])...)
-			}
+			w.readBody(body)
 		}
 	}
 	for _, commit := range change.Commits {
@@ -121,6 +123,15 @@ func (w *backportWording) readTitle() {
 	}
 }
 
+func (w *backportWording) readBody(body string) {
+	for _, match := range pickedInBody().FindAllStringSubmatch(body, -1) {
+		w.marked, w.sure = true, append(w.sure, numbersIn(match[1])...)
+	}
+	for _, match := range pickedByLink().FindAllStringSubmatch(body, -1) {
+		w.marked, w.likely = true, append(w.likely, number(match[1]+match[2]))
+	}
+}
+
 func (w *backportWording) readBranch(ref string, onlyFromBots bool) {
 	w.marked = w.marked || !onlyFromBots && pickMention().MatchString(ref)
 	match := pickedInRef().FindStringSubmatch(ref)
@@ -135,8 +146,8 @@ func (w *backportWording) readBranch(ref string, onlyFromBots bool) {
 
 func withoutPickWords(title string) string {
 	title = pickPhrase().ReplaceAllString(pickBracket().ReplaceAllString(title, ""), "")
-	title = strings.Trim(trailingPlace().ReplaceAllString(title, ""), " :-–,")
-	title = copiedMerge().ReplaceAllString(title, "")
+	title = leftover().ReplaceAllString(trailingPlace().ReplaceAllString(title, ""), "$1")
+	title = copiedMerge().ReplaceAllString(strings.Trim(title, " :-–,"), "")
 	if before, quoted, ok := strings.Cut(title, `"`); ok && strings.Index(quoted, `"`) == len(quoted)-1 && (before == "" || strings.HasSuffix(before, "] ")) {
 		title = before + strings.TrimSuffix(quoted, `"`)
 	}

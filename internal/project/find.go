@@ -37,11 +37,11 @@ func (f *Finder) OnGitHub(ctx context.Context, number int) ([]history.Sighting, 
 	if err != nil {
 		return nil, err
 	}
-	fixes, err := client.PullRequestsClosing(ctx, number)
+	numbers, err := client.PullRequestsClosing(ctx, number)
 	if err != nil {
 		return nil, err
 	}
-	numbers := append(fixes, number)
+	numbers = append(numbers, number) // it may be a pull request itself
 	prs, err := client.PullRequests(ctx, numbers)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,103 @@
+package git
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/relnotes/relnotes/internal/testrepo"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestOpenFromAFolderInside(t *testing.T) {
+	source := testrepo.New(t, t.TempDir())
+	source.Commit("Start", "a b/é/main.c")
+	repo := must(Open(t.Context(), filepath.Join(source.Dir, "a b", "é")))
+	if want := (Repo{Root: must(filepath.EvalSymlinks(source.Dir)), Prefix: "a b/é"}); *repo != want {
+		t.Errorf("got %+v, want %+v", *repo, want)
+	}
+}
+
+func TestLogSplitsMessagesAsPeopleTypeThem(t *testing.T) {
+	source := testrepo.New(t, t.TempDir())
+	source.Git("commit", "-q", "--allow-empty", "--allow-empty-message", "-m", "")
+	head := source.Commit("\nFix paging \r\nwithout a blank line\r\n\r\ncommit 0123\r\n")
+	commits := must((&Repo{Root: source.Dir}).Log(t.Context(), Walk{Include: []string{head}}))
+	if len(commits) != 2 || commits[1].Subject != "" || !slices.Equal(commits[0].Parents, []string{commits[1].ID}) {
+		t.Fatalf("got %+v", commits)
+	}
+	if got := commits[0]; got.Subject != "Fix paging" || got.Body != "without a blank line\n\ncommit 0123" {
+		t.Errorf("got %q and %q", got.Subject, got.Body)
+	}
+}
+
+func TestTagsLeadToCommits(t *testing.T) {
+	source := testrepo.New(t, t.TempDir())
+	head := source.Commit("Start")
+	source.Tag("light")
+	source.Git("tag", "-m", "Release", "annotated")
+	source.Git("tag", "-m", "Release", "nested", "annotated")
+	source.Git("tag", "-m", "No commit", "tree", "HEAD^{tree}")
+	got := map[string]string{}
+	for _, tag := range must((&Repo{Root: source.Dir}).Tags(t.Context())) {
+		got[tag.Name] = tag.Commit
+	}
+	if !maps.Equal(got, map[string]string{"light": head, "annotated": head, "nested": head}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestResolveTakesOnlyOneCommit(t *testing.T) {
+	source := testrepo.New(t, t.TempDir())
+	source.Commit("Start")
+	for _, revision := range []string{"", "--all", "^HEAD", "HEAD..HEAD", "HEAD~5", "HEAD^{tree}", "nothing", "main@{upstream}", "HEAD@{9}"} {
+		if id, err := (&Repo{Root: source.Dir}).Resolve(t.Context(), revision); err == nil {
+			t.Errorf("%q is %q", revision, id)
+		}
+	}
+}
+
+func TestChangesOfRootsAndMerges(t *testing.T) {
+	source := testrepo.New(t, t.TempDir())
+	root := source.Commit("Start", "A") // a name that looks like a status
+	merge := source.MergeWith(1, "Rename", func() {
+		source.Git("mv", "A", "é b")
+		source.Commit("Rename")
+	})
+	repo, got := &Repo{Root: source.Dir}, map[string][]File{}
+	commits := must(repo.Log(t.Context(), Walk{Include: []string{merge}}))
+	err := repo.Changes(t.Context(), commits, func(commit string, file File) { got[commit] = append(got[commit], file) })
+	if err != nil || !slices.Equal(got[root], []File{{"A", Added}}) || !slices.Equal(got[merge], []File{{"A", Deleted}, {"é b", Added}}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestObjects(t *testing.T) {
+	source := testrepo.New(t, t.TempDir())
+	source.Write("src/main 1", "text")
+	source.Commit("Start")
+	objects := must((&Repo{Root: source.Dir}).Objects(t.Context()))
+	defer objects.Close()
+	for name, want := range map[string]bool{"HEAD:": true, "HEAD:src": true, "HEAD:src/main 1": true, "HEAD:src/main 2": false, "HEAD:src/main 1/x": false, "nothing:": false} {
+		if objects.Exists(name) != want {
+			t.Errorf("%q exists: %t", name, !want)
+		}
+	}
+	for _, name := range []string{"HEAD:src", "HEAD:src/main 2", "HEAD:x\nHEAD:src/main 1"} {
+		if _, err := objects.File(name); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("%q: got %v", name, err)
+		}
+	}
+	if got := must(objects.File("HEAD:src/main 1")); string(got) != "text" {
+		t.Errorf("got %q", got)
+	}
+}

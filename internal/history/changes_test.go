@@ -1,0 +1,93 @@
+package history
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/relnotes/relnotes/internal/git"
+)
+
+func TestOneChangeForEachWayOfMerging(t *testing.T) {
+	f := newFixture(t)
+	f.MergeWith(1, "feat: add x", func() {
+		f.Commit("feat: add x")
+		f.Commit("Answer the review")
+	})
+	f.Commit("Squashed (#2)\n\n* First\n\n* Second")
+	f.Commit("Rebased (#3)", "a.c")
+	f.Commit("Test it (#3)", "b.c")
+	f.Commit("Plain")
+	f.wantChanges("v1.1.0", "#1 feat: add x", "#2 Squashed", "#3 Rebased", "Plain")
+	_, changes := f.read("v1.1.0")
+	if want := []git.File{{Path: "a.c", Status: git.Added}, {Path: "b.c", Status: git.Added}}; !slices.Equal(changes[2].Files, want) {
+		t.Errorf("the rebased pull request changed %v", changes[2].Files)
+	}
+}
+
+func TestCommitsThatShareAnIssueNumberStayApart(t *testing.T) {
+	f := newFixture(t)
+	f.Commit("Add a context flag (#7)")
+	f.Commit("Plain")
+	f.Commit("Log less with a context (#7)")
+	f.wantChanges("v1.1.0", "#7 Add a context flag", "Plain", "#7 Log less with a context")
+}
+
+func TestMergeWithoutAPullRequestShowsItsCommits(t *testing.T) {
+	f := newFixture(t)
+	f.branch("topic", "main")
+	f.Commit("Plain")
+	f.Merge(1, "One")
+	f.Git("checkout", "-q", "main")
+	f.later("merge", "-q", "--no-ff", "-m", "Merge branch 'topic'", "topic")
+	f.wantChanges("v1.1.0", "Plain", "#1 One", "Merge branch 'topic' [merge]")
+}
+
+func TestPullRequestsInsideAPullRequest(t *testing.T) {
+	f := newFixture(t)
+	f.MergeWith(103, "Bring in paging", func() {
+		f.Merge(101, "One")
+		f.Merge(102, "Two")
+	})
+	f.MergeWith(104, "From a fork", func() { f.Merge(1, "Numbered by the fork") })
+	f.MergeWith(105, "Fix an issue", func() { f.Commit("Fix an issue (#99)") })
+	f.wantChanges("v1.0.1", "#101 One", "#102 Two", "#103 Bring in paging [merge]", "#104 From a fork", "#105 Fix an issue")
+}
+
+func TestMergeOfDevelopHidesNothing(t *testing.T) {
+	f := newFixture(t)
+	f.branch("develop", "main")
+	f.Commit("Squashed (#1)")
+	f.Commit("Pushed straight to develop")
+	f.branch("dev", "main")
+	f.Commit("First try")
+	f.Git("checkout", "-q", "main")
+	f.later("merge", "-q", "--no-ff", "-m", "Merge pull request #2 from owner/develop\n\nDevelop", "develop")
+	f.later("merge", "-q", "--no-ff", "-m", "Merge pull request #3 from contributor-1/dev\n\nAdd paging", "dev")
+	f.wantChanges("v1.1.0", "#1 Squashed", "Pushed straight to develop", "#2 Develop [merge]", "#3 Add paging")
+}
+
+func TestSquashOfDevelopIsExpandedOnce(t *testing.T) {
+	f := newFixture(t)
+	f.Commit("Develop (#3)\n\n* One (#1)\n\n* Two (#2)")
+	f.Tag("v1.1.0")
+	f.Commit("Develop (#5)\n\n* One (#1)\n\n* Two (#2)\n\n* Four (#4)")
+	f.Tag("v1.2.0")
+	f.wantChanges("v1.1.0", "#1 One", "#2 Two", "#3 Develop [merge]")
+	f.wantChanges("v1.2.0", "#4 Four", "#5 Develop [merge]")
+}
+
+func TestMergeAfterTheTagIsAlreadyReleased(t *testing.T) {
+	f := newFixture(t)
+	f.MergeWith(1, "One", func() { f.release("v1.1.0") })
+	f.wantChanges("v1.2.0", "#1 One [already-released]")
+}
+
+func TestCoAuthors(t *testing.T) {
+	f := newFixture(t)
+	f.Commit("One (#1)\n\nCo-authored-by: contributor-2 <c2@example.org>\nCo-Authored-By: Contributor One <CONTRIBUTOR-1@example.org>")
+	_, changes := f.read("v1.1.0")
+	want := []git.Person{{Name: "contributor-1", Email: "contributor-1@example.org"}, {Name: "contributor-2", Email: "c2@example.org"}}
+	if got := changes[0].People(); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}

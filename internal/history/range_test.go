@@ -1,0 +1,106 @@
+package history
+
+import "testing"
+
+func (f *fixture) release(tags ...string) {
+	f.Commit("Work for " + tags[0])
+	f.Tag(tags...)
+}
+
+func TestStableVersionRollsUpItsPrereleases(t *testing.T) {
+	f := newFixture(t)
+	f.Merge(1, "One")
+	f.Tag("v2.0.0-rc.1")
+	f.Merge(2, "Two")
+	f.Tag("v2.0.0-rc.2", "v2.0.0")
+	f.wantChanges("v2.0.0", "#1 One", "#2 Two")
+	f.wantRange("v2.0.0-rc.1", "v1.0.0..v2.0.0-rc.1")
+	f.wantRange("v2.0.0-rc.2", "v2.0.0-rc.1..v2.0.0-rc.2")
+	f.config.Prereleases = "cumulative"
+	f.wantRange("v2.0.0-rc.2", "v1.0.0..v2.0.0-rc.2")
+}
+
+func TestNewestTagIsOnAnOldLine(t *testing.T) {
+	f := newFixture(t)
+	f.release("v2.0.0")
+	f.release("v2.1.0")
+	f.branch("release-1", "v1.0.0")
+	f.release("v1.0.1")
+	f.Commit("Fix the old line")
+	f.wantChanges("", "Fix the old line")
+	f.wantRange("v1.0.2", "v1.0.1..HEAD")
+	f.Git("checkout", "-q", "main")
+	f.Commit("Last")
+	f.wantChanges("", "Last")
+}
+
+func TestVersionsCompareAsNumbers(t *testing.T) {
+	f := newFixture(t)
+	f.release("v1.9.0")
+	f.release("v1.10.0")
+	f.wantRange("v1.10.0", "v1.9.0..v1.10.0")
+	f.wantRange("", "v1.10.0..HEAD")
+}
+
+func TestFirstReleaseHasAllHistory(t *testing.T) {
+	newFixture(t).wantChanges("v1.0.0", "Start")
+}
+
+func TestHotfixCountsOnlyOnceItIsMerged(t *testing.T) {
+	f := newFixture(t)
+	f.release("v1.1.0")
+	f.branch("hotfix", "v1.1.0")
+	f.release("v1.1.1")
+	f.Git("checkout", "-q", "main")
+	f.Git("merge", "-q", "--squash", "hotfix")
+	f.Commit("Squash the hotfix")
+	f.wantRange("v1.2.0", "v1.1.0..HEAD")
+	f.later("merge", "-q", "--no-edit", "hotfix")
+	f.wantRange("v1.2.0", "v1.1.1..HEAD")
+}
+
+func TestEveryTagIsOnAReleaseBranch(t *testing.T) {
+	f := newFixture(t)
+	for _, line := range []string{"1.1", "1.2"} {
+		f.Commit("Work on main before " + line)
+		f.branch("release-"+line, "main")
+		f.release("v" + line + ".0")
+		f.release("v" + line + ".1")
+		f.Git("checkout", "-q", "main")
+	}
+	f.Commit("Last")
+	f.wantRange("v1.2.0", "v1.1.0..v1.2.0")
+	f.wantRange("v1.2.1", "v1.2.0..v1.2.1")
+	f.wantChanges("", "Last")
+	f.Git("checkout", "-q", "release-1.1")
+	f.wantRange("", "v1.1.1..HEAD")
+}
+
+func TestGitFlowTagsCountOnDevelop(t *testing.T) {
+	f := newFixture(t)
+	f.branch("develop", "main")
+	for _, tag := range []string{"v1.1.0", "v1.1.1"} {
+		f.Commit("Work for " + tag)
+		f.Git("checkout", "-q", "main")
+		f.later("merge", "-q", "--no-ff", "--no-edit", "develop")
+		f.Tag(tag)
+		f.Git("checkout", "-q", "develop")
+	}
+	f.Commit("Last")
+	f.wantChanges("", "Last")
+}
+
+func TestTagsOnOneCommitAreOneRelease(t *testing.T) {
+	f := newFixture(t)
+	f.release("v1.1.0", "v1.1.1")
+	f.release("v1.2.0", "v0.102.0") // as Go modules get a v0 twin
+	f.wantRange("v1.1.0", "v1.0.0..v1.1.0")
+	f.wantRange("v1.1.1", "v1.0.0..v1.1.1")
+	f.wantRange("v1.2.0", "v1.1.1..v1.2.0")
+	f.wantRange("v0.102.0", "v1.1.1..v0.102.0")
+	h, components := f.open()
+	ranges, err := h.Ranges(t.Context(), components)
+	if err != nil || len(ranges) != 3 || ranges[1].SameAs[0].Name != "v1.1.0" {
+		t.Errorf("got the releases %v, %v", ranges, err)
+	}
+}

@@ -1,0 +1,80 @@
+package history
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// TestReverts lands each message as a squash. "|" starts its files, and "$1" is the first commit's id.
+func TestReverts(t *testing.T) {
+	const elsewhere = "\n\nThis reverts commit 0123456789012345678901234567890123456789."
+	for _, test := range []struct {
+		name    string
+		commits []string
+		listed  []int
+	}{
+		{"by id", []string{"Add x (#1)|a", "Revert \"Other words\" (#2)\n\nThis reverts commit $1.|b"}, nil},
+		{"by number", []string{"Add x (#1)|a", "Revert #1 (#2)|a"}, nil},
+		{"by title", []string{"Add x (#1)|a", `Revert "Add x" (#2)|a`}, nil},
+		{"by title after a rebase", []string{"Add x (#1)|a", `Revert "Add x" (#2)` + elsewhere + "|a"}, nil},
+		{"of a namesake", []string{"Add x (#1)|a", `Revert "Add x" (#2)` + elsewhere + "|b"}, []int{1, 2}},
+		{"of the latest namesake", []string{"Update (#1)|a", "Update (#2)|a", `Revert "Update" (#3)|a`}, []int{1}},
+		{"of released work", []string{"Add y (#10)|a", `Revert "Add x (#1)" (#11)` + elsewhere + "|a"}, []int{10, 11}},
+		{"of a revert", []string{"Add x (#1)|a", `Revert "Add x (#1)" (#2)|a`, `Revert "Revert "Add x (#1)" (#2)" (#3)|a`}, []int{1}},
+		{"three times", []string{"Add x (#1)|a", "Revert #1 (#2)|a", "Revert #2 (#3)|a", "Revert #3 (#4)|a"}, nil},
+		{"reapplied", []string{"Add x (#1)|a", `Revert "Add x (#1)" (#2)|a`, "Reapply \"Add x (#1)\" (#3)\n\nThis reverts commit $2.|a"}, []int{1}},
+		{"reapplied by title", []string{"Add x (#1)|a", `Revert "Add x (#1)" (#2)|a`, `Reapply "Add x (#1)" (#3)|a`}, []int{1}},
+		{"partial by its word", []string{"Add x (#1)|a", "Revert parts of x (#2)\n\nThis reverts commit $1.|a"}, []int{1, 2}},
+		{"partial by its files", []string{"Add x (#1)|a b c", "Revert the default of x (#2)\n\nThis reverts commit $1.|a"}, []int{1, 2}},
+		{"with new work", []string{"Add x (#1)|a", "Revert x and add y (#2)\n\nThis reverts commit $1.|a b"}, []int{2}},
+		{"of new and of released work", []string{"Add x (#1)|a", "Revert both (#2)\n\nThis reverts commit $1." + elsewhere + "|a"}, []int{2}},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			f := newFixture(t)
+			var ids []string
+			for i, commit := range test.commits {
+				message, files, _ := strings.Cut(strings.NewReplacer(ids...).Replace(commit), "|")
+				ids = append(ids, "$"+string(rune('1'+i)), f.Commit(message, strings.Fields(files)...))
+			}
+			_, changes := f.read("v1.1.0")
+			var listed []int
+			for _, change := range changes {
+				if change.Void == nil {
+					listed = append(listed, change.Number)
+				}
+			}
+			if !slices.Equal(listed, test.listed) {
+				t.Errorf("got %q, want %v listed", outline(changes), test.listed)
+			}
+		})
+	}
+}
+
+func TestRevertUnderAnotherTitle(t *testing.T) {
+	f := newFixture(t)
+	merge := f.Merge(1, "Add x")
+	f.MergeWith(2, "Roll back x", func() { f.later("revert", "--no-edit", merge+"^2") })
+	f.wantChanges("v1.1.0", "#1 Add x [reverted]", "#2 Roll back x [reverted]")
+}
+
+func TestRevertOfOneCommitOfSeveral(t *testing.T) {
+	f := newFixture(t)
+	merge := f.MergeWith(1, "Add x", func() {
+		f.Commit("Add x")
+		f.Commit("Turn x on")
+	})
+	f.later("revert", "--no-edit", merge+"^2")
+	f.wantChanges("v1.1.0", "#1 Add x", `Revert "Turn x on"`)
+}
+
+func TestBackportedRevertCancelsTheBackport(t *testing.T) {
+	f := newFixture(t)
+	added := f.Merge(10, "Add x") + "^2"
+	reverted := f.MergeWith(11, "Roll back x", func() { f.later("revert", "--no-edit", added) }) + "^2"
+	f.branch("release-1.0", "v1.0.0")
+	f.MergeWith(20, "Backport #10", func() { f.pick(added) })
+	f.MergeWith(21, "Backport #11", func() { f.pick(reverted) })
+	f.Tag("v1.0.1")
+	f.wantChanges("v1.0.1", "#10 via #20 Add x [reverted]", "#11 via #21 Roll back x [reverted]")
+}
