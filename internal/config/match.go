@@ -28,7 +28,7 @@ func (g Glob) clean() string {
 // Folder is the part of the pattern before its first wildcard; "" is the top.
 func (g Glob) Folder() string {
 	folder := g.clean()
-	if strings.ContainsAny(folder, "*?[{") {
+	if isPattern(folder) {
 		folder, _ = doublestar.SplitPattern(folder)
 	}
 	if folder == "." {
@@ -39,12 +39,13 @@ func (g Glob) Folder() string {
 
 // Matches reports whether file is what the pattern names, or lies under it.
 func (g Glob) Matches(file string) bool {
-	return NewPathSet([]Glob{g}).Has(file)
+	name := g.clean()
+	return isUnder(file, name) || isPattern(name) && matchesPattern(name, file)
 }
 
 // MatchesAny reports whether one of globs matches file.
 func MatchesAny(globs []Glob, file string) bool {
-	return NewPathSet(globs).Has(file)
+	return slices.ContainsFunc(globs, func(g Glob) bool { return g.Matches(file) })
 }
 
 // PathSet is globs made ready for many files.
@@ -56,10 +57,8 @@ func NewPathSet(globs []Glob) PathSet {
 	for _, glob := range globs {
 		name := glob.clean()
 		set.names = append(set.names, name) // a folder may really be called "[id]"
-		if name == "." {
-			set.patterns = append(set.patterns, "**")
-		} else if strings.ContainsAny(name, "*?[{") {
-			set.patterns = append(set.patterns, name, name+"/**")
+		if isPattern(name) {
+			set.patterns = append(set.patterns, name)
 		}
 	}
 	return set
@@ -71,11 +70,21 @@ func (s PathSet) Empty() bool { return len(s.names) == 0 }
 // Has reports whether one of the globs matches file.
 func (s PathSet) Has(file string) bool {
 	for _, name := range s.names {
-		if (len(file) == len(name) || len(file) > len(name) && file[len(name)] == '/') && file[:len(name)] == name {
+		if isUnder(file, name) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(s.patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) })
+	return slices.ContainsFunc(s.patterns, func(pattern string) bool { return matchesPattern(pattern, file) })
+}
+
+func isUnder(file, name string) bool {
+	return (len(file) == len(name) || len(file) > len(name) && file[len(name)] == '/') && file[:len(name)] == name || name == "."
+}
+
+func isPattern(name string) bool { return strings.ContainsAny(name, "*?[{") }
+
+func matchesPattern(pattern, file string) bool {
+	return doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file)
 }
 
 // Pattern is a regular expression in Go's syntax.

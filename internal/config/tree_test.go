@@ -37,6 +37,7 @@ func TestProviders(t *testing.T) {
 		{"singular", "provider/azure provider/coredns", "Azure, CoreDNS"},
 		{"unnamed", "drivers/vsphere drivers/openstack drivers/metal", "Metal, OpenStack, vSphere"},
 		{"mixed", "pkg/aws pkg/gce pkg/cache pkg/log pkg/queue", "AWS, GCE"},
+		{"alike", "awsmodel gcemodel domodel network x/provider-azure x/provider-gcp x/leaks x/azureutil", "AWS, DigitalOcean, GCE, Azure, GCP"},
 		{"one-cloud", "pkg/aws pkg/cache", ""},
 		{"terraform", "internal/provider/validators internal/provider/modifiers", ""},
 		{"side", "vendor/providers/aws vendor/providers/gce docs/providers/aws docs/providers/gce .github/aws .github/gce", ""},
@@ -82,6 +83,12 @@ func TestMergeAreas(t *testing.T) {
 	want := []config.Area{at("aws", "p/aws"), at("Bare metal", "p/metal"), {Name: "GCE", Paths: []config.Glob{"p/gce", "q/gce"}}}
 	if !reflect.DeepEqual(got, want) || configured[0].Paths != nil {
 		t.Errorf("got %+v, want %+v and the configured areas unchanged", got, want)
+	}
+}
+
+func TestMergeAreasJoinsNamesOfOneCloud(t *testing.T) {
+	if got := config.MergeAreas(nil, []config.Area{config.DetectedArea("gce"), config.DetectedArea("gcp")}); len(got) != 1 || got[0].Name != "GCE" {
+		t.Errorf("got %+v, want GCE alone", got)
 	}
 }
 

@@ -3,6 +3,7 @@ package mdtext_test
 import (
 	"bytes"
 	"html"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -23,6 +24,7 @@ var (
 	// GitHub looks for mentions in the HTML's text, outside code and links.
 	quietElement = regexp.MustCompile(`(?s)<code[ >].*?</code>|<a .*?</a>`)
 	tag          = regexp.MustCompile(`<[^>]*>`)
+	spanMarks    = strings.NewReplacer("`", "", "<", "", ">", "")
 	liveMention  = regexp.MustCompile(`(?:^|\W)@[A-Za-z0-9]`)
 )
 
@@ -34,14 +36,14 @@ func checkItem(t *testing.T, entry changelog.Entry) string {
 	context := parser.NewContext()
 	document := gfm.Parser().Parse(text.NewReader(source), parser.WithContext(context))
 	if list := document.FirstChild(); document.ChildCount() != 1 || list.Kind() != ast.KindList || list.ChildCount() != 2 {
-		t.Fatalf("not one list item:\n%s", source)
+		t.Fatalf("not one list item: %q", source)
 	}
 	if len(context.References()) > 0 {
-		t.Fatalf("a link definition:\n%s", source)
+		t.Fatalf("a link definition: %q", source)
 	}
 	_ = ast.Walk(document, func(node ast.Node, _ bool) (ast.WalkStatus, error) {
 		if kind := node.Kind(); kind == ast.KindHeading || kind == ast.KindHTMLBlock || kind == ast.KindRawHTML {
-			t.Fatalf("a %s:\n%s", kind, source)
+			t.Fatalf("a %s: %q", kind, source)
 		}
 		return ast.WalkContinue, nil
 	})
@@ -50,7 +52,7 @@ func checkItem(t *testing.T, entry changelog.Entry) string {
 		t.Fatal(err)
 	}
 	if liveMention.MatchString(tag.ReplaceAllString(quietElement.ReplaceAllString(page.String(), " "), " ")) {
-		t.Fatalf("a mention:\n%s\n%s", source, &page)
+		t.Fatalf("a mention: %q", source)
 	}
 	return page.String()
 }
@@ -59,15 +61,44 @@ func FuzzPlain(f *testing.F) {
 	for _, c := range plainCases {
 		f.Add(c.text)
 	}
+	f.Fuzz(checkPlain)
+}
+
+func checkPlain(t *testing.T, title string) {
+	t.Helper()
 	// Code spans and autolinks lose their marks, and may gain or lose a space.
-	marks := strings.NewReplacer("`", "", "<", "", ">", "")
-	visible := func(text string) string { return strings.Join(strings.Fields(marks.Replace(text)), "") }
-	f.Fuzz(func(t *testing.T, title string) {
-		page := checkItem(t, changelog.Entry{Text: mdtext.Plain(title)})
-		if got, want := visible(html.UnescapeString(tag.ReplaceAllString(page, ""))), visible(mdtext.Printable(title))+"#1next"; got != want {
-			t.Fatalf("%q shows as %q, want %q", mdtext.Plain(title), got, want)
+	visible := func(text string) string { return strings.Join(strings.Fields(spanMarks.Replace(text)), "") }
+	page := checkItem(t, changelog.Entry{Text: mdtext.Plain(title)})
+	if got, want := visible(html.UnescapeString(tag.ReplaceAllString(page, ""))), visible(mdtext.Printable(title))+"#1next"; got != want {
+		t.Fatalf("%q shows as %q, want %q", mdtext.Plain(title), got, want)
+	}
+}
+
+// Bytes chosen at random seldom make Markdown, so this joins its pieces.
+func TestNotesOfMarkdownPieces(t *testing.T) {
+	pieces := []string{
+		"\n", "\n", "\n\n", " ", "  ", "    ", "\t", "- ", "1. ", "> ", "# ", "```", "~~~", "`", "``", "\\", "*", "_", "-", "---", "=", "|", ":",
+		"a", "@a", "@", "<b>", "<", "<!--", "[", "]", "](", ")", "!", "&#64;", "http://a.b/", "www.a.b", "\"", "\u00a0",
+	}
+	random := rand.New(rand.NewPCG(5, 6))
+	text := func() string {
+		var joined strings.Builder
+		for range random.IntN(20) {
+			joined.WriteString(pieces[random.IntN(len(pieces))])
 		}
-	})
+		return joined.String()
+	}
+	for range 5000 {
+		checkPlain(t, text())
+		checkNote(t, text(), text())
+	}
+}
+
+func checkNote(t *testing.T, note, migration string) {
+	t.Helper()
+	if note = mdtext.Note(note); note != "" {
+		checkItem(t, changelog.Entry{Text: note, Migration: mdtext.Note(migration)})
+	}
 }
 
 func FuzzNote(f *testing.F) {
@@ -75,9 +106,5 @@ func FuzzNote(f *testing.F) {
 		f.Add(c.text, "")
 		f.Add("- Text", c.text)
 	}
-	f.Fuzz(func(t *testing.T, note, migration string) {
-		if note = mdtext.Note(note); note != "" {
-			checkItem(t, changelog.Entry{Text: note, Migration: mdtext.Note(migration)})
-		}
-	})
+	f.Fuzz(checkNote)
 }

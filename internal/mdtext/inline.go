@@ -81,7 +81,7 @@ func inline(line string, plain bool) string {
 		case text[0] == '`' && strings.HasSuffix(out.String(), "`"):
 			out.WriteByte(' ') // touching backticks would read as one longer run
 		}
-		s.wordHasMarkup = text != " " && (s.wordHasMarkup || text == "@" || length > 1)
+		s.wordHasMarkup = text != " " && (s.wordHasMarkup || text == "@" || length > 1 || strings.HasPrefix(line[at:], "www."))
 		out.WriteString(text)
 		at += length
 	}
@@ -150,8 +150,6 @@ func markdownToken(rest string, inLink bool) (int, string) {
 			return len(target), target
 		}
 		return 2, `]\(`
-	case strings.HasPrefix(rest, "]:"): // a link definition would reach the whole file
-		return 2, `]\:`
 	}
 	return 1, rest[:1]
 }

@@ -11,9 +11,10 @@ import (
 var (
 	fenceOpening = lazyre.New("^\\s*(```+|~~~+)\\s*([^`]*)$")
 	containers   = lazyre.New(`^(?:\s*(?:>|[-+*]\s|\d{1,9}[.)]\s))*\s*`)
-	sectionMark  = lazyre.New(`^(?:#+(?:\s|$)|[-=*_][-=*_\s]*$|~~~)`)
+	sectionMark  = lazyre.New(`^(?:#+(?:\s|$)|[-=*_][-=*_\s]*$|~~~|(?:\+|\d{1,9}[.)])$)`)
 	listItem     = lazyre.New(`^\s*(?:[-+*]|\d{1,9}[.)])\s`)
 	tableRule    = lazyre.New(`^[\s|:-]*-[\s|:-]*$`)
+	definition   = lazyre.New(`^\[(?:[^\]\\]|\\.)*(?:\]:|\\?$)`)
 	language     = lazyre.New(`^[\w+-]+`)
 	starBullet   = lazyre.New(`^(\s*)[*+](\s)`)
 )
@@ -138,7 +139,16 @@ func prose(line string) string {
 	if sectionMark().MatchString(text) {
 		return prefix + Plain(text)
 	}
-	return prefix + inline(text, false)
+	if text = inline(text, false); mayDefineLink(text) {
+		return prefix + inline(`\`+line[len(prefix):], false)
+	}
+	return prefix + text
+}
+
+// mayDefineLink reports whether text opens a label that ends in "]:", or on a later line.
+// A definition would reach the whole file, and it takes no notice of code spans.
+func mayDefineLink(text string) bool {
+	return strings.HasPrefix(text, "[") && definition().MatchString(text)
 }
 
 func blankLine(lines []string) []string {

@@ -41,8 +41,9 @@ func providersOf(scope Scope, titles []title) []provider {
 	return providers
 }
 
-func (p provider) isIn(words map[string]bool) bool {
-	return slices.ContainsFunc(p.keys, func(key string) bool { return words[key] })
+// isIn reports whether words name the provider. A name as short as "do" needs to stand as a scope.
+func (p provider) isIn(words map[string]bool, asScope bool) bool {
+	return slices.ContainsFunc(p.keys, func(key string) bool { return words[key] && (asScope || len(key) > 2) })
 }
 
 func (r *rules) area(s *subject) (config.Area, string) {
@@ -141,15 +142,15 @@ func (r *rules) providerOf(file string) int {
 // areasInTitle returns the areas that the title names and the files don't speak against.
 // Where no provider's source changed, a name counts as a scope, or with some file to back it.
 func (r *rules) areasInTitle(s *subject, touched map[int]int) []config.Area {
-	words := wordKeys(s.title.text)
+	words, scopes := wordKeys(s.title.text), wordKeys(strings.TrimSuffix(s.title.text, s.title.bare))
 	var named []config.Area
 	for at, p := range r.providers {
-		if !p.isIn(words) {
+		asScope := p.isIn(scopes, true)
+		if !asScope && !p.isIn(words, false) {
 			continue
 		}
-		asScope := func(sc scope) bool { return p.isIn(wordKeys(sc.name)) }
 		backs := func(f classifiedFile) bool { return f.class != dependency && p.isInPath(f.path) }
-		if touched[at] > 0 || len(touched) == 0 && (p.wordsSuffice || slices.ContainsFunc(s.title.scopes, asScope) || slices.ContainsFunc(s.files, backs)) {
+		if touched[at] > 0 || len(touched) == 0 && (asScope || p.wordsSuffice || slices.ContainsFunc(s.files, backs)) {
 			named = append(named, p.Area)
 		}
 	}
@@ -158,7 +159,7 @@ func (r *rules) areasInTitle(s *subject, touched map[int]int) []config.Area {
 
 func (p provider) isInPath(file string) bool {
 	file = config.Key(file)
-	return slices.ContainsFunc(p.keys, func(key string) bool { return strings.Contains(file, key) })
+	return slices.ContainsFunc(p.keys, func(key string) bool { return len(key) > 2 && strings.Contains(file, key) })
 }
 
 // wordKeys returns the keys of each word and pair of words, so that "Cluster API" finds "clusterapi".

@@ -10,7 +10,7 @@ import (
 )
 
 var clouds = []config.Area{
-	{Name: "AWS", Paths: []config.Glob{"cloud/aws"}, Labels: []string{"ec2"}},
+	{Name: "AWS", Paths: []config.Glob{"cloud/aws"}, Labels: []string{"ec2"}, Words: []string{"as"}},
 	{Name: "Cluster API", Paths: []config.Glob{"cloud/clusterapi"}, Words: []string{"capi"}},
 	{Name: "GCE", Paths: []config.Glob{"cloud/gce*"}},
 }
@@ -39,6 +39,8 @@ func TestArea(t *testing.T) {
 		{pr{title: "Do as AWS does", files: "cloud/gce/a.go"}, "GCE"},
 		{pr{title: "Do as AWS does"}, "General"},
 		{pr{title: "Compare AWS groups", files: "compare/aws_groups.go"}, "AWS"},
+		{pr{title: "Treat it as gone", files: "cloud/aws/a.go cloud/gce/a.go"}, "General"},
+		{pr{title: "as: sort groups"}, "AWS"},
 		{pr{title: "[capi] Compare groups"}, "Cluster API"},
 	} {
 		if got := entryOf(t, notes.Scope{Areas: clouds}, c.pr).Area; got != c.want {

@@ -117,10 +117,10 @@ func TestAgreementWithAzurerm(t *testing.T) {
 		}
 	}
 	t.Logf("%d releases", releases)
-	strict.atLeast(t, "same kind, improvements as changed", 0.4)
-	asAdditions.atLeast(t, "same kind, improvements as added", 0.6)
-	lenient.atLeast(t, "same kind, improvements as either", 2.0/3)
-	listed.atLeast(t, "listed", 0.98)
+	strict.atLeast(t, "same kind, improvements as changed", 0.45)
+	asAdditions.atLeast(t, "same kind, improvements as added", 0.65)
+	lenient.atLeast(t, "same kind, improvements as either", 0.8)
+	listed.atLeast(t, "listed", 0.99)
 }
 
 // phpa's changelog cites no pull requests, so an entry agrees if its release has a heading of its kind.
