@@ -3,6 +3,7 @@
 package mdtext
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,10 +20,12 @@ var (
 	blockStart = lazyre.New(`^(?:#+(?: |$)|[-+](?: |$)|>|-[- ]*$|=+$|~~~|\d{1,9}[.)](?: |$))`)
 )
 
+var everydayEntities = []string{"&amp;", "&lt;", "&gt;", "&quot;", "&nbsp;"}
+
 // Plain returns one line of Markdown that shows text as it was typed. Code spans are kept.
 func Plain(text string) string {
 	line := inline(strings.Join(strings.Fields(Printable(text)), " "), true)
-	if line == "" || !strings.Contains("#-+>=~0123456789", line[:1]) {
+	if line == "" || !strings.ContainsAny(line[:1], "#-+>=~0123456789") {
 		return line
 	}
 	if marker := blockStart().FindString(line); marker != "" {
@@ -110,7 +113,7 @@ func (s *scanner) token(at int) (int, string) {
 		return 1, `\<`
 	case '&':
 		// An entity can spell "@", so only the everyday ones pass.
-		if name := entity().FindString(rest); name != "" && (s.plain || !strings.Contains("&amp;&lt;&gt;&quot;&nbsp;", name)) {
+		if name := entity().FindString(rest); name != "" && (s.plain || !slices.Contains(everydayEntities, name)) {
 			return 1, `\&`
 		}
 	case 'h':
@@ -129,7 +132,7 @@ func (s *scanner) token(at int) (int, string) {
 func (s *scanner) plainByte(at int, before rune) string {
 	char := s.line[at : at+1]
 	after, _ := utf8.DecodeRuneInString(s.line[at+1:])
-	if strings.Contains(`\*[]`, char) || strings.Contains(s.paired, char) || char == "_" && (!isWord(before) || !isWord(after)) {
+	if strings.ContainsAny(char, `\*[]`) || strings.Contains(s.paired, char) || char == "_" && (!isWord(before) || !isWord(after)) {
 		return `\` + char
 	}
 	return char

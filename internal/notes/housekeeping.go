@@ -60,7 +60,7 @@ var housekeepingTitles = []struct {
 var (
 	titleTopics = [fileClasses]phrases{
 		testFile: listOf("test, tests, testing, unit test+, e2e test+, acceptance test+"),
-		docsFile: listOf("document, docs, documentation, readme, update docs, update documentation, update readme"),
+		docsFile: listOf("document, docs, documentation, readme"),
 	}
 	// userFacing words keep a change listed whatever else its wording says.
 	userFacing = listOf("flag+, option+, api, param+, parameter+, field+, metric+, config*, annotation+, label+, public, exported, crash, panic, bug, support, allow")
@@ -117,8 +117,10 @@ func housekeepingFiles(s *subject, words wording, quiet bool) (reason, rule stri
 		return "", ""
 	}
 	// Moving tests or rewriting docs may touch source files too.
+	twoWords := words.first(2) == words && len(words) > 1
 	for class, topic := range titleTopics {
-		if counts[class]*2 >= len(s.files) && counts[class] > 1 && topic.opening(words) != "" {
+		about := topic.opening(words) != "" || twoWords && topic.opening(words.afterWord()) != ""
+		if about && counts[class]*2 >= len(s.files) && counts[class] > 1 {
 			return classReasons[class], "it has no written note, and both its title and half or more of its files are about " + strings.TrimSuffix(classReasons[class], "-only")
 		}
 	}

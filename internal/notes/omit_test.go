@@ -24,7 +24,7 @@ func checkOmissions(t *testing.T, scope notes.Scope, cases map[string][]pr) {
 
 func TestOmissionsByFiles(t *testing.T) {
 	checkOmissions(t, notes.Scope{}, map[string][]pr{
-		notes.DocsOnly:   {{files: "README.MD docs/conf.py a_test.go"}, {files: "pkg/examples/main.go"}, {files: "website/a.tsx"}, {files: "CHANGELOG.md"}},
+		notes.DocsOnly:   {{files: "README.MD docs/conf.py a_test.go"}, {files: "pkg/examples/main.go"}, {files: "website/a.tsx"}, {files: "CHANGELOG.md"}, {title: "v2 docs", files: "a.md b.md a.go"}},
 		notes.TestsOnly:  {{files: "a_test.go pkg/testdata/a.json"}, {files: "spec/helper.rb"}, {title: "Test the network", files: "a.go b.go a_test.go b_test.go"}},
 		notes.CIOnly:     {{files: ".github/workflows/ci.yml .golangci.yml"}, {files: "hack/verify.sh"}},
 		notes.OwnersOnly: {{files: "docs/OWNERS .github/CODEOWNERS"}},
