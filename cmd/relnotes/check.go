@@ -74,8 +74,6 @@ func (a *app) check(ctx context.Context, options checkOptions) error {
 	}
 	if c := checked.Candidate; notes.Range.Unreleased() && c.Version != "" {
 		a.noticef("checking them as %s", c.TagPrefix+c.Version)
-	} else if c.Version == "" {
-		a.warn("no version was checked, since `relnotes next` has none to suggest; give a VERSION")
 	}
 	if checked.Go.Packages > 0 {
 		a.noticef("compared the exported API and flags of %s; behaviour, constants' values, dependencies and flags named at run time can't be seen",

@@ -104,7 +104,7 @@ func (e editing) learnDraft(editor string) error {
 	if err != nil {
 		return err
 	}
-	kept := fmt.Sprintf("the draft is kept in %s; go on from it with `relnotes edit %s`", draft, strings.TrimSpace(e.notes.Release.Tag+" --file "+draft))
+	kept := fmt.Sprintf("the draft is kept in %s; go on from it with `%s`", draft, e.resumeCommand(draft))
 	var text string
 	var whole bool
 	if err = e.runEditor(editor, draft); err == nil {
@@ -124,6 +124,21 @@ func (e editing) learnDraft(editor string) error {
 		return nil
 	}
 	return os.Remove(draft)
+}
+
+// resumeCommand reads a kept draft as this run would have.
+func (e editing) resumeCommand(draft string) string {
+	words := []string{"relnotes edit"}
+	if e.notes.Release.Tag != "" {
+		words = append(words, e.notes.Release.Tag)
+	}
+	if e.options.Component != "" {
+		words = append(words, "--component", e.notes.Range.Component.Flag())
+	}
+	if e.layout != e.opened.Config.Layout {
+		words = append(words, "--layout", string(e.layout))
+	}
+	return strings.Join(append(words, "--file", draft), " ")
 }
 
 func (e editing) writeDraft() (path string, err error) {

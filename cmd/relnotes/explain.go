@@ -96,7 +96,10 @@ func isChange(change *history.Change, name string) bool {
 	if number, ok := prNumber(name); ok && change.Is(number) {
 		return true
 	}
-	const shortestID = 7
+	shortestID := 4 // as in git
+	if _, isNumber := prNumber(name); isNumber {
+		shortestID = mdtext.ShortCommit
+	}
 	return len(name) >= shortestID && slices.ContainsFunc(change.Messages(), func(c *git.Commit) bool { return strings.HasPrefix(c.ID, strings.ToLower(name)) })
 }
 
@@ -117,7 +120,7 @@ func explainText(decisions []*notes.Decision, additions []overrides.Effect) stri
 		var block strings.Builder
 		fmt.Fprintf(&block, "%s %s\n", d.Change.Name(), oneLine(d.Change.Title))
 		table := tabwriter.NewWriter(&block, 0, 0, 2, ' ', 0)
-		fmt.Fprintf(table, "  found\t%s (%s)\n", d.Change.Landing.ID[:7], d.Change.Found)
+		fmt.Fprintf(table, "  found\t%s (%s)\n", d.Change.Landing.ID[:mdtext.ShortCommit], d.Change.Found)
 		for _, reason := range d.Reasons {
 			fmt.Fprintf(table, "  %s\t%s (%s)\n", reason.Topic, oneLine(reason.Value), oneLine(reason.Rule))
 		}

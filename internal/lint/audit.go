@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
@@ -237,7 +236,7 @@ func (a *Audit) checkCompleteness(evidence Evidence) (findings []Finding) {
 		}
 		cited[entry.PRs[0]] = true // once for a pull request with several entries
 		summary, _, _ := strings.Cut(entry.Text, "\n")
-		findings = append(findings, missingPR.Findingf("#%d is in %s but not in the notes: %s; add it, or hide it with `relnotes edit`", entry.PRs[0], a.name(), strconv.Quote(summary)))
+		findings = append(findings, missingPR.Findingf("#%d is in %s but not in the notes: \"%s\"; add it, or hide it with `relnotes edit`", entry.PRs[0], a.name(), summary))
 	}
 	if len(findings) > 0 && numbersIn(a.written.Body) == nil && len(a.written.Items) > 0 {
 		uncited := missingPR.Findingf("the notes cite no pull request, so what they leave out can't be told; compare them with `relnotes generate`")

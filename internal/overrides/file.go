@@ -12,8 +12,8 @@ import (
 	"github.com/relnotes/relnotes/internal/mdtext"
 )
 
-// FormatVersion is the newest format that this build reads, and the one it writes.
-const FormatVersion = 1
+// formatVersion is the newest format that this build reads, and the one it writes.
+const formatVersion = 1
 
 // File is the edits to one release. A nil pointer leaves its part as generated.
 type File struct {
@@ -54,11 +54,6 @@ func (m Markdown) String() string {
 	return strings.TrimLeft(strings.TrimRight(mdtext.Printable(string(m)), " \t\n"), "\n")
 }
 
-// Empty reports whether the file changes nothing.
-func (f File) Empty() bool {
-	return reflect.DeepEqual(f, File{Version: f.Version})
-}
-
 // Validate refuses an entry that names no change, or adds one without words.
 func (e Entry) Validate() error {
 	switch {
@@ -84,8 +79,8 @@ func (s Section) Validate() error {
 }
 
 func checkVersion(name string, version int) error {
-	if version > FormatVersion {
-		return fmt.Errorf("%s has format version %d, and this relnotes reads up to %d; upgrade relnotes", name, version, FormatVersion)
+	if version > formatVersion {
+		return fmt.Errorf("%s has format version %d, and this relnotes reads up to %d; upgrade relnotes", name, version, formatVersion)
 	}
 	return nil
 }

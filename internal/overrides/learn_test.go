@@ -2,6 +2,7 @@ package overrides
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +10,8 @@ import (
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/render"
 )
+
+func isEmpty(file File) bool { return reflect.DeepEqual(file, File{Version: file.Version}) }
 
 func TestLearnStoresOnlyTheDifference(t *testing.T) {
 	const leak, dryRuns = "- Fix a leak. #2\n", "- Add dry runs. #1\n"
@@ -123,7 +126,7 @@ hide:
 func TestUndoingEveryEditLeavesNothing(t *testing.T) {
 	previous := parsed(t, "intro: Hi.\nentries:\n- {for: 2, text: Other., area: AWS}\n- {by-hand: true, text: More.}\nhide: 1\norder: abc1234\nareas: Azure\nimages: []")
 	learned, err := Learn(sample(), previous, draftOf(t, sample(), ""), "")
-	if err != nil || !learned.File.Empty() {
+	if err != nil || !isEmpty(learned.File) {
 		t.Errorf("learned %+v, %v", learned.File, err)
 	}
 }

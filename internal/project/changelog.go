@@ -1,11 +1,9 @@
 package project
 
 import (
+	"cmp"
 	"context"
-	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,11 +18,7 @@ var changelogNames = []string{DefaultChangelog, "CHANGELOG.markdown", "CHANGES.m
 
 // ChangelogIn returns the name of the changelog in a folder on disk, or "" if it has none.
 func ChangelogIn(dir string) string {
-	entries, _ := os.ReadDir(dir) // a folder that can't be read has none
-	var names []string
-	for _, entry := range slices.DeleteFunc(entries, fs.DirEntry.IsDir) {
-		names = append(names, entry.Name())
-	}
+	names, _ := filesIn(dir) // a folder that can't be read has none
 	return changelogAmong(names)
 }
 
@@ -55,26 +49,8 @@ func (p *Project) ChangelogName(component *history.Component) (string, error) {
 	if owner != nil && owner != component && component.Name != "" {
 		return path.Join(folder, "CHANGELOG-"+strings.NewReplacer("/", "-", "@", "").Replace(component.Name)+".md"), nil
 	}
-	name, err := p.changelogOf(folder)
-	if name == "" {
-		name = DefaultChangelog
-	}
-	return path.Join(folder, name), err
-}
-
-func (p *Project) changelogOf(folder string) (string, error) {
-	if !p.Git.Bare {
-		return ChangelogIn(filepath.Join(p.Git.Root, filepath.FromSlash(folder))), nil
-	}
-	entries, err := p.objects.Tree("HEAD:" + folder)
-	if err != nil && !notFound(err) {
-		return "", err
-	}
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name)
-	}
-	return changelogAmong(names), nil
+	names, err := p.list(folder)
+	return path.Join(folder, cmp.Or(changelogAmong(names), DefaultChangelog)), err
 }
 
 // folderOwner returns the folder's main or unnamed component, else the one with most releases.

@@ -31,7 +31,9 @@ func (p *Project) Check(ctx context.Context, n *Notes, file string, each bool) (
 		return checked, err
 	}
 	if n.Range.Unreleased() {
-		c.Version, _ = nextVersion(c, n.Range.Component) // with no version to hold, the sources can still be compared
+		if c.Version, err = p.nextVersion(ctx, c, n.Range); err != nil { // the sources can still be compared
+			p.options.Warn("no version was checked: " + err.Error())
+		}
 	}
 	checked = Checked{Candidate: c, Findings: lint.Gate(c, severities)}
 	if n.Range.From.Commit == "" || !severities.WantsGoBreaks() {

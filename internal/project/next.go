@@ -44,11 +44,7 @@ func (p *Project) Next(ctx context.Context, n *Notes, file, pre string) (next Ne
 	if len(c.Entries()) == 0 {
 		return next, NoNext("there is nothing to release; `relnotes explain` shows what was left out")
 	}
-	component := n.Range.Component
-	if c.Version, err = nextVersion(c, component); err != nil {
-		return next, err
-	}
-	if c.Version, err = p.atLeastPrereleased(ctx, n.Range, c.Version); err != nil {
+	if c.Version, err = p.nextVersion(ctx, c, n.Range); err != nil {
 		return next, err
 	}
 	if pre != "" {
@@ -57,14 +53,23 @@ func (p *Project) Next(ctx context.Context, n *Notes, file, pre string) (next Ne
 		}
 	}
 	severities, err := p.Severities()
-	next.Tag, next.Findings = component.TagFor(c.Version), lint.Gate(c, severities)
+	next.Tag, next.Findings = n.Range.Component.TagFor(c.Version), lint.Gate(c, severities)
 	next.Bump, next.Deciding = c.Deciding()
 	return next, err
 }
 
-// nextVersion is the policy's choice among the versions that are still free. Tags on
+// nextVersion is the stable version for unreleased changes, or NoNext.
+func (p *Project) nextVersion(ctx context.Context, c lint.Candidate, r history.Range) (string, error) {
+	version, err := freeVersion(c, r.Component)
+	if err != nil {
+		return "", err
+	}
+	return p.atLeastPrereleased(ctx, r, version)
+}
+
+// freeVersion is the policy's choice among the versions that are still free. Tags on
 // other branches may have taken some: a maintenance branch can only have patches.
-func nextVersion(c lint.Candidate, component *history.Component) (string, error) {
+func freeVersion(c lint.Candidate, component *history.Component) (string, error) {
 	wanted, err := c.Policy.Next(c.Previous, c.Entries())
 	if err != nil {
 		return "", fmt.Errorf("%w; choose the version yourself", err)

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/history"
 	"github.com/relnotes/relnotes/internal/overrides"
-	"github.com/relnotes/relnotes/internal/textfile"
 )
 
 // layer is a file that a release inherits.
@@ -125,7 +123,7 @@ func (p *Project) listOverrides() error {
 		return nil
 	}
 	names, err := p.list(overrides.Folder)
-	if err != nil && !notFound(err) {
+	if err != nil {
 		return err
 	}
 	files := map[string]string{}
@@ -139,29 +137,6 @@ func (p *Project) listOverrides() error {
 	}
 	p.overrideFiles = files
 	return nil
-}
-
-// list returns the names in one of the repository's own folders, from where ReadFile reads.
-func (p *Project) list(folder string) (names []string, err error) {
-	if p.Git.Bare {
-		entries, err := p.objects.Tree("HEAD:" + folder)
-		for _, entry := range entries {
-			names = append(names, entry.Name)
-		}
-		return names, err
-	}
-	dir, err := textfile.Within(p.Git.Root, folder)
-	if err != nil {
-		return nil, err
-	}
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, err
-	}
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	return names, err
 }
 
 func (p *Project) readOverrides(name string) (overrides.File, []byte, error) {

@@ -118,6 +118,41 @@ func readWithin(root, name string) ([]byte, error) {
 	return textfile.Read(path)
 }
 
+// list returns the names of the files in one of the repository's own folders, from
+// where ReadFile reads. A missing folder has none.
+func (p *Project) list(folder string) (names []string, err error) {
+	if !p.Git.Bare {
+		dir, err := textfile.Within(p.Git.Root, folder)
+		if err != nil {
+			return nil, err
+		}
+		return filesIn(dir)
+	}
+	entries, err := p.objects.Tree("HEAD:" + folder)
+	if err != nil && !notFound(err) {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if !entry.Folder {
+			names = append(names, entry.Name)
+		}
+	}
+	return names, nil
+}
+
+func filesIn(dir string) (names []string, err error) {
+	if info, err := os.Stat(dir); notFound(err) || err == nil && !info.IsDir() {
+		return nil, nil
+	}
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}
+
 // Path returns where one of the repository's own files is on disk, for writing.
 // It is relative to the working directory, so that it reads well in messages.
 func (p *Project) Path(name string) (string, error) {

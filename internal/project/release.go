@@ -1,11 +1,8 @@
 package project
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -14,16 +11,6 @@ import (
 	"github.com/relnotes/relnotes/internal/history"
 	"github.com/relnotes/relnotes/internal/notes"
 )
-
-// Request names one release.
-type Request struct {
-	// Version is "1.2.3", "v1.2.3", a whole tag, or empty for Unreleased.
-	Version string
-	// From and To replace the ends of the range.
-	From, To string
-	// Paths limit the notes to files or folders.
-	Paths []string
-}
 
 // Notes is a finished release and how it came about.
 type Notes struct {
@@ -57,45 +44,13 @@ func numbersOf(changes []*history.Change) (numbers []int) {
 	return numbers
 }
 
-// Range finds where the requested release starts and ends.
-func (p *Project) Range(ctx context.Context, request Request) (history.Range, error) {
-	if p.Git.Shallow { // before a missing tag can cause a less helpful error
-		return history.Range{}, history.ErrShallow
-	}
-	if from, to, isRange := strings.Cut(request.Version, ".."); isRange {
-		return history.Range{}, fmt.Errorf("%s is a range, not a version; give its ends as --from %s --to %s",
-			request.Version, cmp.Or(from, "REV"), cmp.Or(strings.TrimPrefix(to, "."), "HEAD"))
-	}
-	target, err := p.Target(request.Version)
-	if err != nil {
-		return history.Range{}, err
-	}
-	r, err := p.History.Range(ctx, target, request.From, request.To)
-	if err == nil && request.From == "" {
-		err = p.warnIfOvertaken(ctx, r)
-	}
-	return r, err
-}
-
-// warnIfOvertaken catches a mistyped version, whose notes would repeat later releases.
-func (p *Project) warnIfOvertaken(ctx context.Context, r history.Range) error {
-	if r.Unreleased() || r.Tagged() || !slices.ContainsFunc(r.Component.Releases, func(tag history.Tag) bool { return tag.Version.Order(r.Tag.Version) > 0 }) {
-		return nil
-	}
-	unreleased, err := p.History.Range(ctx, history.Target{Component: r.Component}, "", r.To.Commit)
-	if last := unreleased.Previous; err == nil && last.Name != "" && last.Version.Order(r.Tag.Version) > 0 {
-		p.options.Warn(fmt.Sprintf("%s comes after %s, which is higher than %s; check the version, or switch to its release branch", r.To.Name, last.Name, r.Tag.Name))
-	}
-	return err
-}
-
 // Notes writes the notes of one release.
 func (p *Project) Notes(ctx context.Context, request Request) (*Notes, error) {
 	r, err := p.Range(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	all, err := p.NotesOf(ctx, []history.Range{r}, request.Paths)
+	all, err := p.notesOf(ctx, []history.Range{r}, request.Paths)
 	if err != nil {
 		return nil, err
 	}
@@ -112,11 +67,11 @@ func (p *Project) AllNotes(ctx context.Context, paths []string) ([]*Notes, error
 	if err != nil || len(ranges) == 0 {
 		return nil, err
 	}
-	return p.NotesOf(ctx, ranges, paths)
+	return p.notesOf(ctx, ranges, paths)
 }
 
-// NotesOf writes the notes of each range, reading git and GitHub once for all.
-func (p *Project) NotesOf(ctx context.Context, ranges []history.Range, paths []string) ([]*Notes, error) {
+// notesOf writes the notes of each range, reading git and GitHub once for all.
+func (p *Project) notesOf(ctx context.Context, ranges []history.Range, paths []string) ([]*Notes, error) {
 	if _, err := p.Source(); err != nil {
 		return nil, err
 	}
