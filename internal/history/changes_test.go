@@ -66,6 +66,13 @@ func TestMergeOfDevelopHidesNothing(t *testing.T) {
 	f.wantChanges("v1.1.0", "#1 Squashed", "Pushed straight to develop", "#2 Develop [merge]", "#3 Add paging")
 }
 
+func TestMergeOfAReleaseBranchShowsItsCommits(t *testing.T) {
+	f := newFixture(t)
+	f.MergeWith(1, "Merge release-1.0 back into main", func() { f.Commit("Fix paging") })
+	f.MergeWith(2, "Merge the helpers into main package", func() { f.Commit("Move files") })
+	f.wantChanges("v1.1.0", "Fix paging", "#1 Merge release-1.0 back into main [merge]", "#2 Merge the helpers into main package")
+}
+
 func TestSquashOfDevelopIsExpandedOnce(t *testing.T) {
 	f := newFixture(t)
 	f.Commit("Develop (#3)\n\n* One (#1)\n\n* Two (#2)")

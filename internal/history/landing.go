@@ -11,7 +11,9 @@ import (
 var (
 	longLivedBranch = lazyre.New(`^(?:dev|devel|develop|development|next|staging)$`)
 	promotionTitle  = lazyre.New(`(?i)^(?:\w+: )?(?:merge|squash|promote|release|sync)\b.*\b(?:develop|dev|next|staging)\b|^(?:develop|dev|next|staging)(?:$| (?:to|into|->) )`)
-	releaseTitle    = lazyre.New(`(?i)^(?:\w+: )?(?:release\b|v?\d+\.\d+\.\d+$)`)
+	// branchMergeTitle says nothing but that one branch goes into another.
+	branchMergeTitle = lazyre.New(`(?i)^(?:\w+: )?(?:forward-)?merg(?:e|ing) (?:back )?(?:the )?(?:release\b.*\d|.* (?:in|to|into) \W?(?:main|master|develop)\W?(?: branch)?\W*$)`)
+	releaseTitle     = lazyre.New(`(?i)^(?:\w+: )?(?:release\b|v?\d+\.\d+\.\d+$)`)
 )
 
 // landing is a commit on some branch's line of first parents. A merge holds the
@@ -59,6 +61,8 @@ func (l *landing) promotes() bool {
 	switch {
 	case len(l.inner) == 0:
 		return false
+	case strings.Contains(l.pr.Title, "erg") && branchMergeTitle().MatchString(l.pr.Title):
+		return true
 	case longLivedBranch().MatchString(l.pr.HeadRef):
 		return promotionTitle().MatchString(l.pr.Title) || releaseTitle().MatchString(l.pr.Title) || slices.ContainsFunc(l.inner, func(inner *landing) bool {
 			return inner.pr.Number != 0 && !numberedByFork(inner.pr.Number, l.pr.Number)
