@@ -73,6 +73,16 @@ func TestMergeOfAReleaseBranchShowsItsCommits(t *testing.T) {
 	f.wantChanges("v1.1.0", "Fix paging", "#1 Merge release-1.0 back into main [merge]", "#2 Merge the helpers into main package")
 }
 
+func TestBranchForAVersionShowsItsCommits(t *testing.T) {
+	f := newFixture(t)
+	f.MergeWith(6, "Prepare for v2.0", func() {
+		for _, subject := range []string{"A (#1)", "B (#2)", "C (#3)", "D (#4)", "E (#5)", "Plain"} {
+			f.Commit(subject)
+		}
+	})
+	f.wantChanges("v2.0.0", "#1 A", "#2 B", "#3 C", "#4 D", "#5 E", "Plain", "#6 Prepare for v2.0 [merge]")
+}
+
 func TestSquashOfDevelopIsExpandedOnce(t *testing.T) {
 	f := newFixture(t)
 	f.Commit("Develop (#3)\n\n* One (#1)\n\n* Two (#2)")

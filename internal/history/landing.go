@@ -13,6 +13,7 @@ var (
 	promotionTitle  = lazyre.New(`(?i)^(?:\w+: )?(?:merge|squash|promote|release|sync)\b.*\b(?:develop|dev|next|staging)\b|^(?:develop|dev|next|staging)(?:$| (?:to|into|->) )`)
 	// branchMergeTitle says nothing but that one branch goes into another.
 	branchMergeTitle = lazyre.New(`(?i)^(?:\w+: )?(?:forward-)?merg(?:e|ing) (?:back )?(?:the )?(?:release\b.*\d|.* (?:in|to|into) \W?(?:main|master|develop)\W?(?: branch)?\W*$)`)
+	versionInTitle   = lazyre.New(`\bv?\d+\.\d+\b`)
 	releaseTitle     = lazyre.New(`(?i)^(?:\w+: )?(?:release\b|v?\d+\.\d+\.\d+$)`)
 )
 
@@ -58,17 +59,24 @@ func unfold(tip *node, inRange map[*node]bool) []*landing {
 // request then stands for many changes, not one. Contributors call their own
 // branches "dev" too, so the name alone does not tell.
 func (l *landing) promotes() bool {
+	const releaseWorth = 5 // pull requests, in one whose title has a version
+	title, carried := l.pr.Title, 0
+	for _, inner := range l.inner {
+		if inner.pr.Number != 0 && !numberedByFork(inner.pr.Number, l.pr.Number) {
+			carried++
+		}
+	}
 	switch {
-	case len(l.inner) == 0:
+	case len(l.inner) == 0 || mentionsPick(title):
 		return false
-	case strings.Contains(l.pr.Title, "erg") && branchMergeTitle().MatchString(l.pr.Title):
+	case longLivedBranch().MatchString(l.pr.HeadRef) && (carried > 0 || promotionTitle().MatchString(title) || releaseTitle().MatchString(title)):
 		return true
-	case longLivedBranch().MatchString(l.pr.HeadRef):
-		return promotionTitle().MatchString(l.pr.Title) || releaseTitle().MatchString(l.pr.Title) || slices.ContainsFunc(l.inner, func(inner *landing) bool {
-			return inner.pr.Number != 0 && !numberedByFork(inner.pr.Number, l.pr.Number)
-		})
+	case strings.HasPrefix(l.pr.HeadRef, "release/") && len(l.inner) > 1 && releaseTitle().MatchString(title):
+		return true
+	case carried >= releaseWorth && versionInTitle().MatchString(title) && !branchTag().MatchString(title):
+		return true
 	default:
-		return len(l.inner) > 1 && strings.HasPrefix(l.pr.HeadRef, "release/") && releaseTitle().MatchString(l.pr.Title)
+		return strings.Contains(title, "erg") && branchMergeTitle().MatchString(title)
 	}
 }
 
