@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"sort"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/relnotes/relnotes/changelog"
@@ -96,7 +95,7 @@ type fault struct {
 
 func checkFile(source string, options FileOptions) (*fileCheck, error) {
 	since, _ := outline.SplitTag(options.Since)
-	if options.Since != "" && !strings.ContainsAny(since.Text[:min(1, len(since.Text))], "0123456789") {
+	if options.Since != "" && !since.Numbered() {
 		return nil, fmt.Errorf("--since %s is not a version; give one such as 1.4.0", options.Since)
 	}
 	f, err := outline.Parse(source)

@@ -24,7 +24,8 @@ func (c *fileCheck) checkEntries(release *outline.Release) {
 		if !release.Unreleased {
 			c.checkPlaceholder(block)
 		}
-		if block.Kind != markdown.Item {
+		numbered := strings.ContainsAny(c.Source[block.Start:max(block.Start, block.Text.Start)], ".)") // steps may well repeat
+		if block.Kind != markdown.Item || numbered {
 			clear(first)
 			continue
 		}

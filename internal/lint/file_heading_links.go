@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/markdown"
@@ -38,7 +39,11 @@ func (c *fileCheck) checkReleaseLink(release *outline.Release, url markdown.Span
 	_, tag, _ := strings.Cut(url.In(c.Source), "/releases/tag/")
 	if comparison, ok := outline.ParseComparison(url.In(c.Source)); ok {
 		tag = comparison.To
-		if from, _ := outline.SplitTag(comparison.From); release.Is(from) && tag != "HEAD" && tag != comparison.From {
+		if comparison.From == tag {
+			c.report(ruleLinkStale, url.Start, "the link of %s compares %s with itself; start it at the release before", release.Name(), tag).about = release.Start
+			return
+		}
+		if from, _ := outline.SplitTag(comparison.From); release.Is(from) && tag != "HEAD" {
 			return // some files compare backwards
 		}
 	}
@@ -58,12 +63,24 @@ func (c *fileCheck) checkUnreleasedLink(unreleased *outline.Release, url markdow
 	if latest.Unreleased || latest.Is(from) || latest.Version.Compare(from) <= 0 {
 		return
 	}
+	if !leads(older) { // which line they follow is for people to say
+		c.report(ruleLinkStale, url.Start, "unreleased changes are compared with %s; compare them with the release that they follow", from.Text).about = unreleased.Start
+		return
+	}
 	found := c.report(ruleLinkStale, url.Start, "unreleased changes are compared with %s; compare them with %s", from.Text, latest.Name())
 	comparison.From = strings.Replace(comparison.From, from.Text, latest.Version.Text, 1)
 	found.about = unreleased.Start
 	if comparison.String() != url.In(c.Source) {
 		found.fixWith(url, comparison.String())
 	}
+}
+
+// leads reports whether the first release has the highest version. Where lines are interleaved it may not.
+func leads(releases []*outline.Release) bool {
+	first := releases[0].Version
+	return !slices.ContainsFunc(releases, func(r *outline.Release) bool {
+		return r.Version.Compare(first) > 0 && r.Version.Calendar() == first.Calendar()
+	})
 }
 
 // defineLike copies the definition of the release before, if that compares tags named after versions.
@@ -74,7 +91,7 @@ func (c *fileCheck) defineLike(found *fault, link markdown.Link, release *outlin
 	previous := older[0]
 	model, defined := c.DefinitionOf(previous)
 	comparison, ok := outline.ParseComparison(model.URL.In(c.Source))
-	if !defined || !ok || !strings.HasSuffix(comparison.To, previous.Version.Text) {
+	if !defined || !ok || !strings.HasSuffix(comparison.To, previous.Version.Text) || !leads(older) {
 		return
 	}
 	comparison.From, comparison.To = comparison.To, strings.TrimSuffix(comparison.To, previous.Version.Text)+release.Version.Text

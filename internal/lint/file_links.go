@@ -66,10 +66,11 @@ func (c *fileCheck) checkDefinitions(firstUse map[string]int) {
 	}
 }
 
-// numberInText returns the 12 of "#12", "GH-12" or "owner/name#12".
+// numberInText returns the 12 of "#12", "GH-12", "!12" or "owner/name#12", also as code or in bold.
 func numberInText(text string) string {
+	text = strings.Trim(text, "`*_")
 	lead := strings.TrimRight(text, "0123456789")
-	if !strings.HasSuffix(lead, "#") && !strings.HasSuffix(lead, "GH-") || strings.Contains(strings.TrimSuffix(lead, " #"), " ") {
+	if !strings.HasSuffix(lead, "#") && !strings.HasSuffix(lead, "GH-") && lead != "!" || strings.Contains(strings.TrimSuffix(lead, " #"), " ") {
 		return ""
 	}
 	return strings.TrimLeft(text[len(lead):], "0")

@@ -10,6 +10,8 @@ import (
 var (
 	ruleFenceUnclosed = define("fence-unclosed", Error,
 		"A code fence is never closed, so what follows it is shown as code.")
+	ruleCommentUnclosed = define("comment-unclosed", Error,
+		"An HTML comment is never closed, so what follows it is hidden.")
 	ruleMergeConflict = define("merge-conflict", Error,
 		"The file holds the markers of an unfinished merge.")
 	ruleHeadingBroken = define("heading-broken", Error,
@@ -26,6 +28,9 @@ func (c *fileCheck) checkText() {
 	}
 	for _, fence := range c.Fences {
 		c.checkSwallowed(fence)
+	}
+	if n := len(c.Blocks); n > 0 && c.Blocks[n-1].Kind == markdown.Comment && !strings.Contains(c.Blocks[n-1].In(c.Source), "-->") {
+		c.report(ruleCommentUnclosed, c.Blocks[n-1].Text.Start, "this comment hides the rest of the file; close it with -->")
 	}
 	c.checkBrokenHeadings()
 	if at := c.Conflict(); at >= 0 {

@@ -11,7 +11,7 @@ import (
 
 var (
 	ruleSectionLevel = define("section-level", Error,
-		"A section such as Fixed has a heading as large as a release's. --fix makes it smaller.")
+		"A section such as Fixed has a heading as large as a release's, or stands above the first release. --fix makes the large heading smaller.")
 	ruleSectionEmpty = define("section-empty", Warning,
 		"A release, or a section of one, has nothing in it. Unreleased may be empty. --fix removes the heading of an empty section.")
 	ruleSectionRepeated = define("section-repeated", Error,
@@ -27,6 +27,9 @@ const habit = 3
 type sectionUse struct{ level, nested int }
 
 func (c *fileCheck) checkSections() {
+	if len(c.Releases) > 0 {
+		c.checkStrays(c.Releases[0])
+	}
 	uses, total := map[string]sectionUse{}, sectionUse{}
 	for _, release := range c.Releases {
 		for _, section := range release.Sections {
@@ -63,10 +66,33 @@ func (c *fileCheck) checkLevel(release *outline.Release, section *outline.Sectio
 	if section.Topic == "" || section.Level > release.Heading.Level || section.Level >= sectionLevel {
 		return
 	}
+	// After the last release, "Security" over prose is the file's appendix.
+	if release == c.Releases[len(c.Releases)-1] && !slices.ContainsFunc(section.Blocks, isItem) {
+		return
+	}
 	marks := strings.Repeat("#", release.Heading.Level+1)
 	found := c.report(ruleSectionLevel, section.Heading.Start, "%q is at the level of a release; start it with %s", section.Title, marks)
 	if lead := (markdown.Span{Start: section.Heading.Start, End: section.Heading.Text.Start}); strings.Contains(lead.In(c.Source), "#") {
 		found.fixWith(lead, marks+" ")
+	}
+}
+
+func isItem(block markdown.Block) bool { return block.Kind == markdown.Item }
+
+// checkStrays finds entries above the first release, whose own heading has gone missing.
+func (c *fileCheck) checkStrays(first *outline.Release) {
+	for i, block := range c.Blocks {
+		if block.Start >= first.Start {
+			return
+		}
+		if block.Kind != markdown.Heading || block.Level < first.Heading.Level || !isItem(c.Blocks[i+1]) {
+			continue
+		}
+		title := block.Text.In(c.Source)
+		if topic := outline.TopicOf(title); topic.Kind() && topic != outline.Security && outline.NameOf(title) == string(topic) {
+			c.report(ruleSectionLevel, block.Start, `%q belongs to no release; put a heading such as "Unreleased" above it`, title)
+			return
+		}
 	}
 }
 

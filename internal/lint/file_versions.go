@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
@@ -14,7 +15,7 @@ var (
 	ruleVersionOrder = define("version-order", Error,
 		"A release is out of order. Release lines may be interleaved, and releases may go by date.")
 	ruleDateOrder = define("date-order", Warning,
-		"A release is dated before the one that precedes it in its line.")
+		"A release is dated before the one that it follows.")
 )
 
 // checkVersions takes the releases of one component.
@@ -28,13 +29,21 @@ func (c *fileCheck) checkVersions(releases []*outline.Release) {
 	c.checkOrder(slices.DeleteFunc(outline.Released(newestFirst), func(r *outline.Release) bool { return repeated[r] }))
 
 	var previous *outline.Release // the highest stable release so far
+	before := map[string]*outline.Release{}
 	for _, release := range byVersion {
+		if release.Version.Stable() && !repeated[release] {
+			c.checkDateOrder(release, before)
+		}
 		if previous != nil && !repeated[release] {
-			c.checkDateOrder(previous, release)
 			c.checkBump(previous, release)
 		}
 		if release.Version.Stable() {
 			previous = release
+		}
+	}
+	for _, release := range releases {
+		if release.Unreleased && release.Version.Text != "" {
+			c.checkOvertaken(release, byVersion)
 		}
 	}
 }
@@ -114,18 +123,36 @@ func misordered(newer, older *outline.Release) bool {
 	if !newer.Version.Stable() && !older.Version.Stable() && newer.Version.Stage() != older.Version.Stage() {
 		return false // names such as "next" and "beta" have no agreed order
 	}
+	if strings.HasPrefix(newer.Version.Text, older.Version.Text+"-") && strings.Trim(newer.Version.Stage(), "0123456789") == "" {
+		return false // packagers put 1.2.0-2 after 1.2.0
+	}
 	byDate := !older.Date.Time.IsZero() && newer.Date.Time.After(older.Date.Time)
 	return older.Version.Compare(newer.Version) > 0 && !byDate
 }
 
-func (c *fileCheck) checkDateOrder(previous, release *outline.Release) {
-	sameLine := previous.Version.Line() == release.Version.Line()
-	if !sameLine && (previous.Version.Patch() || previous.Version.Major() != release.Version.Major()) {
-		return // the older line may have been maintained since
+// checkDateOrder holds a stable release against the one before it in its series. An
+// older line may have been maintained since, so its patches don't count for a newer one.
+func (c *fileCheck) checkDateOrder(release *outline.Release, before map[string]*outline.Release) {
+	day, reported := release.Date.Time, false
+	for _, chain := range chainsOf(release.Version) {
+		if previous := before[chain]; previous != nil && !reported && !day.IsZero() && day.Before(previous.Date.Time) {
+			c.report(ruleDateOrder, release.Date.Start, "%s is dated %s, before %s (%s, line %d); correct one of the dates",
+				release.Name(), release.Date.ISO(), previous.Name(), previous.Date.ISO(), c.Line(previous.Heading.Start))
+			reported = true
+		}
+		before[chain] = release
 	}
-	if day := release.Date.Time; release.Version.Stable() && !day.IsZero() && day.Before(previous.Date.Time) {
-		c.report(ruleDateOrder, release.Date.Start, "%s is dated %s, before %s (%s, line %d); correct one of the dates",
-			release.Name(), release.Date.ISO(), previous.Name(), previous.Date.ISO(), c.Line(previous.Heading.Start))
+}
+
+// checkOvertaken finds a version that still waits for its date, though a later one is out.
+func (c *fileCheck) checkOvertaken(planned *outline.Release, byVersion []*outline.Release) {
+	at := sort.Search(len(byVersion), func(i int) bool { return byVersion[i].Version.Compare(planned.Version) > 0 })
+	if at == len(byVersion) {
+		return
+	}
+	next := byVersion[at].Version
+	if next.Stable() && (next.Line() == planned.Version.Line() || !planned.Version.Patch() && next.Major() == planned.Version.Major()) {
+		c.report(ruleDateMissing, planned.Heading.Text.Start, "%s is marked as not released, but %s is out; add the day it was released", planned.Name(), next.Text)
 	}
 }
 

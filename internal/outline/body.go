@@ -21,6 +21,8 @@ type Section struct {
 	Blocks []markdown.Block
 	// Filled is set if it, or a section within it, has content.
 	Filled bool
+	// breaking is set if it, or a section that it is within, is marked as breaking.
+	breaking bool
 }
 
 // Under reports whether the section, which may be nil, is about the topic or within one that is.
@@ -33,7 +35,7 @@ func (s *Section) Under(topic Topic) bool {
 	return false
 }
 
-// Entry is a top-level list item, or a paragraph that announces a breaking change.
+// Entry is a top-level list item, or a paragraph or quotation that announces a breaking change.
 type Entry struct {
 	markdown.Block
 	// Section is nil before the release's first section.
@@ -48,6 +50,7 @@ func (f *File) readBody(release *Release) {
 			for next.Parent = section; next.Parent != nil && next.Parent.Level >= next.Level; {
 				next.Parent = next.Parent.Parent
 			}
+			next.breaking = next.Topic == Breaking || MarksBreaking(next.Title) || next.Parent != nil && next.Parent.breaking
 			section, release.Sections = next, append(release.Sections, next)
 			continue
 		}
@@ -64,11 +67,12 @@ func (f *File) readBody(release *Release) {
 }
 
 func (f *File) entryAt(block markdown.Block, section *Section, rest []markdown.Block) (Entry, bool) {
-	if block.Kind != markdown.Item && block.Kind != markdown.Paragraph || f.SaysNothing(block) {
+	quoted := block.Kind == markdown.Other && strings.HasPrefix(block.Text.In(f.Source), ">")
+	if block.Kind != markdown.Item && block.Kind != markdown.Paragraph && !quoted || f.SaysNothing(block) {
 		return Entry{}, false
 	}
 	entry := Entry{block, section, MarksBreaking(block.Text.In(f.Prose))}
-	underBreaking := section.Under(Breaking)
+	underBreaking := section != nil && section.breaking
 	if block.Kind == markdown.Item {
 		entry.Breaking = entry.Breaking || underBreaking
 	} else if underBreaking && len(section.Blocks) == 1 && (len(rest) == 0 || rest[0].Kind != markdown.Item) {
@@ -100,13 +104,13 @@ func (f *File) sectionAt(block markdown.Block, rest []markdown.Block) *Section {
 	return nil
 }
 
-var nothingPattern = lazyre.New(`^(|none|n a|nil|empty|nothing( (yet|here|new|so far|to report)\b.*)?|none yet|` +
-	`(there are )?no (\w+ ){0,2}changes?( yet| in this release)?)$`)
+var nothingPattern = lazyre.New(`^(|none|n a|nil|empty|tb[ad]|todo|nothing( (yet|here|new|so far|to report)\b.*)?|none yet|` +
+	`(there (are|were) |this (release|version) (has|contains) )?no (\w+ ){0,2}changes?( yet| (were|are) \w+)?( in this (release|version))?)$`)
 
 // SaysNothing reports whether a block only holds a place, as "- Nothing yet." does.
 func (f *File) SaysNothing(block markdown.Block) bool {
 	text := block.Text.In(f.Source)
-	if len(text) > 40 || block.Kind != markdown.Item && block.Kind != markdown.Paragraph {
+	if len(text) > maxLabelSize || block.Kind != markdown.Item && block.Kind != markdown.Paragraph {
 		return false
 	}
 	return nothingPattern().MatchString(NameOf(text))

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -16,7 +17,7 @@ type Date struct {
 	// Time is zero if the date is impossible, ambiguous or lacks a day.
 	Time time.Time
 	// Other is set for a date such as 01/02/2024 while nothing in the file
-	// settles which number is the day. It holds both readings.
+	// settles which number is the day. It holds the readings.
 	Other []time.Time
 	// Impossible is set for a date that no calendar has.
 	Impossible bool
@@ -77,22 +78,36 @@ func (d *Date) read(source string) {
 	switch d.order {
 	case "my":
 	case "":
-		dayFirst, monthFirst := d.as(source, "dmy"), d.as(source, "mdy")
-		switch {
-		case dayFirst.IsZero() && monthFirst.IsZero():
-			d.Impossible = true
-		case monthFirst.IsZero():
-			d.Time, d.order = dayFirst, "dmy"
-		case dayFirst.IsZero():
-			d.Time, d.order = monthFirst, "mdy"
-		case dayFirst.Equal(monthFirst):
-			d.Time = dayFirst
-		default:
-			d.Other = []time.Time{dayFirst, monthFirst}
-		}
+		d.weigh(source)
 	default:
 		d.Time = d.as(source, d.order)
 		d.Impossible = d.Time.IsZero()
+	}
+}
+
+// weigh reads three numbers whose form doesn't give their order.
+func (d *Date) weigh(source string) {
+	orders := []string{"dmy", "mdy"}
+	if written := d.In(source); len(written) == len("yy-mm-dd") && written[2] == '-' {
+		orders = append(orders, "ymd")
+	}
+	orders = slices.DeleteFunc(orders, func(order string) bool { return d.as(source, order).IsZero() })
+	var readings []time.Time
+	for _, order := range orders {
+		if day := d.as(source, order); !slices.Contains(readings, day) {
+			readings = append(readings, day)
+		}
+	}
+	if len(orders) == 1 {
+		d.order = orders[0]
+	}
+	switch len(readings) {
+	case 0:
+		d.Impossible = true
+	case 1:
+		d.Time = readings[0]
+	default:
+		d.Other = readings
 	}
 }
 

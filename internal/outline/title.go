@@ -159,7 +159,7 @@ func componentIn(lead string) (string, bool) {
 	var name []string
 	introduced := false
 	for _, field := range strings.Fields(lead) {
-		field = strings.TrimFunc(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		field = strings.TrimFunc(field, separates)
 		for _, suffix := range []string{"-v", "/v", "@v", "_v"} {
 			field = strings.TrimSuffix(field, suffix)
 		}
@@ -179,8 +179,17 @@ func componentIn(lead string) (string, bool) {
 
 // words returns the runs of letters and digits in text, in lower case.
 func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(strings.ToLower(text), separates)
 }
 
+func separates(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
 // Letters returns text's letters and digits in lower case, to compare names by.
-func Letters(text string) string { return strings.Join(words(text), "") }
+func Letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if separates(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
+}

@@ -106,6 +106,9 @@ func (v Version) standing() int {
 	}
 }
 
+// Numbered reports whether the text starts with a number, as every version does.
+func (v Version) Numbered() bool { return len(v.numbers) > 0 }
+
 // Stable reports whether the version is numbers alone.
 func (v Version) Stable() bool { return len(v.tail) == 0 }
 
