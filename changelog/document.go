@@ -12,7 +12,8 @@ import (
 var ErrNoSection = errors.New("no section")
 
 // Document is a changelog file in any of the usual dialects. It keeps the
-// file's bytes, and never changes: an update returns a new Document.
+// file's bytes, and never changes: an update returns a new Document. Get one
+// from Parse; Parse(nil) gives an empty one.
 type Document struct {
 	file *outline.File
 }

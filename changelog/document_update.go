@@ -13,9 +13,9 @@ import (
 type UpdateOptions struct {
 	// OnlyMissing leaves the sections that the document already has as they are.
 	OnlyMissing bool
-	// Later lists pull requests that were merged after the newest of the releases.
-	// Unreleased entries that cite only these stay under Unreleased.
-	Later []int
+	// Later, if set, is asked about each entry under Unreleased. Those for which it
+	// reports true are about later work, and stay there.
+	Later func(Item) bool
 }
 
 // Updated is the outcome of an update.
@@ -23,8 +23,10 @@ type Updated struct {
 	Document *Document
 	// Sections counts the releases that got a heading.
 	Sections int
-	// Added counts the entries written, and Moved those taken from Unreleased.
-	Added, Moved int
+	// Added counts the entries written.
+	Added int
+	// Moved counts the entries taken from Unreleased, and Left those that Later kept there.
+	Moved, Left int
 }
 
 // Update writes releases of one component into the document, in version order
@@ -35,6 +37,9 @@ type Updated struct {
 // for a pull request that its section already cites, so a second update changes
 // nothing, and all other bytes are kept. Update fails where it can't tell
 // where a release belongs.
+//
+// A release's Intro, Sections and Images are written only when its heading is.
+// Yanked, Omitted and Contributors are not written.
 func (d *Document) Update(releases []Release, options UpdateOptions) (Updated, error) {
 	var written []splice.Release
 	for _, release := range releases {
@@ -42,20 +47,23 @@ func (d *Document) Update(releases []Release, options UpdateOptions) (Updated, e
 		if err != nil {
 			return Updated{}, err
 		}
-		one.Later = options.Later
 		written = append(written, one)
 	}
-	result, err := splice.Add(d.file, written, options.OnlyMissing)
+	later := func(entry outline.Entry) bool { return options.Later != nil && options.Later(d.item(entry)) }
+	result, err := splice.Add(d.file, written, options.OnlyMissing, later)
 	if err != nil {
 		return Updated{}, err
 	}
-	return Updated{&Document{result.File}, result.Opened, result.Added, result.Moved}, nil
+	return Updated{&Document{result.File}, result.Opened, result.Added, result.Moved, result.Left}, nil
 }
 
 func spliced(r Release) (splice.Release, error) {
 	out := splice.Release{
 		Component: r.Component, Version: outline.ParseVersion(r.Version), SameAs: r.SameAs,
 		Tag: r.Tag, PreviousTag: r.PreviousTag, RepositoryURL: r.RepositoryURL, Intro: r.Intro,
+	}
+	if r.Version != "" && !out.Version.Numbered() {
+		return out, fmt.Errorf("%q is not a version; give one such as 1.4.0, or none for unreleased changes", r.Version)
 	}
 	if r.Date != "" {
 		var err error

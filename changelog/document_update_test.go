@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,12 +40,14 @@ func TestUpdate(t *testing.T) {
 			archive := txtar.Parse([]byte(read(t, path)))
 			given := struct {
 				changelog.Release
-				changelog.UpdateOptions
+				// Later are the pull requests merged after it.
+				Later []int
 			}{Release: usualRelease()}
 			if err := json.Unmarshal(archive.Comment, &given); err != nil {
 				t.Fatal(err)
 			}
-			apply := func(source string) string { return update(t, source, given.UpdateOptions, given.Release) }
+			options := changelog.UpdateOptions{Later: func(item changelog.Item) bool { return slices.ContainsFunc(given.Later, item.Cites) }}
+			apply := func(source string) string { return update(t, source, options, given.Release) }
 			before := string(archive.Files[0].Data)
 			if *rewrite {
 				archive.Files = []txtar.File{archive.Files[0], {Name: "after", Data: []byte(apply(before))}}
@@ -103,6 +106,18 @@ func TestUpdateRefusesWhatItCannotPlace(t *testing.T) {
 		"would not read back":        "# Changelog\n\n<!-- never closed\n",
 	} {
 		_, err := parse(t, source).Update([]changelog.Release{usualRelease()}, changelog.UpdateOptions{})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
+
+func TestUpdateNamesAFaultyRelease(t *testing.T) {
+	for want, release := range map[string]changelog.Release{
+		`"banana" is not a version`: {Version: "banana"},
+		"write it as YYYY-MM-DD":    {Version: "1.0.0", Date: "4 March"},
+	} {
+		_, err := parse(t, "").Update([]changelog.Release{release}, changelog.UpdateOptions{})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/history"
 	"github.com/relnotes/relnotes/internal/mdtext"
 	"github.com/relnotes/relnotes/internal/project"
@@ -66,10 +67,15 @@ func (a *app) update(ctx context.Context, options updateOptions) error {
 		return err
 	}
 	var pending []pendingUpdate
-	for _, notes := range byComponent(all) {
+	groups := byComponent(all)
+	for _, notes := range groups {
 		one, err := a.planUpdate(ctx, notes, options)
 		if err != nil {
 			return err
+		}
+		if component := notes[0].Range.Component; len(groups) > 1 && !one.exists && isStray(a.opened, component) {
+			a.noticef("%s has only prereleases, so it gets no changelog; to start one, add --component %[1]s", component.Name)
+			continue
 		}
 		if slices.ContainsFunc(pending, func(other pendingUpdate) bool { return other.path == one.path }) {
 			return fmt.Errorf("several components would be written to %s; name one with --component", one.path)
@@ -111,15 +117,17 @@ func (a *app) planUpdate(ctx context.Context, all []*project.Notes, options upda
 	if err != nil {
 		return pendingUpdate{}, err
 	}
-	later, err := laterPRs(ctx, p, document, all)
-	if err != nil {
-		return pendingUpdate{}, err
+	how := changelog.UpdateOptions{OnlyMissing: options.all}
+	if unreleased, _ := document.Find(all[0].Release.Component, ""); unreleased.Items != nil && !all[0].Range.Unreleased() {
+		if how.Later, err = p.Later(ctx, all[0], options.file); err != nil {
+			return pendingUpdate{}, err
+		}
 	}
 	var releases []changelog.Release
 	for _, notes := range all {
 		releases = append(releases, notes.Release)
 	}
-	updated, err := document.Update(releases, changelog.UpdateOptions{OnlyMissing: options.all, Later: later})
+	updated, err := document.Update(releases, how)
 	if err != nil {
 		return pendingUpdate{}, fmt.Errorf("%s is unchanged: %w", file.path, err)
 	}
@@ -143,18 +151,12 @@ func changelogToUpdate(p *project.Project, component *history.Component, options
 	return file, err
 }
 
-// laterPRs returns what was merged after the newest of the releases was tagged,
-// if entries under Unreleased could be about that.
-func laterPRs(ctx context.Context, p *project.Project, document *changelog.Document, all []*project.Notes) ([]int, error) {
-	newest := all[0]
-	unreleased, _ := document.Find(newest.Release.Component, "") // without the section there are no items
-	if !newest.Range.Tagged() || !slices.ContainsFunc(unreleased.Items, func(item changelog.Item) bool { return item.PRs != nil }) {
-		return nil, nil
-	}
-	later, err := p.MergedAfter(ctx, newest.Range)
-	return slices.DeleteFunc(later, func(pr int) bool { // a backport brings one into the release after all
-		return slices.ContainsFunc(newest.Release.Entries, func(entry changelog.Entry) bool { return entry.Cites(pr) })
-	}), err
+// isStray reports whether tags alone suggest a component: a few prereleases under a
+// prefix of their own, such as a branch's test builds, are no reason for a new file.
+func isStray(p *project.Project, component *history.Component) bool {
+	return !component.Main && component.Name != "" &&
+		!slices.ContainsFunc(p.Config.Components, func(c config.Component) bool { return c.Name == component.Name }) &&
+		!slices.ContainsFunc(component.Releases, func(tag history.Tag) bool { return tag.Version.Prerelease() == "" })
 }
 
 func (a *app) finishUpdate(u pendingUpdate, dryRun bool) error {
@@ -168,6 +170,9 @@ func (a *app) finishUpdate(u pendingUpdate, dryRun bool) error {
 	}
 	if u.Moved > 0 {
 		summary += fmt.Sprintf(", %d moved from Unreleased", u.Moved)
+	}
+	if u.Left > 0 {
+		summary += fmt.Sprintf(", %d left under Unreleased as later work", u.Left)
 	}
 	return a.rewrite(u.changelogFile, u.Document.Bytes(), summary, dryRun)
 }

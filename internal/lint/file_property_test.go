@@ -166,7 +166,7 @@ func checkUpdate(t failer, source []byte) []byte {
 	document.Whole()
 	checkFix(t, source)
 	releases := []changelog.Release{{Version: "1.5.0", Date: "2024-01-02", Entries: []changelog.Entry{{Text: "New.", Refs: changelog.Refs{PRs: []int{42}}}}}}
-	options := changelog.UpdateOptions{Later: []int{7}}
+	options := changelog.UpdateOptions{Later: func(item changelog.Item) bool { return item.Cites(7) }}
 	once, err := document.Update(releases, options)
 	if err != nil {
 		return source

@@ -2,7 +2,6 @@ package project
 
 import (
 	"cmp"
-	"context"
 	"path"
 	"slices"
 	"strings"
@@ -68,21 +67,4 @@ func (p *Project) folderOwner(folder string) (owner *history.Component, err erro
 		}
 	}
 	return owner, nil
-}
-
-// MergedAfter returns the component's pull requests that HEAD has and a tagged release lacks.
-func (p *Project) MergedAfter(ctx context.Context, released history.Range) ([]int, error) {
-	since, err := p.History.Range(ctx, history.Target{Component: released.Component}, released.To.Commit, "")
-	if err != nil {
-		return nil, err
-	}
-	changes, err := p.History.Changes(ctx, since)
-	if err != nil {
-		return nil, err
-	}
-	var numbers []int
-	for _, change := range changes[0] {
-		numbers = append(numbers, change.Refs().PRs...)
-	}
-	return numbers, nil
 }

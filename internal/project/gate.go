@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/history"
@@ -22,7 +23,7 @@ func (p *Project) Gate(ctx context.Context, n *Notes, file string) ([]lint.Findi
 	if err != nil || !c.Restricts() {
 		return nil, err
 	}
-	if c.File, c.Written, err = p.writtenEntries(ctx, n.Range, file); err != nil {
+	if c.File, c.Written, err = p.writtenEntries(ctx, n, file); err != nil {
 		return nil, err
 	}
 	severities, err := p.Severities()
@@ -32,7 +33,7 @@ func (p *Project) Gate(ctx context.Context, n *Notes, file string) ([]lint.Findi
 // candidate returns the release with all its entries. Unreleased changes have no version yet.
 func (p *Project) candidate(ctx context.Context, n *Notes, file string) (c lint.Candidate, err error) {
 	if c, err = p.generatedCandidate(ctx, n); err == nil {
-		c.File, c.Written, err = p.writtenEntries(ctx, n.Range, file)
+		c.File, c.Written, err = p.writtenEntries(ctx, n, file)
 	}
 	return c, err
 }
@@ -54,25 +55,38 @@ func (p *Project) generatedCandidate(ctx context.Context, n *Notes) (c lint.Cand
 	return c, nil
 }
 
-// writtenEntries returns the changelog's entries for a release. If it ends at HEAD,
-// those under Unreleased are its entries too.
-func (p *Project) writtenEntries(ctx context.Context, r history.Range, file string) (name string, items []changelog.Item, err error) {
-	name, document, err := p.readChangelog(r.Component, file)
+// writtenEntries returns the changelog's entries for a release, with those under Unreleased that belong to it.
+func (p *Project) writtenEntries(ctx context.Context, n *Notes, file string) (name string, items []changelog.Item, err error) {
+	name, document, err := p.readChangelog(n.Range.Component, file)
 	if document == nil {
 		return name, nil, err
 	}
-	versions := sectionsOf(r, document)
-	if head, err := p.Git.Resolve(ctx, "HEAD"); err == nil && head == r.To.Commit {
-		versions = append(versions, "")
-	}
-	for _, version := range versions {
-		section, err := document.Find(r.Component.Name, version)
+	for _, version := range sectionsOf(n.Range, document) {
+		section, err := document.Find(n.Range.Component.Name, version)
 		if err != nil && !errors.Is(err, changelog.ErrNoSection) {
 			return name, nil, fmt.Errorf("%s: %w", name, err)
 		}
 		items = append(items, section.Items...)
 	}
-	return name, items, nil
+	pending, err := p.pendingEntries(ctx, n, document, file)
+	return name, append(items, pending...), err
+}
+
+// pendingEntries returns all of Unreleased for a release that ends at HEAD, and
+// for an earlier one what an update would move into it.
+func (p *Project) pendingEntries(ctx context.Context, n *Notes, document *changelog.Document, file string) ([]changelog.Item, error) {
+	unreleased, _ := document.Find(n.Range.Component.Name, "") // without the section there are no items
+	if head, err := p.Git.Resolve(ctx, "HEAD"); unreleased.Items == nil || err != nil || head == n.Range.To.Commit {
+		return unreleased.Items, err
+	}
+	if trial, err := document.Update([]changelog.Release{p.Release(n.Range)}, changelog.UpdateOptions{OnlyMissing: true}); err != nil || trial.Moved == 0 {
+		return nil, nil //nolint:nilerr // an update that fails moves nothing
+	}
+	later, err := p.Later(ctx, n, file)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(unreleased.Items, later), nil
 }
 
 // sectionsOf returns the versions whose sections a release holds: its own and those

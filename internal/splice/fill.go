@@ -57,8 +57,19 @@ func (f filler) fill(isNew bool) int {
 
 func groupsOf(layout layout, entries []Entry) []group {
 	var groups []group
+	type traits struct {
+		kind                 outline.Topic
+		area                 string
+		breaking, dependency bool
+	}
+	places := map[traits]place{} // finding one is slow, and most entries are alike
 	for _, entry := range entries {
-		place := layout.placeOf(entry)
+		key := traits{entry.Kind, entry.Area, entry.Breaking, entry.Dependency}
+		place, known := places[key]
+		if !known {
+			place = layout.placeOf(entry)
+			places[key] = place
+		}
 		at := slices.IndexFunc(groups, func(g group) bool { return g.name == place.name })
 		if at < 0 {
 			at, groups = len(groups), append(groups, group{place: place})

@@ -2,6 +2,7 @@ package splice
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -13,8 +14,8 @@ import (
 // neighbours is how many releases are looked at to learn a file's style.
 const neighbours = 12
 
-// heading is a release's heading and the link definition that it needs, each in whole lines.
-type heading struct{ text, definition string }
+// heading is a release's heading, any comparison line under it, and the link definition that it needs, each in whole lines.
+type heading struct{ text, comparison, definition string }
 
 func (o *opener) headingFor(release Release, below int) heading {
 	model := o.modelNear(below)
@@ -48,7 +49,7 @@ func (o *opener) headingFor(release Release, below int) heading {
 	if strings.HasPrefix(text, "#") {
 		text = strings.Repeat("#", o.levelNear(below, release.Version, model)) + strings.TrimLeft(text, "#")
 	}
-	return heading{text, definition}
+	return heading{text: text, definition: definition}
 }
 
 // near returns the releases around a place, the next older one first.
@@ -60,12 +61,22 @@ func (o *opener) near(below int) []*outline.Release {
 // modelNear returns a heading with nothing in it that is its release's alone, such as a code name.
 func (o *opener) modelNear(below int) *outline.Release {
 	for _, release := range o.near(below) {
-		if release.Remark == "" && release.Also == nil && !release.Yanked && !release.VersionAt.Empty() &&
-			!strings.Contains(release.Heading.Text.In(o.Source), "<!--") && !strings.Contains(release.Heading.Text.In(o.Source), "<a ") {
+		if release.Remark == "" && release.Also == nil && !release.Yanked && !release.VersionAt.Empty() && !o.hasOwnMarkup(release) {
 			return release
 		}
 	}
 	return nil
+}
+
+// hasOwnMarkup reports whether a heading has a comment, an anchor or a second link, which a copy would get wrong.
+func (o *opener) hasOwnMarkup(release *outline.Release) bool {
+	own, _ := o.LinkOf(release)
+	text := release.Heading.Text.In(o.Source)
+	return strings.Contains(text, "<!--") || strings.Contains(text, "<a ") || strings.Contains(text, "{#") ||
+		slices.ContainsFunc(o.LinksIn(release.Heading.Text), func(link markdown.Link) bool {
+			url, resolves := o.Target(link)
+			return resolves && link != own && strings.Contains(url.In(o.Source), release.Version.Text)
+		})
 }
 
 // levelNear follows files that give patch releases a smaller heading than the others.
@@ -103,14 +114,14 @@ func (o *opener) plainHeading(release Release, below int) heading {
 	}
 	if !release.unreleased() {
 		text = o.namePrefix(neighbour) + text
-		if !release.Date.IsZero() {
+		if !release.Date.IsZero() && (neighbour == nil || neighbour.Unreleased || !neighbour.Date.Empty()) {
 			text += " - " + release.Date.Format(time.DateOnly)
 		}
 	}
 	if neighbour == nil {
-		return heading{"## " + text + "\n", o.definitionLike(nil, name, url)}
+		return heading{text: "## " + text + "\n", definition: o.definitionLike(nil, name, url)}
 	}
-	return heading{retitle(o.File, neighbour.Heading, text), o.definitionLike(neighbour, name, url)}
+	return heading{text: retitle(o.File, neighbour.Heading, text), definition: o.definitionLike(neighbour, name, url)}
 }
 
 func (o *opener) namePrefix(neighbour *outline.Release) string {
@@ -161,10 +172,7 @@ func (o *opener) urlLike(model *outline.Release, release Release) string {
 		return ""
 	}
 	repository, isGitHub := strings.CutSuffix(comparison.Base, "/compare/")
-	comparison.From, comparison.To = release.PreviousTag, release.tag()
-	if release.unreleased() {
-		comparison.To = "HEAD"
-	}
+	comparison.From, comparison.To = release.PreviousTag, release.end()
 	switch {
 	case repository == "":
 		return ""

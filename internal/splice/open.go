@@ -15,14 +15,18 @@ type opener struct {
 	released   []*outline.Release // newest first
 	unreleased *outline.Release
 	ascending  bool
+	later      func(outline.Entry) bool
 
 	edits []markdown.Edit
-	// moved counts entries taken from Unreleased, and renamed the Unreleased headings replaced.
-	moved, renamed int
+	// closingDefinitions have no neighbours, and go at the end of the file, after any new heading.
+	closingDefinitions string
+	// moved counts entries taken from Unreleased, left those kept there, and renamed the Unreleased headings replaced.
+	moved, left, renamed int
 }
 
-func newOpener(h history) *opener {
-	o := &opener{history: h, released: outline.Released(outline.NewestFirst(h.releases)), unreleased: h.find(Release{}), ascending: outline.Ascending(h.releases)}
+func newOpener(h history, later func(outline.Entry) bool) *opener {
+	o := &opener{history: h, later: later, unreleased: h.find(Release{}), ascending: outline.Ascending(h.releases)}
+	o.released = outline.Released(outline.NewestFirst(h.releases))
 	o.style = styleOf(h.File, o.released, o.unreleased)
 	return o
 }
@@ -35,24 +39,36 @@ func (o *opener) open(releases []Release) {
 		if o.ascending {
 			i = len(releases) - 1 - n
 		}
-		release := releases[i]
-		below, newest := o.place(release)
-		heading := o.headingFor(release, below)
-		if i == closing && newest {
-			o.relinkUnreleased(release)
-		}
-		if planned := o.planned(release, i == closing && newest); planned != nil && o.takeOver(planned, release, heading.text) {
-			o.define(heading, below)
-			continue
-		}
-		text := heading.text
-		if heading.definition != "" && o.definesInPlace() {
-			text += "\n" + heading.definition
-		} else {
-			o.define(heading, below)
-		}
-		o.insert(text, below, newest)
+		o.openOne(releases[i], i == closing)
 	}
+	if o.closingDefinitions != "" {
+		o.insertAfter(len(o.Source), o.closingDefinitions)
+	}
+}
+
+// openOne is told whether the release is the highest of those being opened.
+func (o *opener) openOne(release Release, highest bool) {
+	below, newest := o.place(release)
+	heading := o.headingFor(release, below)
+	heading.comparison = o.comparisonLineFor(release, below)
+	planned := o.planned(release, highest && newest)
+	renames := planned != nil && o.renames(planned, release)
+	if highest && newest && (!renames || planned != o.unreleased) {
+		o.relinkUnreleased(release)
+	}
+	switch {
+	case renames:
+		o.rename(planned, heading, release)
+		o.closeComparison(planned, release)
+		o.renamed++
+	case planned != nil && o.takeOver(planned, heading, release):
+	case heading.definition != "" && o.definesInPlace():
+		o.insert(heading.text+heading.comparison+"\n"+heading.definition, below, newest)
+		return
+	default:
+		o.insert(heading.text+heading.comparison, below, newest)
+	}
+	o.define(heading, below)
 }
 
 // place returns the index in released of the release that the new one goes above.
@@ -105,10 +121,15 @@ func (o *opener) insertBefore(offset int, text string) {
 	o.write(offset, o.separation(offset)+text+o.style.betweenReleases)
 }
 
-func (o *opener) insertAfter(offset int, text string) {
+// endLine ends the file's last line, once, before something is written after it.
+func (o *opener) endLine(offset int) {
 	if !endsLine(o.Source[:offset]) && !slices.ContainsFunc(o.edits, func(e markdown.Edit) bool { return e.Start == offset }) {
 		o.write(offset, "\n")
 	}
+}
+
+func (o *opener) insertAfter(offset int, text string) {
+	o.endLine(offset)
 	if !blankAt(o.File, offset) {
 		text += "\n"
 	}
@@ -146,12 +167,12 @@ func (o *opener) define(heading heading, below int) {
 		return
 	}
 	offset := o.definitionPlace(below)
-	if offset == len(o.Source) && !endsLine(o.Source) && !slices.ContainsFunc(o.edits, func(e markdown.Edit) bool { return e.Start == offset }) {
-		o.write(offset, "\n")
-	}
 	if offset < 0 {
-		o.insertAfter(len(o.Source), heading.definition)
+		o.closingDefinitions += heading.definition
 		return
+	}
+	if offset == len(o.Source) {
+		o.endLine(offset)
 	}
 	o.write(offset, heading.definition)
 }

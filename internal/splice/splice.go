@@ -31,8 +31,6 @@ type Release struct {
 	Intro    string
 	Sections []Section
 	Images   []string
-	// Later are pull requests merged after the release. Unreleased entries that cite them stay there.
-	Later []int
 }
 
 // Entry is one list item to write.
@@ -52,15 +50,16 @@ type Section struct{ Title, Body string }
 // Result is the changed file.
 type Result struct {
 	File *outline.File
-	// Opened counts new sections, Added the entries written, and Moved those taken from Unreleased.
-	Opened, Added, Moved int
+	// Opened counts new sections, Added the entries written, Moved those taken from Unreleased, and Left those kept there.
+	Opened, Added, Moved, Left int
 }
 
 const newFile = "# Changelog\n\nAll notable changes to this project are documented in this file.\n\n" +
 	"The format is based on [Keep a Changelog](https://keepachangelog.com/en/1.1.0/).\n\n## Unreleased\n"
 
 // Add writes releases of one component. With onlyMissing it leaves the sections that exist alone.
-func Add(f *outline.File, releases []Release, onlyMissing bool) (Result, error) {
+// later tells the entries that stay under Unreleased.
+func Add(f *outline.File, releases []Release, onlyMissing bool, later func(outline.Entry) bool) (Result, error) {
 	if len(releases) == 0 {
 		return Result{File: f}, nil
 	}
@@ -77,12 +76,12 @@ func Add(f *outline.File, releases []Release, onlyMissing bool) (Result, error) 
 		present = nil
 	}
 	result := Result{Opened: len(missing)}
-	opening := newOpener(before)
+	opening := newOpener(before, later)
 	opening.open(missing)
 	if result.File, err = reparse(f, opening.edits); err != nil {
 		return Result{}, err
 	}
-	result.Moved = opening.moved
+	result.Moved, result.Left = opening.moved, opening.left
 	if err := result.fill(before.in(result.File), opening.style, missing, present); err != nil {
 		return Result{}, err
 	}
@@ -165,3 +164,11 @@ func (r *Result) verify(old *outline.File, renamed int) error {
 func (r Release) unreleased() bool { return r.Version.Text == "" }
 
 func (r Release) tag() string { return cmp.Or(r.Tag, "v"+r.Version.Text) }
+
+// end is the ref that the release's comparison leads to.
+func (r Release) end() string {
+	if r.unreleased() {
+		return "HEAD"
+	}
+	return r.tag()
+}

@@ -26,27 +26,53 @@ func (o *opener) planned(release Release, newest bool) *outline.Release {
 	return found
 }
 
+// renames reports whether a heading such as "1.3.0 (Unreleased)" becomes the release's own.
+// One for a lower version does too, as that will never come, unless it still has entries to hold.
+func (o *opener) renames(planned *outline.Release, release Release) bool {
+	return planned.Is(release.Version) || planned.Version.Text != "" && !slices.ContainsFunc(planned.Entries, o.later)
+}
+
+// rename gives a section the release's heading.
+func (o *opener) rename(from *outline.Release, heading heading, release Release) {
+	if line, ok := o.comparisonLineOf(from); ok {
+		o.replace(line.Text, line.between(o.Source, line.From, release.tag()))
+		heading.comparison = ""
+	}
+	if heading.comparison != "" && !blankAt(o.File, from.Heading.End) {
+		heading.comparison += "\n"
+	}
+	o.replace(from.Heading.Span, heading.text+heading.comparison)
+}
+
 // takeOver turns an unreleased section's content into the release by putting
 // the heading above it. It reports false if there is nothing to take.
-func (o *opener) takeOver(from *outline.Release, release Release, heading string) bool {
-	if from.Is(release.Version) {
-		o.replace(from.Heading.Span, heading)
-		o.renamed++
-		return true
-	}
-	content := o.sort(from, release.Later)
+func (o *opener) takeOver(from *outline.Release, heading heading, release Release) bool {
+	content := o.sort(from)
+	o.left += len(content.later)
 	if content.first < 0 {
 		return false
 	}
 	o.moved += len(from.Entries) - len(content.later)
 	if o.ascending {
-		o.replace(from.Heading.Span, heading)
+		o.rename(from, heading, release)
 		o.insertAfter(from.End(), strings.TrimSpace(markdown.WithLF(from.Heading.In(o.Source))+"\n"+o.leaveBehind(from, content, 0))+"\n")
 		return true
 	}
+	gap := o.style.afterHeading
+	if heading.comparison != "" {
+		gap = "\n"
+	}
 	cut := from.Body[content.first].Start
-	o.write(cut, o.separation(cut)+o.leaveBehind(from, content, content.first)+heading+o.style.afterHeading)
+	o.write(cut, o.separation(cut)+o.leaveBehind(from, content, content.first)+o.ruleAfter(from)+heading.text+heading.comparison+gap)
 	return true
+}
+
+// ruleAfter returns the horizontal rule that closes a section, to close what is left of it.
+func (o *opener) ruleAfter(section *outline.Release) string {
+	if len(section.Tail) == 0 || section.Tail[0].Kind != markdown.Break {
+		return ""
+	}
+	return section.Tail[0].Text.In(o.Source) + "\n\n"
 }
 
 // content sorts the blocks of an unreleased section, by their offsets.
@@ -61,23 +87,23 @@ type content struct {
 	template bool
 }
 
-func (o *opener) sort(from *outline.Release, later []int) content {
+func (o *opener) sort(from *outline.Release) content {
 	c := content{later: map[int]bool{}, needed: map[int]bool{}, vacant: map[int]bool{}}
 	for _, entry := range from.Entries {
-		cited := o.Cited(entry.Text)
-		if len(cited) > 0 && !slices.ContainsFunc(cited, func(pr int) bool { return !slices.Contains(later, pr) }) {
+		if o.later(entry) {
 			c.later[entry.Start] = true
 			for section := entry.Section; section != nil; section = section.Parent {
 				c.needed[section.Heading.Start] = true
 			}
 		}
 	}
+	line, _ := o.comparisonLineOf(from)
 	goes := func(block markdown.Block) bool {
-		return outline.IsContent(block) && !c.later[block.Start] && !o.SaysNothing(block) && !c.vacant[block.Start]
+		return outline.IsContent(block) && block != line.Block && !c.later[block.Start] && !o.SaysNothing(block) && !c.vacant[block.Start]
 	}
 	for _, section := range from.Sections {
 		c.vacant[section.Heading.Start] = true
-		c.template = c.template || !section.Filled
+		c.template = c.template || !section.Filled || slices.ContainsFunc(section.Blocks, o.SaysNothing)
 		for s := section; s != nil && slices.ContainsFunc(section.Blocks, goes); s = s.Parent {
 			c.vacant[s.Heading.Start] = false
 		}
@@ -95,10 +121,13 @@ func (o *opener) leaveBehind(from *outline.Release, c content, start int) string
 		block := from.Body[i]
 		_, isSection := c.vacant[block.Start]
 		isHint := block.Kind == markdown.Comment && len(kept) > 0 && kept[len(kept)-1] == from.Body[i-1]
-		if c.later[block.Start] || c.needed[block.Start] || c.template && (isSection || isHint) {
+		holdsPlace := o.SaysNothing(block)
+		if c.later[block.Start] || c.needed[block.Start] || holdsPlace || c.template && (isSection || isHint) {
 			kept = append(kept, block)
 		}
-		gone[i] = c.later[block.Start] || c.vacant[block.Start] && (block.Kind == markdown.Heading || c.needed[block.Start])
+		// A line that only looks like a heading may be a statement, so it takes more to remove it.
+		isHeading := block.Kind == markdown.Heading || c.needed[block.Start] || i+1 < len(from.Body) && o.SaysNothing(from.Body[i+1])
+		gone[i] = c.later[block.Start] || holdsPlace || c.vacant[block.Start] && isHeading
 	}
 	o.remove(from, gone)
 	var text strings.Builder
@@ -131,20 +160,5 @@ func (o *opener) remove(from *outline.Release, gone []bool) {
 		}
 		o.replace(span, "")
 		first = last
-	}
-}
-
-// relinkUnreleased makes Unreleased's comparison start at the new release.
-func (o *opener) relinkUnreleased(release Release) {
-	url, ok := o.URLOf(o.unreleased)
-	if !ok || o.unreleased.Is(release.Version) {
-		return
-	}
-	written := url.In(o.Source)
-	if comparison, ok := outline.ParseComparison(written); ok {
-		comparison.From = release.tag()
-		o.replace(url, comparison.String())
-	} else if base, ok := strings.CutSuffix(written, "/commits/HEAD"); ok {
-		o.replace(url, base+"/compare/"+release.tag()+"...HEAD")
 	}
 }

@@ -7,6 +7,43 @@ import (
 	"github.com/relnotes/relnotes/changelog"
 )
 
+func ExampleByKind() {
+	entries := []changelog.Entry{
+		{Text: "Fix the dial.", Kind: changelog.Fixed},
+		{Text: "Add a lever.", Kind: changelog.Added},
+	}
+	for _, group := range changelog.ByKind(entries) {
+		fmt.Println(group.Heading+":", group.Entries[0].Text)
+	}
+	// Output:
+	// Added: Add a lever.
+	// Fixed: Fix the dial.
+}
+
+func ExampleJSON() {
+	data, err := changelog.JSON([]changelog.Release{{Version: "1.0.0", Date: "2024-03-04", Tag: "v1.0.0"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Print(string(data))
+	// Output:
+	// {
+	//   "schema": 1,
+	//   "releases": [
+	//     {
+	//       "component": "",
+	//       "version": "1.0.0",
+	//       "date": "2024-03-04",
+	//       "tag": "v1.0.0",
+	//       "previous_tag": "",
+	//       "entries": [],
+	//       "omitted": [],
+	//       "images": []
+	//     }
+	//   ]
+	// }
+}
+
 func ExampleDocument_Find() {
 	document, err := changelog.Parse([]byte("## v1.0.0 (March 4, 2024)\n\n* Add a dial [#7]\n\n[#7]: https://example.org/pull/7\n"))
 	if err != nil {
