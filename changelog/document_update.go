@@ -11,7 +11,8 @@ import (
 
 // UpdateOptions adjust an update. The zero value is ready to use.
 type UpdateOptions struct {
-	// OnlyMissing leaves the sections that the document already has as they are.
+	// OnlyMissing leaves the sections that the document already has as they are,
+	// and skips a prerelease whose stable version is among them.
 	OnlyMissing bool
 	// Later, if set, is asked about each entry under Unreleased. Those for which it
 	// reports true are about later work, and stay there.

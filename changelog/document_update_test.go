@@ -87,11 +87,11 @@ func TestUpdateKeepsBytesThatAreNotUTF8(t *testing.T) {
 
 func TestBackfill(t *testing.T) {
 	var releases []changelog.Release
-	for _, version := range []string{"1.0.0", "2.0.0", "1.1.0", "1.1.1", "0.9.0", "1.2.0"} {
+	for _, version := range []string{"1.0.0", "2.0.0", "1.1.0", "1.1.1", "0.9.0", "1.2.0", "1.2.0-rc.1", "3.0.0-rc.1"} {
 		releases = append(releases, changelog.Release{Version: version, Date: "2024-03-04", Entries: []changelog.Entry{{Text: "New in " + version}}})
 	}
 	got := update(t, "## 1.2.0\n- b\n\n## 1.0.0\n- a", changelog.UpdateOptions{OnlyMissing: true}, releases...)
-	want := "## 2.0.0\n- New in 2.0.0\n\n## 1.2.0\n- b\n\n## 1.1.1\n- New in 1.1.1\n\n## 1.1.0\n- New in 1.1.0\n\n## 1.0.0\n- a\n\n## 0.9.0\n- New in 0.9.0\n"
+	want := "## 3.0.0-rc.1\n- New in 3.0.0-rc.1\n\n## 2.0.0\n- New in 2.0.0\n\n## 1.2.0\n- b\n\n## 1.1.1\n- New in 1.1.1\n\n## 1.1.0\n- New in 1.1.0\n\n## 1.0.0\n- a\n\n## 0.9.0\n- New in 0.9.0\n"
 	if got != want {
 		t.Errorf("got\n%s", got)
 	}

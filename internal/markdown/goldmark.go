@@ -11,14 +11,14 @@ import (
 
 // Limits far above real use. Within them, parsing takes linear time and memory.
 const (
-	MaxLines    = 1_000_000
-	MaxLineSize = 256 << 10
-	MaxNesting  = 32
-	// MaxExpansion is how much a file may grow when its reference links are resolved.
-	MaxExpansion = 64 << 20
+	maxLines    = 1_000_000
+	maxLineSize = 256 << 10
+	maxNesting  = 32
+	// maxExpansion is how much a file may grow when its reference links are resolved.
+	maxExpansion = 64 << 20
 
 	// goldmark keeps a record for each open list on each line, blank ones too.
-	maxNestedLines = 4 * MaxLines
+	maxNestedLines = 4 * maxLines
 )
 
 // watch wraps goldmark's block parsers to learn what its tree doesn't record
@@ -71,7 +71,7 @@ func (p containerParser) Open(parent ast.Node, reader text.Reader, pc parser.Con
 		return nil, parser.NoChildren
 	}
 	node, state := p.BlockParser.Open(parent, reader, pc)
-	if node != nil && nesting(parent) >= MaxNesting {
+	if node != nil && nesting(parent) >= maxNesting {
 		p.refuse(reader)
 	}
 	return node, state

@@ -24,7 +24,7 @@ func Parse(source string) (*Document, error) {
 	watch := newWatch()
 	root := watch.parser().Parse(text.NewReader(r.prose))
 	if watch.refusedAt >= 0 {
-		return nil, fmt.Errorf("line %d nests lists or quotations too deeply (the limit is %d levels); flatten them", r.Line(watch.refusedAt), MaxNesting)
+		return nil, fmt.Errorf("line %d nests lists or quotations too deeply (the limit is %d levels); flatten them", r.Line(watch.refusedAt), maxNesting)
 	}
 	r.fences = watch.fences
 	r.readBlocks(root)
@@ -34,12 +34,12 @@ func Parse(source string) (*Document, error) {
 }
 
 func (d *Document) checkLines() error {
-	if len(d.lineStarts) > MaxLines {
-		return fmt.Errorf("it has over %d lines; move old releases to another file", MaxLines)
+	if len(d.lineStarts) > maxLines {
+		return fmt.Errorf("it has over %d lines; move old releases to another file", maxLines)
 	}
 	for i, end := range slices.Concat(d.lineStarts[1:], []int{len(d.Source)}) {
-		if end-d.lineStarts[i] > MaxLineSize {
-			return fmt.Errorf("line %d is longer than %d KiB; break it up", i+1, MaxLineSize>>10)
+		if end-d.lineStarts[i] > maxLineSize {
+			return fmt.Errorf("line %d is longer than %d KiB; break it up", i+1, maxLineSize>>10)
 		}
 	}
 	return nil
@@ -49,8 +49,8 @@ func (d *Document) checkExpansion() error {
 	size := 0
 	for _, link := range d.Links {
 		if definition, ok := d.Lookup(link.Label.In(d.Source)); ok {
-			if size += definition.End - definition.Start; size > MaxExpansion {
-				return fmt.Errorf("its reference links expand to over %d MiB; shorten the definition at line %d", MaxExpansion>>20, d.Line(definition.Start))
+			if size += definition.End - definition.Start; size > maxExpansion {
+				return fmt.Errorf("its reference links expand to over %d MiB; shorten the definition at line %d", maxExpansion>>20, d.Line(definition.Start))
 			}
 		}
 	}

@@ -21,14 +21,14 @@ func (f *File) Find(component, version string) (*Release, error) {
 		}
 	}
 	if component != "" && len(Components(f.Releases)) > 1 {
-		if own := OfComponent(found, component); own != nil || OfComponent(f.Releases, component) != nil {
+		if own := ofComponent(found, component); own != nil || ofComponent(f.Releases, component) != nil {
 			found = own
 		} else {
-			found = OfComponent(found, "")
+			found = ofComponent(found, "")
 		}
 	}
 	if names := Components(found); len(names) > 1 {
-		if found = OfComponent(found, ""); found == nil {
+		if found = ofComponent(found, ""); found == nil {
 			return nil, fmt.Errorf("several components have that section (%s); name one with --component", strings.Join(names, ", "))
 		}
 	}
@@ -48,8 +48,8 @@ func SplitTag(tag string) (Version, string) {
 	return ParseVersion(tag[at.Start:]), name
 }
 
-// OfComponent returns the releases whose headings name the component.
-func OfComponent(releases []*Release, component string) []*Release {
+// ofComponent returns the releases whose headings name the component.
+func ofComponent(releases []*Release, component string) []*Release {
 	var own []*Release
 	key := Letters(component)
 	for _, release := range releases {

@@ -112,6 +112,11 @@ func (v Version) Numbered() bool { return len(v.numbers) > 0 }
 // Stable reports whether the version is numbers alone.
 func (v Version) Stable() bool { return len(v.tail) == 0 }
 
+// LeadsTo reports whether the version is a prerelease of the other, as 1.2.0-rc.1 is of 1.2.0.
+func (v Version) LeadsTo(other Version) bool {
+	return v.standing() < 0 && other.Stable() && Version{numbers: v.numbers}.Compare(other) == 0
+}
+
 // Patch reports whether the version follows the first of its line.
 func (v Version) Patch() bool { return v.number(2) != "" || v.number(3) != "" }
 

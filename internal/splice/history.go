@@ -82,6 +82,13 @@ func (h history) find(release Release) *outline.Release {
 	return nil
 }
 
+// rollsUp reports whether the release is a prerelease whose stable version has a section already.
+func (h history) rollsUp(release Release) bool {
+	return slices.ContainsFunc(h.releases, func(section *outline.Release) bool {
+		return !section.Unreleased && release.Version.LeadsTo(section.Version)
+	})
+}
+
 // split tells the releases that need a section, newest first, from those that have one.
 func (h history) split(releases []Release) (missing, present []Release) {
 	for _, release := range releases {

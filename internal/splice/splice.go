@@ -57,7 +57,8 @@ type Result struct {
 const newFile = "# Changelog\n\nAll notable changes to this project are documented in this file.\n\n" +
 	"The format is based on [Keep a Changelog](https://keepachangelog.com/en/1.1.0/).\n\n## Unreleased\n"
 
-// Add writes releases of one component. With onlyMissing it leaves the sections that exist alone.
+// Add writes releases of one component. With onlyMissing it leaves the sections that exist alone,
+// and leaves out the prereleases that those cover.
 // later tells the entries that stay under Unreleased.
 func Add(f *outline.File, releases []Release, onlyMissing bool, later func(outline.Entry) bool) (Result, error) {
 	if len(releases) == 0 {
@@ -73,7 +74,7 @@ func Add(f *outline.File, releases []Release, onlyMissing bool, later func(outli
 	}
 	missing, present := before.split(releases)
 	if onlyMissing {
-		present = nil
+		missing, present = slices.DeleteFunc(missing, before.rollsUp), nil
 	}
 	result := Result{Opened: len(missing)}
 	opening := newOpener(before, later)
