@@ -108,7 +108,7 @@ func (a *app) changelogToShow(ctx context.Context, options showOptions) (changel
 func (a *app) sectionToShow(document *changelog.Document, component, version string) (changelog.Notes, error) {
 	if !strings.EqualFold(version, "latest") {
 		notes, err := document.Find(component, version)
-		if version != "" || len(notes.Items) > 0 || notes.Release.Intro != "" {
+		if version != "" || !isVacant(notes) {
 			return notes, err
 		}
 	}
@@ -116,11 +116,20 @@ func (a *app) sectionToShow(document *changelog.Document, component, version str
 	if len(released) == 0 {
 		return changelog.Notes{}, fmt.Errorf("%w for a release", changelog.ErrNoSection)
 	}
+	// Versions from before a change of scheme, such as a date, don't count.
+	isCalendar := func(n changelog.Notes) bool { return outline.ParseVersion(n.Release.Version).Calendar() }
+	scheme := isCalendar(released[0])
+	released = slices.DeleteFunc(released, func(n changelog.Notes) bool { return isCalendar(n) != scheme })
 	latest := slices.MaxFunc(ofComponent(released, released[0].Release.Component), func(a, b changelog.Notes) int {
 		return outline.ParseVersion(a.Release.Version).Compare(outline.ParseVersion(b.Release.Version))
 	})
 	a.noticef("showing %s, the latest release", latest.Release.Version)
 	return latest, nil
+}
+
+func isVacant(notes changelog.Notes) bool {
+	body, err := outline.Parse(notes.Body)
+	return err == nil && body.Vacant(body.Whole())
 }
 
 // ofComponent narrows the releases to a component, if any of their headings name it.

@@ -46,13 +46,13 @@ func (d *Document) Edited(edits []Edit) string {
 func (d *Document) Standalone(span Span) string {
 	var edits []Edit
 	for _, link := range d.LinksIn(span) {
-		if definition, ok := d.Lookup(link.Label.In(d.Source)); ok && !link.Inline {
+		if definition, ok := d.Lookup(link.Label.In(d.Source)); ok && !link.Inline && !isFootnote(definition.Label) {
 			edits = append(edits, Edit{Span{link.Text.End + 1, link.End}, "(" + d.destination(definition) + ")"})
 		}
 	}
 	first, _ := slices.BinarySearchFunc(d.Blocks, span.Start, func(b Block, offset int) int { return b.Start - offset })
 	for i := first; i < len(d.Blocks) && d.Blocks[i].Start < span.End; i++ {
-		if block := d.Blocks[i]; block.Kind == Definition {
+		if block := d.Blocks[i]; block.Kind == Definition && !isFootnote(strings.TrimPrefix(block.Text.In(d.Source), "[")) {
 			if i+1 < len(d.Blocks) {
 				block.End = d.Blocks[i+1].Start
 			}
@@ -61,6 +61,9 @@ func (d *Document) Standalone(span Span) string {
 	}
 	return strings.TrimRight(WithLF(Apply(d.Source, span, edits)), " \t\n")
 }
+
+// isFootnote tells GitHub's "[^1]", which CommonMark takes for a link if the note is one word.
+func isFootnote(label string) bool { return strings.HasPrefix(label, "^") }
 
 // Unindented returns a span as Standalone does, less the indentation that keeps its later lines in a list item.
 func (d *Document) Unindented(span Span) string {

@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/lazyre"
@@ -114,6 +115,16 @@ func (f *File) SaysNothing(block markdown.Block) bool {
 		return false
 	}
 	return nothingPattern().MatchString(NameOf(text))
+}
+
+// Vacant reports whether a release has only what waits for entries: headings, hints, placeholders and its comparison line.
+func (f *File) Vacant(release *Release) bool {
+	line, _ := f.ComparisonLineOf(release)
+	frame := map[markdown.Block]bool{line.Block: true}
+	for _, section := range release.Sections {
+		frame[section.Heading] = true
+	}
+	return !slices.ContainsFunc(release.Body, func(block markdown.Block) bool { return IsContent(block) && !frame[block] && !f.SaysNothing(block) })
 }
 
 // TagOf returns the "BUGFIX" of an entry that starts with "[BUGFIX]", or "".

@@ -7,49 +7,23 @@ import (
 	"github.com/relnotes/relnotes/internal/outline"
 )
 
-// comparisonLine is a paragraph such as "[Full Changelog](…/compare/v1.0.0...v1.1.0)" that opens a release.
-type comparisonLine struct {
-	markdown.Block
-	outline.Comparison
-}
-
-// comparisonLineOf takes nil for no release.
-func (o *opener) comparisonLineOf(release *outline.Release) (comparisonLine, bool) {
-	const maxWords = 4
-	if release == nil || len(release.Body) == 0 || release.Body[0].Kind != markdown.Paragraph {
-		return comparisonLine{}, false
-	}
-	block := release.Body[0]
-	links := o.LinksIn(block.Span)
-	if len(links) != 1 || !links[0].Inline || links[0].End != block.Text.End || len(strings.Fields(block.In(o.Source))) > maxWords {
-		return comparisonLine{}, false
-	}
-	comparison, ok := outline.ParseComparison(links[0].URL.In(o.Source))
-	return comparisonLine{block, comparison}, ok
-}
-
-// between returns the line for two other refs, which its text may name as well.
-func (l comparisonLine) between(source, from, to string) string {
-	return strings.ReplaceAll(l.Text.In(source), l.From+l.Dots+l.To, from+l.Dots+to)
-}
-
 // comparisonLineFor returns a release's line, with the gap above it, if its neighbour has one.
 func (o *opener) comparisonLineFor(release Release, below int) string {
 	near := o.near(below)
 	if len(near) == 0 || release.PreviousTag == "" {
 		return ""
 	}
-	model, ok := o.comparisonLineOf(near[0])
+	model, ok := o.ComparisonLineOf(near[0])
 	if !ok {
 		return ""
 	}
-	return o.style.afterHeading + model.between(o.Source, release.PreviousTag, release.end()) + "\n"
+	return o.style.afterHeading + model.Between(o.Source, release.PreviousTag, release.end()) + "\n"
 }
 
 // relinkUnreleased makes Unreleased's comparisons start at the new release.
 func (o *opener) relinkUnreleased(release Release) {
-	if line, ok := o.comparisonLineOf(o.unreleased); ok {
-		o.replace(line.Text, line.between(o.Source, release.tag(), line.To))
+	if line, ok := o.ComparisonLineOf(o.unreleased); ok {
+		o.replace(line.Text, line.Between(o.Source, release.tag(), line.To))
 	}
 	url, ok := o.URLOf(o.unreleased)
 	if !ok {

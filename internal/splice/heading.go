@@ -1,7 +1,6 @@
 package splice
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -30,7 +29,7 @@ func (o *opener) headingFor(release Release, below int) heading {
 	}
 	var definition string
 	if link, ok := o.LinkOf(model); ok {
-		url := cmp.Or(o.urlLike(o.near(below)[0], release), o.urlLike(model, release))
+		url := o.urlNear(below, release)
 		switch {
 		case link.Inline && url == "":
 			edits = append(edits, markdown.Edit{Span: markdown.Span{Start: link.Start, End: link.Text.Start}},
@@ -156,6 +155,16 @@ func (o *opener) definitionLike(model *outline.Release, label, url string) strin
 		space = strings.TrimSuffix(markdown.WithLF(lead[strings.LastIndex(lead, "]:")+2:]), "<")
 	}
 	return "[" + label + "]:" + space + url + "\n"
+}
+
+// urlNear follows the nearest release whose link shows the form, as the newest may lack its definition.
+func (o *opener) urlNear(below int, release Release) string {
+	for _, model := range o.near(below) {
+		if url := o.urlLike(model, release); url != "" {
+			return url
+		}
+	}
+	return ""
 }
 
 // urlLike returns the release's counterpart of the link in the model's heading, or "".

@@ -34,8 +34,8 @@ func (o *opener) renames(planned *outline.Release, release Release) bool {
 
 // rename gives a section the release's heading.
 func (o *opener) rename(from *outline.Release, heading heading, release Release) {
-	if line, ok := o.comparisonLineOf(from); ok {
-		o.replace(line.Text, line.between(o.Source, line.From, release.tag()))
+	if line, ok := o.ComparisonLineOf(from); ok {
+		o.replace(line.Text, line.Between(o.Source, line.From, release.tag()))
 		heading.comparison = ""
 	}
 	if heading.comparison != "" && !blankAt(o.File, from.Heading.End) {
@@ -97,7 +97,7 @@ func (o *opener) sort(from *outline.Release) content {
 			}
 		}
 	}
-	line, _ := o.comparisonLineOf(from)
+	line, _ := o.ComparisonLineOf(from)
 	goes := func(block markdown.Block) bool {
 		return outline.IsContent(block) && block != line.Block && !c.later[block.Start] && !o.SaysNothing(block) && !c.vacant[block.Start]
 	}
