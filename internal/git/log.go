@@ -31,8 +31,8 @@ type Walk struct {
 	Include, Exclude []string
 	// Everything adds all branches, remote branches and tags to Include.
 	Everything bool
-	// Since, if set, ends the walk at commits older than this.
-	Since time.Time
+	// Since, if set, ends the walk at older commits. Until, if set, leaves out newer ones.
+	Since, Until time.Time
 	// Mentions, if not empty, keeps only commits whose message has one of these strings.
 	Mentions []string
 }
@@ -44,6 +44,9 @@ func (w Walk) run(ctx context.Context, r *Repo, read func(io.Reader) error, opti
 	}
 	if w.Since.Unix() > 0 {
 		args = append(args, "--max-age="+strconv.FormatInt(w.Since.Unix(), 10))
+	}
+	if w.Until.Unix() > 0 {
+		args = append(args, "--min-age="+strconv.FormatInt(w.Until.Unix(), 10))
 	}
 	for _, text := range w.Mentions {
 		args = append(args, "--fixed-strings", "--grep="+text)

@@ -198,7 +198,7 @@ func (r *reading) replaceBackports(x outlook, facts *facts) {
 	r.changes = joinPicks(changes)
 }
 
-// indexFor indexes the whole history if that is loaded, else all that the start of r lacks.
+// indexFor indexes the whole history if that is loaded, else the part where the originals of r can be.
 func (h *History) indexFor(ctx context.Context, r Range) (*index, error) {
 	if h.whole != nil {
 		if h.wholeIndex == nil {
@@ -214,8 +214,12 @@ func (h *History) indexFor(ctx context.Context, r Range) (*index, error) {
 	sameLine := func(tag Tag) bool { return tag.Version.sameLine(r.Previous.Version) }
 	if r.Previous.Commit != "" && !r.Unreleased() && !sameLine(r.Tag) {
 		if first := slices.IndexFunc(r.Component.Releases, sameLine); first >= 0 {
-			walk.Since = r.Component.Releases[first].Date.Add(-longestFreeze)
+			// With a start to exclude as well, git would walk to the oldest tag all the same.
+			walk.Since, walk.Exclude = r.Component.Releases[first].Date.Add(-longestFreeze), nil
 		}
+	}
+	if r.Tagged() && r.To.Commit == r.Tag.Commit { // an original may be merged after its backport, but not long after
+		walk.Until = r.Tag.Date.Add(longestFreeze)
 	}
 	commits, err := h.Git.Log(ctx, walk)
 	return newIndex(newGraph(commits)), err

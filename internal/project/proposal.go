@@ -28,7 +28,7 @@ func (p *Project) Proposal(ctx context.Context, number int) ([]notes.Review, err
 	} else if err != nil {
 		return nil, err
 	}
-	scope, err := p.proposalScope(changes)
+	scope, err := p.proposalScope(ctx, changes)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func (p *Project) Proposal(ctx context.Context, number int) ([]notes.Review, err
 }
 
 // proposalScope belongs to no component, since the files that would tell which are not known.
-func (p *Project) proposalScope(changes []*history.Change) (scope notes.Scope, err error) {
+func (p *Project) proposalScope(ctx context.Context, changes []*history.Change) (scope notes.Scope, err error) {
 	components, err := p.ChosenComponents()
 	if err != nil {
 		return scope, err
@@ -58,7 +58,7 @@ func (p *Project) proposalScope(changes []*history.Change) (scope notes.Scope, e
 	if scope, err = p.Scope(history.Range{Target: history.Target{Component: component}, To: history.Point{Commit: "HEAD"}}); err != nil {
 		return scope, err
 	}
-	scope.Fragments, err = p.Fragments("HEAD", scope.Component.Paths, numbersOf(changes))
+	scope.Fragments, err = p.fragments(ctx, "HEAD", scope.Component.Paths, numbersOf(changes))
 	scope.Component.Paths, scope.Others = nil, nil
 	return scope, err
 }

@@ -108,15 +108,15 @@ func (p *Project) notesOf(ctx context.Context, ranges []history.Range, paths []s
 		return nil, err
 	}
 	for i, n := range all {
-		if err := p.finish(n, changes[i], debuts); err != nil {
+		if err := p.finish(ctx, n, changes[i], debuts); err != nil {
 			return nil, err
 		}
 	}
 	return all, nil
 }
 
-func (p *Project) finish(n *Notes, changes []*history.Change, debuts history.Debuts) (err error) {
-	if n.Scope.Fragments, err = p.Fragments(n.Range.To.Commit, n.Scope.Component.Paths, numbersOf(changes)); err != nil {
+func (p *Project) finish(ctx context.Context, n *Notes, changes []*history.Change, debuts history.Debuts) (err error) {
+	if n.Scope.Fragments, err = p.fragments(ctx, n.Range.To.Commit, n.Scope.Component.Paths, numbersOf(changes)); err != nil {
 		return err
 	}
 	result, err := notes.Decide(changes, n.Scope)

@@ -1,18 +1,14 @@
 package project
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/history"
 	"github.com/relnotes/relnotes/internal/notes"
-	"github.com/relnotes/relnotes/internal/textfile"
 )
 
 // Target finds the release that a VERSION argument means; "" is Unreleased.
@@ -148,33 +144,4 @@ func (p *Project) limit(paths []string, r history.Range) ([]config.Glob, error) 
 		globs = append(globs, glob)
 	}
 	return globs, nil
-}
-
-// Fragments reads the files .changelog/N.txt of the given pull requests at a commit.
-func (p *Project) Fragments(commit string, paths []config.Glob, numbers []int) (map[int]string, error) {
-	fragments := map[int]string{}
-	numbers = slices.Sorted(slices.Values(numbers))
-	for _, folder := range slices.Compact(append(folders(paths), "")) {
-		files, err := p.objects.Tree(commit + ":" + path.Join(folder, ".changelog"))
-		if err != nil && !notFound(err) {
-			return nil, err
-		}
-		for _, file := range files {
-			digits, isText := strings.CutSuffix(file.Name, ".txt")
-			number, _ := strconv.Atoi(strings.TrimLeft(digits, "_"))
-			if _, wanted := slices.BinarySearch(numbers, number); !wanted || !isText || !file.File {
-				continue
-			}
-			data, err := p.objects.File(file.ID)
-			if err != nil {
-				return nil, err
-			}
-			text, err := textfile.Text(data)
-			if err != nil {
-				return nil, fmt.Errorf(".changelog/%s: %w", file.Name, err)
-			}
-			fragments[number] = cmp.Or(fragments[number], text)
-		}
-	}
-	return fragments, nil
 }

@@ -11,9 +11,9 @@ import (
 
 // Limits of one execution.
 const (
-	MaxSteps  = 500_000 // loop turns and template calls
-	MaxOutput = 64 << 20  // bytes written, or built by functions
-	MaxString = 4 << 20   // bytes that go into one call of a function
+	MaxSteps  = 500_000  // loop turns and template calls
+	MaxOutput = 64 << 20 // bytes written, or built by functions
+	MaxString = 4 << 20  // bytes that go into one call of a function
 )
 
 const stepFunc = "_step"
