@@ -24,6 +24,7 @@ type verdict string
 func (v verdict) Error() string { return string(v) }
 
 func main() {
+	delayFirstCollection()
 	os.Exit(run())
 }
 

@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -83,14 +84,15 @@ func (b *bench) history() error {
 	err = b.compare("One release, "+r.Tag, dir,
 		command{"relnotes generate", []string{b.relnotes, "generate", r.Tag, "--offline"}},
 		command{"git log", append(logPass, span)},
-		command{"git-cliff", append(cliff[:len(cliff):len(cliff)], span)})
+		command{freshCliff, slices.Concat(cliff, []string{span})},
+		command{"git-cliff, cached", slices.Concat(cliff, []string{span})})
 	if err != nil {
 		return err
 	}
 	err = b.compare("Every release", dir,
 		command{"relnotes generate --all", []string{b.relnotes, "generate", "--all", "--component", r.component(), "--offline"}},
 		command{"git log", append(logPass, "--tags="+tags)},
-		command{"git-cliff", cliff})
+		command{freshCliff, cliff})
 	if err != nil || b.pr == "" {
 		return err
 	}

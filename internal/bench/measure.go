@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,9 @@ import (
 
 // budget is how long one command may be repeated for.
 const budget = 30 * time.Second
+
+// freshCliff is run as on a fresh clone, without the cache that git-cliff leaves in .git.
+const freshCliff = "git-cliff"
 
 type command struct {
 	name string
@@ -64,6 +68,11 @@ func (b *bench) measure(dir string, commands ...command) ([]result, error) {
 }
 
 func (b *bench) once(dir string, c command, r *result, watchMemory bool) (time.Duration, error) {
+	if c.name == freshCliff {
+		if err := os.RemoveAll(filepath.Join(dir, ".git", "git-cliff-core")); err != nil {
+			return 0, err
+		}
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), b.limit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, c.args[0], c.args[1:]...)

@@ -48,7 +48,9 @@ func namedByMerge(subject, body string) (ghsource.PullRequest, bool) {
 		_, body, _ = strings.Cut(body, "\n\n")
 	}
 	if title, _, _ := strings.Cut(body, "\n"); !gitTrailer().MatchString(title) {
-		pr.Title = mergeBotMarks().ReplaceAllString(strings.TrimSpace(title), "")
+		if pr.Title = strings.TrimSpace(title); !strings.HasPrefix(subject, "Merge pull") {
+			pr.Title = mergeBotMarks().ReplaceAllString(pr.Title, "")
+		}
 	}
 	source, _, _ := strings.Cut(match[2], ", r=")
 	if strings.Contains(source, " ") { // not "owner/branch", so a title

@@ -31,6 +31,11 @@ func (p *Project) Range(ctx context.Context, request Request) (history.Range, er
 			request.Version, cmp.Or(from, "REV"), cmp.Or(strings.TrimPrefix(to, "."), "HEAD"))
 	}
 	target, err := p.Target(request.Version)
+	if request.Version == "" && request.To != "" { // what ends at a release's tag is that release
+		if named, unknown := p.Target(request.To); unknown == nil && named.Tag.Commit != "" {
+			target, err = named, nil
+		}
+	}
 	if err != nil {
 		return history.Range{}, err
 	}
