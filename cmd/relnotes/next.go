@@ -42,6 +42,7 @@ With nothing to release it prints no tag and exits 1.`,
 }
 
 func (a *app) next(ctx context.Context, options nextOptions) error {
+	options.request.Version = "Unreleased" // also where --to names a tag
 	notes, err := a.notesToCheck(ctx, options.request, options.file)
 	if err != nil {
 		return err
