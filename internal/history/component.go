@@ -25,6 +25,8 @@ type Component struct {
 	Releases []Tag
 	// spellings also has the tags that repeat a version under another prefix.
 	spellings []Tag
+	// separator is what stands between name and version in other components' tags.
+	separator string
 }
 
 // Components sorts tags into the configured components and those that their
@@ -57,8 +59,28 @@ func Components(tags []git.Tag, configured []config.Component) []*Component {
 		component.Title = cmp.Or(component.Title, config.Spell(component.Name))
 		component.Releases = distinctVersions(component.spellings)
 	}
+	separator := usualSeparator(components)
+	for _, component := range components {
+		component.separator = separator
+	}
 	markMain(components)
 	return components
+}
+
+// Unreleased returns a component that has no tag yet, to stand beside others.
+func Unreleased(name string, others []*Component) *Component {
+	return &Component{Component: config.Component{Name: name, Title: config.Spell(name)}, separator: usualSeparator(others)}
+}
+
+func usualSeparator(components []*Component) string {
+	for _, c := range components {
+		if len(c.Releases) > 0 && c.Name != "" {
+			if separator, ok := strings.CutPrefix(c.Releases[len(c.Releases)-1].Prefix, c.Name); ok {
+				return separator
+			}
+		}
+	}
+	return "/v"
 }
 
 // owner finds the component whose tags may start with prefix.
@@ -148,7 +170,7 @@ func (c *Component) TagFor(version string) string {
 	case len(c.Tags) > 0:
 		return strings.TrimSuffix(c.Tags[0], "*") + version
 	case c.Name != "":
-		return c.Name + "/v" + version
+		return c.Name + c.separator + version
 	default:
 		return "v" + version
 	}

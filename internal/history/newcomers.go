@@ -21,7 +21,7 @@ func (h *History) Debuts(ctx context.Context) (Debuts, error) {
 	for _, n := range g.nodes {
 		for _, person := range peopleOf(n.Commit) {
 			for _, key := range identities(person) {
-				if first := debuts[key]; first == nil || n.AuthorDate.Before(first.AuthorDate) {
+				if first := debuts[key]; first == nil || n.Date.Before(first.Date) {
 					debuts[key] = n.Commit
 				}
 			}
@@ -35,10 +35,10 @@ func identities(person git.Person) []string {
 	return []string{person.Name, strings.ToLower(person.Email)}
 }
 
-// In reports whether change holds the first commit of person.
+// In reports whether change holds the first commit of person, or a cherry-pick of it.
 func (d Debuts) In(change *Change, person git.Person) bool {
 	return !slices.ContainsFunc(identities(person), func(key string) bool {
 		first := d[key]
-		return first == nil || !slices.ContainsFunc(change.Commits, func(c *git.Commit) bool { return !c.AuthorDate.After(first.AuthorDate) })
+		return first == nil || !slices.ContainsFunc(change.Commits, func(c *git.Commit) bool { return fingerprintOf(c) == fingerprintOf(first) })
 	})
 }

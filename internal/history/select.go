@@ -125,10 +125,23 @@ func Named(components []*Component, name string) (*Component, error) {
 	return components[at], nil
 }
 
+// UnknownComponent is a name that no tag and no config has.
+type UnknownComponent struct {
+	Name  string
+	known []string
+}
+
+func (e *UnknownComponent) Error() string {
+	if slices.Equal(e.known, []string{"."}) {
+		return fmt.Sprintf("no tag or folder is named %q, and this repository's tags have no prefix; give the version alone, or add the component to %s", e.Name, config.FileName)
+	}
+	meant, _ := nearest.Word(e.Name, e.known)
+	return fmt.Sprintf("there is no component %q; did you mean %q? The components are %s. For one with no tag or folder yet, add it under components in %s",
+		e.Name, meant, strings.Join(e.known, ", "), config.FileName)
+}
+
 func unknownComponent(components []*Component, name string) error {
-	meant, _ := nearest.Word(name, flags(components))
-	return fmt.Errorf("there is no component %q; did you mean %q? The components are %s. For one with no tag yet, add it under components in %s",
-		name, meant, strings.Join(flags(components), ", "), config.FileName)
+	return &UnknownComponent{name, flags(components)}
 }
 
 func flags(components []*Component) []string {

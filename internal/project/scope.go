@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -17,14 +18,23 @@ func (p *Project) Target(version string) (history.Target, error) {
 	if err != nil {
 		return history.Target{}, err
 	}
-	return history.Select(p.Components, history.Query{Version: version, Component: p.options.Component, Here: here})
+	query := history.Query{Version: version, Component: p.options.Component, Here: here}
+	target, err := history.Select(p.Components, query)
+	if unknown, ok := errors.AsType[*history.UnknownComponent](err); ok {
+		// A folder that was never released is a component as soon as somebody names it.
+		if folder, _ := p.tree.ComponentFolder("HEAD", unknown.Name); folder != "" {
+			p.Components = append(p.Components, history.Unreleased(unknown.Name, p.Components))
+			return history.Select(p.Components, query)
+		}
+	}
+	return target, err
 }
 
 // ChosenComponents returns the component that --component or the working directory names, else all.
 func (p *Project) ChosenComponents() ([]*history.Component, error) {
 	if p.options.Component != "" {
-		component, err := history.Named(p.Components, p.options.Component)
-		return []*history.Component{component}, err
+		target, err := p.Target("")
+		return []*history.Component{target.Component}, err
 	}
 	if here, err := p.componentHere(); here != nil || err != nil {
 		return []*history.Component{here}, err
