@@ -37,7 +37,7 @@ func (p *Project) ChangelogName(component *history.Component) (string, error) {
 	if component.Changelog != "" {
 		return component.Changelog, nil
 	}
-	folder, err := p.Folder(component)
+	folder, err := p.folder(component)
 	if err != nil {
 		return "", err
 	}
@@ -55,7 +55,7 @@ func (p *Project) ChangelogName(component *history.Component) (string, error) {
 // folderOwner returns the folder's main or unnamed component, else the one with most releases.
 func (p *Project) folderOwner(folder string) (owner *history.Component, err error) {
 	for _, component := range p.Components {
-		own, err := p.Folder(component)
+		own, err := p.folder(component)
 		switch {
 		case err != nil:
 			return nil, err

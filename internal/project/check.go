@@ -55,7 +55,7 @@ func (p *Project) Check(ctx context.Context, n *Notes, file string, each bool) (
 func (p *Project) promisedFiles(n *Notes) (func(file string) bool, error) {
 	own, ignored := n.Scope.Component.Paths, slices.Clone(p.Config.Check.Ignore)
 	for _, other := range p.Components {
-		paths, err := p.Paths(other, n.Range.To.Commit)
+		paths, err := p.paths(other, n.Range.To.Commit)
 		if err != nil {
 			return nil, err
 		}

@@ -20,7 +20,7 @@ func (p *Project) Detected() (config.Detection, error) {
 	}
 	detection.Components = nil
 	for _, component := range p.Components {
-		scope, err := p.Scope(history.Range{Target: history.Target{Component: component}, To: history.Point{Commit: "HEAD"}})
+		scope, err := p.scope(history.Range{Target: history.Target{Component: component}, To: history.Point{Commit: "HEAD"}})
 		if err != nil {
 			return detection, err
 		}

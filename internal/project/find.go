@@ -66,7 +66,7 @@ func (f *Finder) narrow(sightings []history.Sighting, err error) ([]history.Sigh
 		sightings[i].Releases = slices.DeleteFunc(sighting.Releases, func(r history.Range) bool {
 			scope := notes.Scope{Component: r.Component.Component}
 			if err == nil {
-				scope.Component.Paths, err = f.project.Paths(r.Component, r.To.Commit, r.From.Commit)
+				scope.Component.Paths, err = f.project.paths(r.Component, r.To.Commit, r.From.Commit)
 			}
 			return len(sighting.Change.Files) > 0 && !scope.Concerns(sighting.Change.Files)
 		})

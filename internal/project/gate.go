@@ -79,7 +79,7 @@ func (p *Project) pendingEntries(ctx context.Context, n *Notes, document *change
 	if head, err := p.Git.Resolve(ctx, "HEAD"); unreleased.Items == nil || err != nil || head == n.Range.To.Commit {
 		return unreleased.Items, err
 	}
-	if trial, err := document.Update([]changelog.Release{p.Release(n.Range)}, changelog.UpdateOptions{OnlyMissing: true}); err != nil || trial.Moved == 0 {
+	if trial, err := document.Update([]changelog.Release{p.release(n.Range)}, changelog.UpdateOptions{OnlyMissing: true}); err != nil || trial.Moved == 0 {
 		return nil, nil //nolint:nilerr // an update that fails moves nothing
 	}
 	later, err := p.Later(ctx, n, file)

@@ -106,9 +106,9 @@ func (p *Project) GitHub() (client *ghsource.Client, err error) {
 	return p.client, err
 }
 
-// Source returns where pull requests are read: the --prs file, else GitHub. It is
+// source returns where pull requests are read: the --prs file, else GitHub. It is
 // nil where git is all there is, and says so once unless that was asked for.
-func (p *Project) Source() (history.Source, error) {
+func (p *Project) source() (history.Source, error) {
 	if p.connected {
 		return p.History.Source, nil
 	}

@@ -18,7 +18,7 @@ func (p *Project) Proposal(ctx context.Context, number int) ([]notes.Review, err
 			return nil, fmt.Errorf("reading #%d: %w; or give it with --prs FILE", number, err)
 		}
 	}
-	source, err := p.Source()
+	source, err := p.source()
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (p *Project) proposalScope(ctx context.Context, changes []*history.Change) 
 	} else if component == nil {
 		component = &history.Component{}
 	}
-	if scope, err = p.Scope(history.Range{Target: history.Target{Component: component}, To: history.Point{Commit: "HEAD"}}); err != nil {
+	if scope, err = p.scope(history.Range{Target: history.Target{Component: component}, To: history.Point{Commit: "HEAD"}}); err != nil {
 		return scope, err
 	}
 	scope.Fragments, err = p.fragments(ctx, "HEAD", scope.Component.Paths, numbersOf(changes))

@@ -46,7 +46,7 @@ func numbersOf(changes []*history.Change) (numbers []int) {
 
 // Notes writes the notes of one release.
 func (p *Project) Notes(ctx context.Context, request Request) (*Notes, error) {
-	r, err := p.Range(ctx, request)
+	r, err := p.rangeOf(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func (p *Project) AllNotes(ctx context.Context, paths []string) ([]*Notes, error
 
 // notesOf writes the notes of each range, reading git and GitHub once for all.
 func (p *Project) notesOf(ctx context.Context, ranges []history.Range, paths []string) ([]*Notes, error) {
-	if _, err := p.Source(); err != nil {
+	if _, err := p.source(); err != nil {
 		return nil, err
 	}
 	limit, err := p.limit(paths, ranges[0])
@@ -95,7 +95,7 @@ func (p *Project) notesOf(ctx context.Context, ranges []history.Range, paths []s
 	all := make([]*Notes, len(ranges))
 	reading.Go(func() error {
 		for i, r := range ranges {
-			scope, err := p.Scope(r)
+			scope, err := p.scope(r)
 			if err != nil {
 				return err
 			}
@@ -123,7 +123,7 @@ func (p *Project) finish(ctx context.Context, n *Notes, changes []*history.Chang
 	if err != nil {
 		return err
 	}
-	n.Decisions, n.Release = result.Decisions, p.Release(n.Range)
+	n.Decisions, n.Release = result.Decisions, p.release(n.Range)
 	n.Release.Entries, n.Release.Omitted = result.Entries, result.Omitted
 	n.Release.HasProviders = len(n.Scope.Areas) > 0
 	if p.Config.Contributors {
@@ -132,9 +132,9 @@ func (p *Project) finish(ctx context.Context, n *Notes, changes []*history.Chang
 	return p.curate(n)
 }
 
-// Release returns what is known of a release without reading its changes: its
+// release returns what is known of a release without reading its changes: its
 // names, date and images. A version that is not tagged yet is dated today.
-func (p *Project) Release(r history.Range) changelog.Release {
+func (p *Project) release(r history.Range) changelog.Release {
 	release := changelog.Release{
 		Component: r.Component.Name, Title: r.Component.Title,
 		Tag: r.Tag.Name, PreviousTag: r.From.Name, RepositoryURL: p.RepositoryURL(),

@@ -21,8 +21,8 @@ type Request struct {
 	Paths []string
 }
 
-// Range finds where the requested release starts and ends.
-func (p *Project) Range(ctx context.Context, request Request) (history.Range, error) {
+// rangeOf finds where the requested release starts and ends.
+func (p *Project) rangeOf(ctx context.Context, request Request) (history.Range, error) {
 	if p.Git.Shallow { // before a missing tag can cause a less helpful error
 		return history.Range{}, history.ErrShallow
 	}

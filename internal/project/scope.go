@@ -49,7 +49,7 @@ func (p *Project) componentHere() (here *history.Component, err error) {
 	}
 	longest := 0
 	for _, component := range p.Components {
-		paths, err := p.Paths(component, "HEAD")
+		paths, err := p.paths(component, "HEAD")
 		if err != nil {
 			return nil, err
 		}
@@ -63,9 +63,9 @@ func (p *Project) componentHere() (here *history.Component, err error) {
 	return here, nil
 }
 
-// Paths returns a component's files: the configured ones, else the folder of its
+// paths returns a component's files: the configured ones, else the folder of its
 // name at each of the commits, since folders move. None means the whole repository.
-func (p *Project) Paths(component *history.Component, commits ...string) ([]config.Glob, error) {
+func (p *Project) paths(component *history.Component, commits ...string) ([]config.Glob, error) {
 	if len(component.Paths) > 0 || component.Name == "" {
 		return component.Paths, nil
 	}
@@ -85,25 +85,25 @@ func (p *Project) Paths(component *history.Component, commits ...string) ([]conf
 	return paths, nil
 }
 
-// Folder is the component's own folder at HEAD, or "" for the top.
-func (p *Project) Folder(component *history.Component) (string, error) {
-	paths, err := p.Paths(component, "HEAD")
+// folder is the component's own folder at HEAD, or "" for the top.
+func (p *Project) folder(component *history.Component) (string, error) {
+	paths, err := p.paths(component, "HEAD")
 	if len(paths) == 0 {
 		return "", err
 	}
 	return paths[0].Folder(), err
 }
 
-// Scope returns what the rules need to know of a component in a range: its paths,
+// scope returns what the rules need to know of a component in a range: its paths,
 // and its providers as the tree had them then.
-func (p *Project) Scope(r history.Range) (scope notes.Scope, err error) {
+func (p *Project) scope(r history.Range) (scope notes.Scope, err error) {
 	scope = notes.Scope{Config: p.Config, Component: r.Component.Component, Version: r.Tag.Version.Written}
 	for _, other := range p.Components {
 		if other != r.Component {
 			scope.Others = append(scope.Others, other.Component)
 		}
 	}
-	if scope.Component.Paths, err = p.Paths(r.Component, r.To.Commit, r.From.Commit); err != nil {
+	if scope.Component.Paths, err = p.paths(r.Component, r.To.Commit, r.From.Commit); err != nil {
 		return scope, err
 	}
 	var detected []config.Area
