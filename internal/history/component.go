@@ -139,10 +139,32 @@ func markMain(components []*Component) {
 		return
 	}
 	if unprefixed := owner(components, "v"); unprefixed != nil {
-		unprefixed.Main = true
+		cmp.Or(successor(unprefixed, components), unprefixed).Main = true
 	} else if len(components) == 1 {
 		components[0].Main = true
 	}
+}
+
+// successor returns the one component that took over from tags without a prefix, as
+// when a project becomes a monorepo: it began after their last, and counts on from their highest.
+func successor(unprefixed *Component, components []*Component) *Component {
+	const established = 5 // fewer releases may be those of a newcomer beside a quiet main component
+	if len(unprefixed.Releases) == 0 {
+		return nil
+	}
+	highest := unprefixed.Releases[len(unprefixed.Releases)-1].Version
+	heirs := slices.DeleteFunc(slices.Clone(components), func(c *Component) bool {
+		if len(c.Releases) < established {
+			return true
+		}
+		first := c.Releases[0]
+		return first.Version.Order(highest) <= 0 || first.Version.Major() != highest.Major() ||
+			slices.ContainsFunc(unprefixed.Releases, func(tag Tag) bool { return !tag.Date.Before(first.Date) })
+	})
+	if len(heirs) != 1 {
+		return nil
+	}
+	return heirs[0]
 }
 
 // Main returns the component that is meant when nothing else tells, or nil.

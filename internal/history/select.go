@@ -135,7 +135,11 @@ func (e *UnknownComponent) Error() string {
 	if slices.Equal(e.known, []string{"."}) {
 		return fmt.Sprintf("no tag or folder is named %q, and this repository's tags have no prefix; give the version alone, or add the component to %s", e.Name, config.FileName)
 	}
-	meant, _ := nearest.Word(e.Name, e.known)
+	likely := slices.DeleteFunc(slices.Clone(e.known), func(name string) bool { return !strings.Contains(config.Key(name), config.Key(e.Name)) })
+	if len(likely) == 0 {
+		likely = e.known
+	}
+	meant, _ := nearest.Word(e.Name, likely)
 	return fmt.Sprintf("there is no component %q; did you mean %q? The components are %s. For one with no tag or folder yet, add it under components in %s",
 		e.Name, meant, strings.Join(e.known, ", "), config.FileName)
 }

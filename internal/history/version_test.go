@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/git"
@@ -118,6 +119,8 @@ func TestSelect(t *testing.T) {
 		{tags: siblings, version: "9.0.0", want: "no component has version 9.0.0 yet"},
 		{tags: siblings, want: "this repository has several components"},
 		{tags: siblings, component: "chrat", want: `there is no component "chrat"; did you mean "chart"?`},
+		{tags: "app-1.0.0 app-server-1.0.0", component: "server", want: `there is no component "server"; did you mean "app-server"?`},
+		{tags: "app-1.0.0 app-long-cli-1.0.0", component: "cli", want: `there is no component "cli"; did you mean "app-long-cli"?`},
 		{tags: siblings, version: "ap-1.0.0", want: `there is no component "ap"; did you mean "app"?`},
 		{tags: siblings, version: "app-1.0.0", component: "chart", want: "app-1.0.0 is no tag of the component chart"},
 		{tags: siblings, version: "main", want: `"main" is not a version`},
@@ -127,6 +130,26 @@ func TestSelect(t *testing.T) {
 		target, err := Select(components, Query{Version: test.version, Component: test.component, Here: here})
 		if err == nil && target.Tag.Name != test.want || err != nil && !strings.HasPrefix(err.Error(), test.want) {
 			t.Errorf("%+v: got %q, %v", test, target.Tag.Name, err)
+		}
+	}
+}
+
+func TestMainFollowsTagsThatGainedAPrefix(t *testing.T) {
+	const app = " app@1.2.0 app@1.3.0 app@1.4.0 app@1.5.0 app@2.0.0"
+	for tags, want := range map[string]string{ // tags are in order of date
+		"v1.0.0 v1.1.0 lib@0.1.0" + app: "app",
+		"v1.1.0" + app + " v1.1.1":      ".",
+		"v1.2.0" + app:                  ".",
+		"v0.9.0" + app:                  ".",
+		"v1.1.0 app@1.2.0":              ".",
+		"v1.1.0" + app + strings.ReplaceAll(app, "app", "lib"): ".",
+	} {
+		var dated []git.Tag
+		for day, name := range strings.Fields(tags) {
+			dated = append(dated, git.Tag{Name: name, Commit: name, Date: time.Time{}.AddDate(0, 0, day)})
+		}
+		if got := Main(Components(dated, nil)).Flag(); got != want {
+			t.Errorf("%s: got %q, want %q", tags, got, want)
 		}
 	}
 }
