@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	mention    = lazyre.New(`^@[A-Za-z0-9][\w-]*(?:/[\w.-]*\w)?`)
+	mention    = lazyre.New(`^@[A-Za-z0-9][\w-]*(?:/[\w.-]*\w(?:@[\w.-]*\w)?)?`) // or a scoped package and its version
 	entity     = lazyre.New(`^&#?\w+;`)
 	bareURL    = lazyre.New("^https?://[^\\s<>`\"]*[^\\s<>`\".,;:!?')\\]*_]")
 	autolink   = lazyre.New("^<https?://[^\\s<>`]+>")

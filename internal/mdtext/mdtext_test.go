@@ -10,6 +10,7 @@ var plainCases = []struct{ text, want string }{
 	{"Handle </details> in __init__", `Handle \</details> in \_\_init\_\_`},
 	{"Handle `</details>` in `__init__`", "Handle `</details>` in `__init__`"},
 	{"Fix the @cached decorator", "Fix the `@cached` decorator"},
+	{"Use @scope/lib@1.2.3.", "Use `@scope/lib@1.2.3`."},
 	{"Ask @example/team.", "Ask `@example/team`."},
 	{"修复@cached", "修复`@cached`"},
 	{"Write to user@example.org", "Write to user@example.org"},

@@ -171,6 +171,9 @@ func housekeepingTitle(t title, words wording) (reason, rule string) {
 	return "", ""
 }
 
+// releasedTags matches the title of a commit that releases several components.
+var releasedTags = lazyre.New(`^(?:release|publish):?(?:,? \S+[@/-]v?\d+\.\d+\S*)+$`)
+
 // isReleaseChore recognises the commit that sets the version. One that also
 // updates dependencies does more than that.
 func (r *rules) isReleaseChore(s *subject) bool {
@@ -184,7 +187,7 @@ func (r *rules) isReleaseChore(s *subject) bool {
 		return slices.Contains(r.ownNames, key) || slices.Contains(r.titleWords, key)
 	}), " ")
 	// "Update to 1.27" is as likely to be about what the project builds on.
-	if !releaseTitle().MatchString(title) || strings.HasPrefix(title, "update to") || strings.HasPrefix(title, "bump to") {
+	if !releaseTitle().MatchString(title) && !releasedTags().MatchString(strings.ToLower(s.Title)) || strings.HasPrefix(title, "update to") || strings.HasPrefix(title, "bump to") {
 		return false
 	}
 	vendors := func(f classifiedFile) bool {
