@@ -55,6 +55,9 @@ func setbackIn(response *http.Response, body []byte) *setback {
 }
 
 func isRateLimited(response *http.Response, body []byte) bool {
+	if response.StatusCode == http.StatusOK && response.Request.Method == http.MethodGet {
+		return false // a message here is a person's, such as an annotated tag's
+	}
 	var answer struct {
 		Message string
 		Errors  []queryError

@@ -22,8 +22,12 @@ func (s *Server) getTag(w http.ResponseWriter, r *http.Request) {
 	reply(w, http.StatusOK, object{"ref": "refs/tags/" + r.PathValue("tag"), "object": object{"type": "tag", "sha": tagObjectPrefix + commit}})
 }
 
+// getTagObject gives every tag a message that could be taken for a refusal's.
 func (s *Server) getTagObject(w http.ResponseWriter, r *http.Request) {
-	reply(w, http.StatusOK, object{"object": object{"type": "commit", "sha": strings.TrimPrefix(r.PathValue("id"), tagObjectPrefix)}})
+	reply(w, http.StatusOK, object{
+		"message": "Add a rate limit",
+		"object":  object{"type": "commit", "sha": strings.TrimPrefix(r.PathValue("id"), tagObjectPrefix)},
+	})
 }
 
 func (s *Server) releaseJSON(index int) object {
