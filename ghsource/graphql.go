@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -20,6 +21,15 @@ var errTooLarge = errors.New("GitHub has too few resources for even the smallest
 type queryError struct {
 	Type, Message string
 	Path          []json.RawMessage
+}
+
+// hidesForeignItem reports whether another owner's policy, such as single sign-on,
+// keeps a linked issue or a fork's pull request from the token. This repository's
+// own policy would refuse more than a list's item, and a missing permission has
+// its own wording.
+func (e queryError) hidesForeignItem() bool {
+	inList := slices.ContainsFunc(e.Path, func(step json.RawMessage) bool { return string(step) == `"nodes"` })
+	return e.Type == "FORBIDDEN" && inList && !strings.HasPrefix(e.Message, "Resource not accessible")
 }
 
 // connection is one page of a GraphQL list. Nodes that the token may not see are nil.
@@ -99,7 +109,7 @@ func queryBatch[T any](ctx context.Context, c *Client, fields []string) ([]*T, e
 		}
 		return nil, err
 	}
-	if err := c.failureAmong(answer.Errors); err != nil {
+	if err := c.failureAmong(answer.Errors, answer.Data.Repository != nil); err != nil {
 		return nil, err
 	}
 	results := make([]*T, len(fields))
@@ -135,13 +145,13 @@ func (c *Client) queryBody(fields []string) queryBody {
 func alias(index int) string { return "f" + strconv.Itoa(index) }
 
 // failureAmong reads the errors that GraphQL sends with status 200.
-func (c *Client) failureAmong(problems []queryError) error {
+func (c *Client) failureAmong(problems []queryError, hasRepository bool) error {
 	for _, problem := range problems {
 		switch {
-		case problem.Type == "NOT_FOUND" && len(problem.Path) == 1:
+		case problem.Type == "NOT_FOUND" && !hasRepository:
 			return c.noSuchRepository()
-		case problem.Type == "NOT_FOUND" && len(problem.Path) == 2:
-			continue // one of the objects asked for, which is null in the data
+		case problem.Type == "NOT_FOUND", problem.hidesForeignItem():
+			continue // the object is null in the data
 		case problem.Type == "FORBIDDEN", problem.Type == "INSUFFICIENT_SCOPES":
 			return c.denied(problem.Message, readPermission)
 		case problem.Type == "RESOURCE_LIMITS_EXCEEDED", problem.Type == "MAX_NODE_LIMIT_EXCEEDED":
