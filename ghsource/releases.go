@@ -27,12 +27,14 @@ func releaseOf(r *github.RepositoryRelease) Release {
 	}
 }
 
-// Releases lists all releases, newest first. Drafts show only to a token that may write.
+// Releases lists the releases, newest first, as far back as GitHub serves them, which
+// may be only a thousand. Drafts show only to a token that may write.
 func (c *Client) Releases(ctx context.Context) ([]Release, error) {
 	listed, err := listAll(ctx, c, func(owner, name string, page github.ListOptions) ([]*github.RepositoryRelease, *github.Response, error) {
 		return c.api.Repositories.ListReleases(ctx, owner, name, &page)
 	})
-	if err != nil {
+	pastLastPage := len(listed) > 0 && statusOf(err) == http.StatusUnprocessableEntity
+	if err != nil && !pastLastPage {
 		return nil, fmt.Errorf("listing releases: %w", c.explain(err, "`contents: read`"))
 	}
 	releases := make([]Release, len(listed))

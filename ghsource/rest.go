@@ -53,6 +53,7 @@ func (c *Client) create(ctx context.Context, stored func() (bool, error), reques
 	})
 }
 
+// listAll returns, with an error, the pages that came before it.
 func listAll[T any](ctx context.Context, c *Client, list func(owner, name string, page github.ListOptions) ([]T, *github.Response, error)) ([]T, error) {
 	var all []T
 	for page := 1; page != 0; {
@@ -64,7 +65,7 @@ func listAll[T any](ctx context.Context, c *Client, list func(owner, name string
 			return err
 		})
 		if err != nil {
-			return nil, err
+			return all, err
 		}
 	}
 	return all, nil

@@ -8,7 +8,10 @@ import (
 	"strings"
 )
 
-const maxReleaseBody = 125000
+const (
+	maxReleaseBody    = 125000
+	maxListedReleases = 1000
+)
 
 // tagObjectPrefix makes the id of a tag object from its commit's: all tags are annotated.
 const tagObjectPrefix = "tag-"
@@ -40,6 +43,10 @@ func (s *Server) releaseJSON(index int) object {
 }
 
 func (s *Server) listReleases(w http.ResponseWriter, r *http.Request) {
+	if page, size := pageOf(r); page*size > maxListedReleases {
+		refuse(w, http.StatusUnprocessableEntity, "Only the first 1000 results are available.")
+		return
+	}
 	var newestFirst []object
 	for i, release := range slices.Backward(s.state.Releases) {
 		if !release.Draft || !slices.Contains(s.state.Denied, "contents: write") {

@@ -1,6 +1,7 @@
 package fakegithub
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -68,15 +69,15 @@ func (s *Server) getRepository(w http.ResponseWriter, _ *http.Request) {
 	reply(w, http.StatusOK, object{"id": 1, "name": name, "owner": object{"login": owner}, "full_name": s.state.Repository})
 }
 
+func pageOf(r *http.Request) (page, size int) {
+	page, _ = strconv.Atoi(r.FormValue("page"))
+	size, _ = strconv.Atoi(r.FormValue("per_page"))
+	return max(page, 1), min(cmp.Or(size, 30), 100)
+}
+
 // replyPage sends the page of items that the request asks for.
 func replyPage(w http.ResponseWriter, r *http.Request, items []object) {
-	size, _ := strconv.Atoi(r.FormValue("per_page"))
-	if size == 0 {
-		size = 30
-	}
-	size = min(size, 100)
-	page, _ := strconv.Atoi(r.FormValue("page"))
-	page = max(page, 1)
+	page, size := pageOf(r)
 	if page*size < len(items) {
 		w.Header().Set("Link", fmt.Sprintf(`<http://%s%s?per_page=%d&page=%d>; rel="next"`, r.Host, r.URL.Path, size, page+1))
 	}

@@ -134,6 +134,7 @@ func TestDraftsPrereleasesAndLatest(t *testing.T) {
 		"draft is reused":       {"releases: [{tag: v2.0.0, draft: true}]", asIs, result{1, false, false, true}},
 		"published stays":       {"releases: [{tag: v2.0.0}]", draft, result{1, false, false, true}},
 		"renamed repository":    {"repository: example/new\nformer_name: example/project", asIs, result{1, false, false, true}},
+		"over a thousand":       {"releases: [" + strings.Repeat("{tag: v1}, ", 1001) + "]", asIs, result{1002, false, false, true}},
 		"draft on a later page": {"releases: [{tag: v2.0.0, draft: true}" + strings.Repeat(", {tag: v1, draft: true}", 120) + "]", asIs, result{121, false, false, true}},
 	} {
 		t.Run(name, func(t *testing.T) {
