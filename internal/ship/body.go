@@ -3,6 +3,7 @@ package ship
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/lazyre"
@@ -22,7 +23,10 @@ type frame struct{ above, below string }
 
 // frameOf finds the region. A body without one gets it at the end.
 func frameOf(body string) (frame, error) {
-	markers := regionMarker().FindAllStringSubmatchIndex(body, -1)
+	isQuoted := func(marker []int) bool {
+		return strings.HasSuffix(body[:marker[0]], "`") && strings.HasPrefix(body[marker[1]:], "`")
+	}
+	markers := slices.DeleteFunc(regionMarker().FindAllStringSubmatchIndex(body, -1), isQuoted)
 	isBegin := func(marker []int) bool { return marker[2] >= 0 }
 	switch {
 	case strings.TrimSpace(body) == "":

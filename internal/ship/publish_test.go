@@ -64,7 +64,9 @@ func withBody(body string) string {
 func TestPublishOwnsOnlyItsRegion(t *testing.T) {
 	old := strings.Replace(region, "Change x", "Old", 1)
 	crlf := strings.ReplaceAll("Above\n"+region, "\n", "\r\n")
+	const quoting = "From `<!-- relnotes:begin v1 -->` to `<!-- relnotes:end -->`"
 	for before, want := range map[string]string{
+		quoting:                          quoting + "\n\n" + region,
 		"":                               region,
 		"By hand":                        "By hand\n\n" + region,
 		"Café \r\n" + old + " below\r\n": "Café \r\n" + region + " below\r\n",
