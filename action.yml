@@ -87,6 +87,8 @@ runs:
         GOFLAGS: -buildvcs=false
         GOOS: ""
         GOARCH: ""
+        CGO_ENABLED: ""
+        CC: ""
       run: |
         go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/relnotes-bin/" ./cmd/relnotes
         echo "$RUNNER_TEMP/relnotes-bin" >> "$GITHUB_PATH"
