@@ -20,6 +20,9 @@ jobs:
         with:
           draft: true
       - run: |
+          # A second run leaves the archives of a published release alone.
+          draft=$(gh release view "$GITHUB_REF_NAME" --json isDraft --jq .isDraft)
+          [ "$draft" = true ] || exit 0
           make dist
           find dist -maxdepth 1 -type f -exec gh release upload --clobber "$GITHUB_REF_NAME" {} +
         env:
