@@ -12,6 +12,9 @@ import (
 	"github.com/google/go-github/v53/github"
 )
 
+// listedAtLeast is how many releases GitHub serves before it may refuse a further page.
+const listedAtLeast = 1000
+
 // Release is a GitHub Release.
 type Release struct {
 	// ID is 0 for a release that is not saved yet.
@@ -33,7 +36,7 @@ func (c *Client) Releases(ctx context.Context) ([]Release, error) {
 	listed, err := listAll(ctx, c, func(owner, name string, page github.ListOptions) ([]*github.RepositoryRelease, *github.Response, error) {
 		return c.api.Repositories.ListReleases(ctx, owner, name, &page)
 	})
-	pastLastPage := len(listed) > 0 && statusOf(err) == http.StatusUnprocessableEntity
+	pastLastPage := len(listed) >= listedAtLeast && statusOf(err) == http.StatusUnprocessableEntity
 	if err != nil && !pastLastPage {
 		return nil, fmt.Errorf("listing releases: %w", c.explain(err, "`contents: read`"))
 	}
