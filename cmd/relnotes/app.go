@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/relnotes/relnotes/ghsource"
+	"github.com/relnotes/relnotes/internal/lazyre"
 	"github.com/relnotes/relnotes/internal/mdtext"
 	"github.com/relnotes/relnotes/internal/project"
 )
@@ -85,6 +87,27 @@ func (a *app) print(text string) error {
 		return fmt.Errorf("writing the result: %w", err)
 	}
 	return nil
+}
+
+var workflowCommand = lazyre.New(`(?m)^\s*::[\w-].*::|##\[`)
+
+// printNotes is print for Markdown, whose code can't be escaped. It is changed only
+// where it may be going to a workflow's log, and would be obeyed there.
+func (a *app) printNotes(notes string) error {
+	if os.Getenv("GITHUB_ACTIONS") == "true" && !isRegularFile(a.stdout) && workflowCommand().MatchString(notes) {
+		a.warn("the notes have text that the runner would take for a command, so a space was put into it; redirect them to a file to get them unchanged")
+		notes = mdtext.Inert(notes)
+	}
+	return a.print(notes)
+}
+
+func isRegularFile(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode().IsRegular()
 }
 
 func (a *app) printJSON(document any) error {

@@ -79,7 +79,7 @@ func (a *app) generate(ctx context.Context, options generateOptions) error {
 		return err
 	}
 	// With --all the versions are history, and warnings about them only noise.
-	if err := a.print(text); err != nil || options.all && !options.strict {
+	if err := a.printNotes(text); err != nil || options.all && !options.strict {
 		return err
 	}
 	return a.adviseOn(ctx, all, options.strict)

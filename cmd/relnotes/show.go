@@ -157,7 +157,7 @@ func (a *app) printShown(shown []changelog.Notes, options showOptions) error {
 		}
 	}
 	if options.format == formatMarkdown {
-		return a.print(mdtext.Printable(strings.Join(parts, "\n")))
+		return a.printNotes(mdtext.Printable(strings.Join(parts, "\n")))
 	}
 	data, err := changelog.JSON(releases)
 	if err != nil {

@@ -16,15 +16,20 @@ const (
 	regionEnd    = "<!-- relnotes:end -->"
 )
 
-var regionMarker = lazyre.New(`<!-- relnotes:(?:begin v(\d+)[^>\n]*|end )-->`)
+var (
+	regionMarker = lazyre.New(`<!-- relnotes:(?:begin v(\d+)[^>\n]*|end )-->`)
+	fencedCode   = lazyre.New("(?ms)^```.*?^```|^~~~.*?^~~~")
+)
 
 // frame is what people wrote around the region of a release's body that relnotes owns.
 type frame struct{ above, below string }
 
 // frameOf finds the region. A body without one gets it at the end.
 func frameOf(body string) (frame, error) {
+	fences := fencedCode().FindAllStringIndex(body, -1)
 	isQuoted := func(marker []int) bool {
-		return strings.HasSuffix(body[:marker[0]], "`") && strings.HasPrefix(body[marker[1]:], "`")
+		return strings.HasSuffix(body[:marker[0]], "`") && strings.HasPrefix(body[marker[1]:], "`") ||
+			slices.ContainsFunc(fences, func(fence []int) bool { return fence[0] < marker[0] && marker[1] < fence[1] })
 	}
 	markers := slices.DeleteFunc(regionMarker().FindAllStringSubmatchIndex(body, -1), isQuoted)
 	isBegin := func(marker []int) bool { return marker[2] >= 0 }
