@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/relnotes/relnotes/ghsource"
@@ -111,14 +109,11 @@ func isRegularFile(stream io.Writer) bool {
 }
 
 func (a *app) printJSON(document any) error {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(document); err != nil {
+	text, err := mdtext.EncodeJSON(document)
+	if err != nil {
 		return err
 	}
-	return a.print(mdtext.InertJSON(out.String()))
+	return a.print(text)
 }
 
 // count writes "1 entry" or "2 entries".

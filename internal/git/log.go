@@ -25,6 +25,9 @@ type Commit struct {
 	Body           string
 }
 
+// ShortID is the start of the id, as git shows it at its shortest by default.
+func (c *Commit) ShortID() string { return c.ID[:7] }
+
 // Walk selects the commits that some of Include contain and none of Exclude do.
 // Both hold commit ids.
 type Walk struct {

@@ -66,7 +66,7 @@ func (c *Change) Refs() changelog.Refs {
 // Name is "#123", or the start of a plain commit's id.
 func (c *Change) Name() string {
 	if c.Number == 0 {
-		return c.Landing.ID[:7]
+		return c.Landing.ShortID()
 	}
 	return "#" + strconv.Itoa(c.Number)
 }

@@ -168,7 +168,7 @@ func (f *Finder) noteReverts(ctx context.Context, sighting *Sighting, later map[
 	change, suspected := sighting.Change, false
 	for n := range later {
 		suspected = suspected || isRevert(n.Subject) && slices.ContainsFunc(change.Messages(), func(c *git.Commit) bool {
-			return strings.Contains(n.Body, c.ID[:7]) || strings.Contains(n.Subject, c.Subject) || strings.Contains(n.Subject, change.Name())
+			return strings.Contains(n.Body, c.ShortID()) || strings.Contains(n.Subject, c.Subject) || strings.Contains(n.Subject, change.Name())
 		})
 	}
 	if !suspected || len(sighting.Releases) == 0 {

@@ -67,7 +67,7 @@ func (c *fileCheck) checkLevel(release *outline.Release, section *outline.Sectio
 		return
 	}
 	// After the last release, "Security" over prose is the file's appendix.
-	if release == c.Releases[len(c.Releases)-1] && !slices.ContainsFunc(section.Blocks, isItem) {
+	if release == c.Releases[len(c.Releases)-1] && !slices.ContainsFunc(section.Blocks, markdown.IsItem) {
 		return
 	}
 	marks := strings.Repeat("#", release.Heading.Level+1)
@@ -77,15 +77,13 @@ func (c *fileCheck) checkLevel(release *outline.Release, section *outline.Sectio
 	}
 }
 
-func isItem(block markdown.Block) bool { return block.Kind == markdown.Item }
-
 // checkStrays finds entries above the first release, whose own heading has gone missing.
 func (c *fileCheck) checkStrays(first *outline.Release) {
 	for i, block := range c.Blocks {
 		if block.Start >= first.Start {
 			return
 		}
-		if block.Kind != markdown.Heading || block.Level < first.Heading.Level || !isItem(c.Blocks[i+1]) {
+		if block.Kind != markdown.Heading || block.Level < first.Heading.Level || !markdown.IsItem(c.Blocks[i+1]) {
 			continue
 		}
 		title := block.Text.In(c.Source)

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
@@ -136,15 +135,10 @@ func writeLines(w io.Writer, findings []Finding, line func(Finding) string) erro
 	return out.Flush()
 }
 
-// writeJSON also escapes what JSON allows but a terminal or a CI log would act on.
 func writeJSON[T any](w io.Writer, document T) error {
-	var encoded strings.Builder
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(document); err != nil {
-		return err
+	text, err := mdtext.EncodeJSON(document)
+	if err == nil {
+		_, err = io.WriteString(w, text)
 	}
-	_, err := io.WriteString(w, mdtext.InertJSON(encoded.String()))
 	return err
 }

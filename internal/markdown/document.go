@@ -44,6 +44,9 @@ type Block struct {
 	Level int
 }
 
+// IsItem reports whether a block is a list item.
+func IsItem(block Block) bool { return block.Kind == Item }
+
 // LinkDefinition is a "[label]: url" at any depth.
 type LinkDefinition struct {
 	Span

@@ -1,6 +1,7 @@
 package mdtext
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode"
@@ -16,6 +17,16 @@ func Inert(message string) string {
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// EncodeJSON returns a document as indented, inert JSON.
+func EncodeJSON[T any](document T) (string, error) {
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(document)
+	return InertJSON(encoded.String()), err
 }
 
 // InertJSON escapes what JSON allows in strings but a terminal or a workflow would

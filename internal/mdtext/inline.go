@@ -24,7 +24,7 @@ var everydayEntities = []string{"&amp;", "&lt;", "&gt;", "&quot;", "&nbsp;"}
 
 // Plain returns one line of Markdown that shows text as it was typed. Code spans are kept.
 func Plain(text string) string {
-	line := inline(strings.Join(strings.Fields(Printable(text)), " "), true)
+	line := inline(OneLine(text), true)
 	if line == "" || !strings.ContainsAny(line[:1], "#-+>=~0123456789") {
 		return line
 	}
@@ -33,6 +33,11 @@ func Plain(text string) string {
 		return line[:digits] + `\` + line[digits:]
 	}
 	return line
+}
+
+// OneLine returns what is printable of text, with single spaces between its words.
+func OneLine(text string) string {
+	return strings.Join(strings.Fields(Printable(text)), " ")
 }
 
 // Printable drops what would steer a terminal or reorder text, but for line

@@ -107,7 +107,7 @@ func markerInMessages(change *history.Change) (marker, migration string) {
 	}
 	for _, commit := range change.Messages() {
 		if strings.Contains(commit.Subject, "!") && conventional(commit.Subject).bang {
-			return "! in the commit " + commit.ID[:7], ""
+			return "! in the commit " + commit.ShortID(), ""
 		}
 	}
 	return "", ""

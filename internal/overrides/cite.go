@@ -45,7 +45,7 @@ func (r *reader) readLine(markdown string) line {
 	end := mdtext.ParagraphEnd(lines)
 	first, rest := strings.TrimSpace(strings.Join(lines[:end], "\n")), strings.Join(slices.Concat([]string{""}, lines[end:]), "\n")
 	first = unbreaking.Replace(first)
-	known := func(first string) bool { return r.texts[oneLine(first+rest)] }
+	known := func(first string) bool { return r.texts[mdtext.OneLine(first+rest)] }
 
 	read := func(first string) (l line) {
 		if !known(first) {
@@ -55,7 +55,7 @@ func (r *reader) readLine(markdown string) line {
 		return l
 	}
 	l := read(first)
-	if match := areaLead().FindStringSubmatch(first); match != nil && r.isArea(plain(match[1])) && !r.texts[oneLine(l.text)] {
+	if match := areaLead().FindStringSubmatch(first); match != nil && r.isArea(plain(match[1])) && !r.texts[mdtext.OneLine(l.text)] {
 		whole := l.text
 		l = read(first[len(match[0]):])
 		l.area, l.withArea = r.area(plain(match[1])), whole
@@ -159,5 +159,5 @@ func (r *reader) isArea(name string) bool { return r.areas[areaKey(name)] != "" 
 
 // plain undoes mdtext.Plain.
 func plain(markdown string) string {
-	return oneLine(escape().ReplaceAllString(markdown, "$1"))
+	return mdtext.OneLine(escape().ReplaceAllString(markdown, "$1"))
 }

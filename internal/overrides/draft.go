@@ -71,7 +71,7 @@ func readDraft(source string, release changelog.Release, layout render.Layout) (
 	}
 	r := &reader{pool: newPool(release), doc: doc, release: release, layout: layout, texts: map[string]bool{}, bullets: map[int]line{}, housed: map[ref]bool{}}
 	for _, entry := range release.Entries {
-		r.texts[oneLine(fullText(entry))] = true
+		r.texts[mdtext.OneLine(fullText(entry))] = true
 	}
 	blocks := only(doc.Blocks, func(block markdown.Block) bool { return !fittings().MatchString(r.text(block)) })
 	if len(blocks) == 0 {
@@ -180,7 +180,7 @@ func (r *reader) checkDefinitions() {
 	}
 	for _, definition := range r.doc.Definitions {
 		if !used[markdown.FoldLabel(definition.Label)] {
-			r.remark(markdown.Block{Span: definition.Span}, "no link uses %q, so it is not stored", oneLine(definition.In(r.doc.Source)))
+			r.remark(markdown.Block{Span: definition.Span}, "no link uses %q, so it is not stored", mdtext.OneLine(definition.In(r.doc.Source)))
 		}
 	}
 }

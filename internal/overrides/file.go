@@ -72,7 +72,7 @@ func (e Entry) bare() bool {
 
 // Validate refuses a section with no heading.
 func (s Section) Validate() error {
-	if oneLine(s.Title) == "" {
+	if mdtext.OneLine(s.Title) == "" {
 		return errors.New("a section needs a title, which becomes its heading")
 	}
 	return nil
@@ -85,14 +85,10 @@ func checkVersion(name string, version int) error {
 	return nil
 }
 
-func oneLine(text string) string {
-	return strings.Join(strings.Fields(mdtext.Printable(text)), " ")
-}
-
 // excerpt shortens text for a message or a comment.
 func excerpt(text string) string {
 	const most = 72
-	runes := []rune(oneLine(text))
+	runes := []rune(mdtext.OneLine(text))
 	if len(runes) <= most {
 		return string(runes)
 	}

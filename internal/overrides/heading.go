@@ -6,6 +6,7 @@ import (
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/mdtext"
 	"github.com/relnotes/relnotes/internal/outline"
 	"github.com/relnotes/relnotes/render"
 )
@@ -34,12 +35,10 @@ func (p *part) all() []markdown.Block {
 	return blocks
 }
 
-func isItem(block markdown.Block) bool { return block.Kind == markdown.Item }
-
 func (r *reader) tree(blocks []markdown.Block) *part {
 	open := []*part{{}}
 	for at, block := range blocks {
-		if block.Kind == markdown.Paragraph && at+1 < len(blocks) && isItem(blocks[at+1]) && r.isLabel(block, blocks[at+1]) {
+		if block.Kind == markdown.Paragraph && at+1 < len(blocks) && markdown.IsItem(blocks[at+1]) && r.isLabel(block, blocks[at+1]) {
 			block.Level = outline.LabelLevel
 		}
 		if block.Level == 0 {
@@ -69,7 +68,7 @@ func (r *reader) isLabel(paragraph, item markdown.Block) bool {
 
 // isEntry reports whether a block is a bullet that cites a change of the release or is one of its entries.
 func (r *reader) isEntry(block markdown.Block) bool {
-	return isItem(block) && (r.texts[oneLine(r.bullet(block).text)] || slices.ContainsFunc(r.bullet(block).refs, r.inRelease))
+	return markdown.IsItem(block) && (r.texts[mdtext.OneLine(r.bullet(block).text)] || slices.ContainsFunc(r.bullet(block).refs, r.inRelease))
 }
 
 // isHomeless reports whether a block is an entry that the layout's own headings don't have.
@@ -102,7 +101,7 @@ func (r *reader) ownHeading(title string, above heading) (heading, bool) {
 
 // isSection reports whether a part is one of the release's free sections.
 func (r *reader) isSection(p *part) bool {
-	at := slices.IndexFunc(r.release.Sections, func(s changelog.Section) bool { return strings.EqualFold(s.Title, oneLine(r.text(p.heading))) })
+	at := slices.IndexFunc(r.release.Sections, func(s changelog.Section) bool { return strings.EqualFold(s.Title, mdtext.OneLine(r.text(p.heading))) })
 	if at < 0 {
 		return false
 	}
@@ -112,7 +111,7 @@ func (r *reader) isSection(p *part) bool {
 
 // house notes the changes that are cited under the layout's own headings.
 func (r *reader) house(p *part, own bool) {
-	for _, block := range only(p.blocks, func(block markdown.Block) bool { return own && isItem(block) }) {
+	for _, block := range only(p.blocks, func(block markdown.Block) bool { return own && markdown.IsItem(block) }) {
 		for _, one := range r.bullet(block).refs {
 			r.housed[one] = true
 		}
@@ -132,7 +131,7 @@ func (r *reader) entriesHeading(parent *part, at int, above heading) (heading, b
 		return above, false
 	}
 	if own {
-		return next, slices.ContainsFunc(p.all(), isItem)
+		return next, slices.ContainsFunc(p.all(), markdown.IsItem)
 	}
 	amongKinds := slices.ContainsFunc(parent.children, func(other *part) bool { return other != p && outline.TopicOf(other.title).Kind() })
 	beforeGeneral := slices.ContainsFunc(parent.children[at:], func(other *part) bool { return strings.EqualFold(other.title, changelog.General) })
@@ -145,7 +144,7 @@ func (r *reader) entriesHeading(parent *part, at int, above heading) (heading, b
 		return above, false
 	case topic.Kind() && (amongKinds || topic != outline.Changed && !r.byProvider()):
 		next.kind = changelog.Kind(topic)
-	case topic == outline.Changed && len(r.housed) == 0, above.area != "", !slices.ContainsFunc(p.blocks, isItem) && r.hasOwnChild(p):
+	case topic == outline.Changed && len(r.housed) == 0, above.area != "", !slices.ContainsFunc(p.blocks, markdown.IsItem) && r.hasOwnChild(p):
 		// The title only gathers entries.
 	case !r.byProvider() && (amongKinds || r.layout == render.Flat) || p.title == "":
 		return above, false

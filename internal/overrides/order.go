@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/mdtext"
 )
 
 // sort puts each entry where its first change stood, then follows the file's order and areas.
@@ -66,7 +67,7 @@ func (c *curation) sortAreas(areas []string) {
 			if entry := &c.entries[i]; areaKey(entry.Area) == key {
 				found = true
 				if entry.Area != changelog.General {
-					entry.Area = oneLine(area)
+					entry.Area = mdtext.OneLine(area)
 				}
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/mdtext"
 	"github.com/relnotes/relnotes/internal/outline"
 	"github.com/relnotes/relnotes/render"
 )
@@ -19,11 +20,11 @@ func (r *reader) readTop(top *part) {
 	// Where entries have no heading, the list at the end is theirs even if it cites nothing.
 	unheaded := top.children == nil || r.layout == render.Flat && !slices.ContainsFunc(top.children, func(p *part) bool { return strings.EqualFold(p.title, "Changes") })
 	for rest := top.blocks[known:]; len(rest) > 0; {
-		end := slices.IndexFunc(rest, func(block markdown.Block) bool { return isItem(block) != isItem(rest[0]) })
+		end := slices.IndexFunc(rest, func(block markdown.Block) bool { return markdown.IsItem(block) != markdown.IsItem(rest[0]) })
 		if end < 0 {
 			end = len(rest)
 		}
-		closes := unheaded && end == len(rest) && isItem(rest[0])
+		closes := unheaded && end == len(rest) && markdown.IsItem(rest[0])
 		if run := rest[:end]; closes || mayList && slices.ContainsFunc(run, r.isHomeless) {
 			r.readBullets(run, heading{})
 		} else {
@@ -71,7 +72,7 @@ func (r *reader) readSection(p *part, above heading) {
 	case slices.ContainsFunc(p.all(), r.isHomeless):
 		r.remark(p.heading, "%q is kept as a section of text, so the changes that only it cites count as hidden", p.title)
 	}
-	r.sections = append(r.sections, changelog.Section{Title: cmp.Or(oneLine(r.text(p.heading)), "Notes"), Body: r.prose(p.all())})
+	r.sections = append(r.sections, changelog.Section{Title: cmp.Or(mdtext.OneLine(r.text(p.heading)), "Notes"), Body: r.prose(p.all())})
 }
 
 // hasWords reports whether a block is more than what remains of a heading whose entries are deleted.
@@ -81,15 +82,15 @@ func (r *reader) hasWords(block markdown.Block) bool {
 
 // readEntries reads a part's bullets, and keeps other text in a section of its own.
 func (r *reader) readEntries(p *part, under heading) {
-	r.readBullets(only(p.blocks, isItem), under)
+	r.readBullets(only(p.blocks, markdown.IsItem), under)
 	loose := only(p.blocks, func(block markdown.Block) bool {
-		return !isItem(block) && block.Kind != markdown.Break && (!under.dependency || r.hasWords(block))
+		return !markdown.IsItem(block) && block.Kind != markdown.Break && (!under.dependency || r.hasWords(block))
 	})
 	body := r.prose(loose)
 	if body == "" {
 		return
 	}
-	title := "Notes on " + oneLine(r.text(p.heading))
+	title := "Notes on " + mdtext.OneLine(r.text(p.heading))
 	r.remark(loose[0], "text between entries can't stay there; it is kept in the section %q", title)
 	if at := slices.IndexFunc(r.sections, func(s changelog.Section) bool { return s.Title == title }); at >= 0 {
 		r.sections[at].Body += "\n\n" + body
@@ -102,7 +103,7 @@ func (r *reader) readBullets(items []markdown.Block, under heading) {
 	for _, item := range items {
 		l := r.bullet(item)
 		l.under = under
-		if !under.breaking && !r.texts[oneLine(l.text)] && outline.MarksBreaking(r.doc.Prose[item.Text.Start:item.Text.End]) {
+		if !under.breaking && !r.texts[mdtext.OneLine(l.text)] && outline.MarksBreaking(r.doc.Prose[item.Text.Start:item.Text.End]) {
 			l.under = heading{area: under.area, kind: under.kind, breaking: true}
 			r.remark(item, "this entry is marked as breaking, so it stands under Breaking changes")
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/mdtext"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 type Selector string
 
 func (s Selector) number() (int, bool) {
-	digits := strings.TrimPrefix(oneLine(string(s)), "#")
+	digits := strings.TrimPrefix(mdtext.OneLine(string(s)), "#")
 	number, err := strconv.Atoi(digits)
 	return number, err == nil && number > 0 && len(digits) < storedID && strconv.Itoa(number) == digits
 }
@@ -112,7 +113,7 @@ func (p *pool) add(s source) {
 		key := strconv.Itoa(backport)
 		p.byBackport[key] = append(p.byBackport[key], picks...)
 	}
-	text := oneLine(s.Text)
+	text := mdtext.OneLine(s.Text)
 	p.byText[text] = append(p.byText[text], picks...)
 	if key := areaKey(s.Area); p.areas[key] == "" {
 		p.areas[key] = s.Area
@@ -128,7 +129,7 @@ func (p *pool) whole(source int) (picks []pick) {
 
 // find returns what a selector names: listed entries if there are any, else omissions.
 func (p *pool) find(selector Selector) []pick {
-	whole := oneLine(string(selector))
+	whole := mdtext.OneLine(string(selector))
 	if whole == "" {
 		return nil
 	}
@@ -137,7 +138,7 @@ func (p *pool) find(selector Selector) []pick {
 	direct := only(p.byRef[name[:min(len(name), shortID)]], func(one pick) bool {
 		return one.pr != 0 && name == strconv.Itoa(one.pr) || len(name) >= shortID && strings.HasPrefix(one.commit, name)
 	})
-	worded := func(one pick) bool { return text == "" || text == oneLine(p.sources[one.source].Text) }
+	worded := func(one pick) bool { return text == "" || text == mdtext.OneLine(p.sources[one.source].Text) }
 	ways := [][]pick{only(direct, worded), only(p.byBackport[name], worded), p.byText[whole]}
 	for _, omitted := range []bool{false, true} {
 		for _, picks := range ways {
@@ -158,7 +159,7 @@ func (p *pool) selector(one pick) Selector {
 	if name != "" && len(p.find(name)) == 1 {
 		return name
 	}
-	return Selector(oneLine(string(name) + " " + s.Text))
+	return Selector(mdtext.OneLine(string(name) + " " + s.Text))
 }
 
 // part returns a source with only the picked references.
@@ -177,7 +178,7 @@ func (p *pool) part(picks []pick) changelog.Entry {
 
 // area returns a heading as the release already spells it, if it does.
 func (p *pool) area(name string) string {
-	return cmp.Or(p.areas[areaKey(name)], oneLine(name))
+	return cmp.Or(p.areas[areaKey(name)], mdtext.OneLine(name))
 }
 
 func areaKey(name string) string {
@@ -186,7 +187,7 @@ func areaKey(name string) string {
 			return -1
 		}
 		return r
-	}, strings.ToLower(oneLine(name)))
+	}, strings.ToLower(mdtext.OneLine(name)))
 }
 
 // bySource splits picks into those of each source, in order of first appearance.
