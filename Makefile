@@ -4,14 +4,21 @@ GOLANGCI_LINT_VERSION := v2.12.2
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 MARKDOWNLINT := .tools/node_modules/.bin/markdownlint-cli2
 GIT_CLIFF := .tools/node_modules/.bin/git-cliff
+GITHUB_SCHEMA := .tools/node_modules/@octokit/graphql-schema/schema.graphql
 
-.PHONY: build demo test race lint lint-markdown fuzz docs bench dist clean
+# Once `make schema` has fetched GitHub's schema, the fake GitHub checks every query against it.
+export RELNOTES_TEST_GITHUB_SCHEMA = $(abspath $(wildcard $(GITHUB_SCHEMA)))
+
+.PHONY: build demo schema test race lint lint-markdown fuzz docs bench dist clean
 
 build:
 	go build -ldflags '-X main.version=$(VERSION)' -o bin/relnotes ./cmd/relnotes
 
 demo: build
 	@scripts/demo bin/relnotes
+
+# Needs Node.js.
+schema: $(GITHUB_SCHEMA)
 
 test:
 	go test ./...
@@ -43,7 +50,7 @@ docs:
 
 # Needs Node.js. docs/benchmarks.md lists the flags that BENCH may hold.
 bench: build $(MARKDOWNLINT) $(GIT_CLIFF)
-	go run ./internal/bench -relnotes bin/relnotes -peers .tools/node_modules $(BENCH)
+	go run ./internal/testing/bench -relnotes bin/relnotes -peers .tools/node_modules $(BENCH)
 
 dist:
 	scripts/dist $(VERSION)
@@ -59,3 +66,6 @@ $(MARKDOWNLINT):
 
 $(GIT_CLIFF):
 	npm install --silent --prefix .tools git-cliff@2.14.2
+
+$(GITHUB_SCHEMA):
+	npm install --silent --prefix .tools @octokit/graphql-schema@16.0.0

@@ -6,8 +6,8 @@ import (
 	"os/exec"
 
 	"github.com/relnotes/relnotes/internal/git"
-	"github.com/relnotes/relnotes/internal/history"
-	"github.com/relnotes/relnotes/internal/yamlfile"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/yamlfile"
 )
 
 // Cause is why notes could not be generated. Later releases may add more.

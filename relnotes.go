@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/workspace"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
+	"github.com/relnotes/relnotes/internal/text/link"
 )
 
 // Options say which release to generate. The zero value means the unreleased
@@ -70,7 +70,7 @@ func Generate(ctx context.Context, options Options) (changelog.Release, error) {
 func (o Options) internal() release.Options {
 	options := release.Options{PRFile: o.PullRequestsFile, Now: cmp.Or(o.Now, time.Now()), Options: workspace.Options{
 		Dir: workspace.Dir{Path: o.Dir}, ConfigFile: o.ConfigFile, Component: o.Component,
-		Forge: forge.Kind(o.Forge), Offline: o.Offline,
+		Forge: link.Kind(o.Forge), Offline: o.Offline,
 	}}
 	if o.SkipDiff {
 		options.Diff = new(false)

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/relnotes/relnotes"
-	"github.com/relnotes/relnotes/internal/testrepo"
+	"github.com/relnotes/relnotes/internal/testing/testrepo"
 )
 
 // twoReleases has v1.0.0, and then v1.1.0 with one change.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
 // Dependency is a dependency that differs between the manifests at the two ends of a release.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
 // InterfaceType is a kind of thing that users set.

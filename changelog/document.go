@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/relnotes/relnotes/internal/forge"
-	"github.com/relnotes/relnotes/internal/outline"
-	"github.com/relnotes/relnotes/internal/sliceutil"
-	"github.com/relnotes/relnotes/internal/version"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/text/outline"
+	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 // ErrNoSection is returned, wrapped, for a version that a document doesn't have.
@@ -20,12 +20,12 @@ var ErrNoSection = errors.New("no section")
 type Document struct {
 	file *outline.File
 	// links are the repository's, if it is known.
-	links forge.Links
+	links link.Links
 	// citations is how the file as a whole cites, read on first use.
 	citations *fileCitations
 }
 
-func newDocument(file *outline.File, links forge.Links) *Document {
+func newDocument(file *outline.File, links link.Links) *Document {
 	return &Document{file, links, &fileCitations{}}
 }
 
@@ -74,7 +74,7 @@ func Parse(source []byte) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newDocument(file, forge.Links{}), nil
+	return newDocument(file, link.Links{}), nil
 }
 
 // In returns the document as the changelog of a repository, given as a Release names it. Only that

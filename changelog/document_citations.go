@@ -4,10 +4,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/relnotes/relnotes/internal/cite"
-	"github.com/relnotes/relnotes/internal/forge"
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/outline"
+	"github.com/relnotes/relnotes/internal/text/cite"
+	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
 // fileCitations is what a file's recent entries show of how it cites.
@@ -26,7 +26,7 @@ func (d *Document) readCitations() {
 	c.sample = d.sampleCitations(releases)
 	for _, release := range releases[:min(len(releases), maxNeighbours)] {
 		url, _ := d.file.URLOf(release)
-		if comparison, ok := forge.ParseComparison(url.In(d.file.Source)); ok {
+		if comparison, ok := link.ParseComparison(url.In(d.file.Source)); ok {
 			c.aliases = append(c.aliases, cite.RepositoryOf(comparison.Links().URL))
 		}
 	}

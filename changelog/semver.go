@@ -5,7 +5,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/relnotes/relnotes/internal/version"
+	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 // Policy says which releases may break their users. The zero value is Semver.

@@ -7,11 +7,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/relnotes/relnotes/internal/cite"
-	"github.com/relnotes/relnotes/internal/forge"
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/outline"
-	"github.com/relnotes/relnotes/internal/version"
+	"github.com/relnotes/relnotes/internal/text/cite"
+	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
+	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 // UpdateOptions adjust an update. The zero value is ready to use.
@@ -135,8 +135,8 @@ func (r Release) day() time.Time {
 	return day
 }
 
-func (r Release) links() forge.Links {
-	return forge.Links{Kind: forge.Kind(r.Forge), URL: r.RepositoryURL}
+func (r Release) links() link.Links {
+	return link.Links{Kind: link.Kind(r.Forge), URL: r.RepositoryURL}
 }
 
 func (r Release) tag() string { return cmp.Or(r.Tag, "v"+r.Version) }

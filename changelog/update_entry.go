@@ -5,11 +5,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/relnotes/relnotes/internal/cite"
-	"github.com/relnotes/relnotes/internal/classify"
-	"github.com/relnotes/relnotes/internal/forge"
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/outline"
+	"github.com/relnotes/relnotes/internal/text/cite"
+	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
 // sampleEntry is an entry of the file, with what it takes to write another beside it.
@@ -52,7 +52,7 @@ func (d *Document) sampleEntries(releases []*outline.Release) (sample []sampleEn
 // entryForm writes entries as their neighbours are.
 type entryForm struct {
 	citations cite.Style
-	links     forge.Links
+	links     link.Links
 	// tag and scope are zero where the file shows none.
 	tag, scope labelForm
 	// scopes has the file's spelling of each scope, by its lower case.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/classify"
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/outline"
+	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
 // What stands in a section that has no entries.

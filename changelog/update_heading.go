@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/outline"
-	"github.com/relnotes/relnotes/internal/version"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
+	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 // maxNeighbours is how many releases are looked at to learn a file's style.

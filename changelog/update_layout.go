@@ -3,8 +3,8 @@ package changelog
 import (
 	"slices"
 
-	"github.com/relnotes/relnotes/internal/classify"
-	"github.com/relnotes/relnotes/internal/outline"
+	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
 // grouping is what a file's sections stand for.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/forge"
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/outline"
+	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
 // comparisonLineFor returns a release's line, with the gap above it, if its neighbour has one.
@@ -36,13 +36,13 @@ func (w *headingWriter) relinkUnreleased(release Release) {
 		return
 	}
 	written := url.In(w.Source)
-	if comparison, ok := forge.ParseComparison(written); ok {
+	if comparison, ok := link.ParseComparison(written); ok {
 		comparison.From = release.tag()
 		w.replace(url, comparison.String())
 	} else if links := release.links(); written == links.Commits("HEAD") {
 		w.replace(url, links.Compare(release.tag(), "HEAD"))
 	} else if base, ok := strings.CutSuffix(written, "/commits/HEAD"); ok {
-		w.replace(url, forge.Links{URL: base}.Compare(release.tag(), "HEAD"))
+		w.replace(url, link.Links{URL: base}.Compare(release.tag(), "HEAD"))
 	}
 }
 
@@ -50,7 +50,7 @@ func (w *headingWriter) relinkUnreleased(release Release) {
 // removes it if the release got another version.
 func (w *headingWriter) closeComparison(planned *outline.Release, release Release) {
 	definition, defined := w.DefinitionOf(planned)
-	comparison, compares := forge.ParseComparison(definition.URL.In(w.Source))
+	comparison, compares := link.ParseComparison(definition.URL.In(w.Source))
 	switch {
 	case !defined || !compares || !strings.Contains(definition.Label, planned.Version.Text):
 	case planned.Is(release.parsed()):
@@ -86,10 +86,10 @@ func (w *headingWriter) urlNear(below int, release Release) string {
 
 // urlLike returns the release's counterpart of the link in the model's heading, or "".
 func (w *headingWriter) urlLike(model *outline.Release, release Release) string {
-	links, comparison := release.links(), forge.Comparison{}
+	links, comparison := release.links(), link.Comparison{}
 	if span, linked := w.URLOf(model); linked {
 		url, compares := span.In(w.Source), false
-		if comparison, compares = forge.ParseComparison(url); compares {
+		if comparison, compares = link.ParseComparison(url); compares {
 			if links.URL == "" {
 				links = comparison.Links()
 			}

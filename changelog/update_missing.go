@@ -5,9 +5,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/relnotes/relnotes/internal/cite"
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/outline"
+	"github.com/relnotes/relnotes/internal/text/cite"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
 // coverage is what a release's section already says.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/outline"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
 // headingWriter puts the headings and link definitions of new releases in their places.

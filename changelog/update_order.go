@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/classify"
+	"github.com/relnotes/relnotes/internal/text/classify"
 )
 
 // sectionKey is the same for "🐛 Bug Fixes", "BUGFIX" and the type "bug-fix".

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/classify"
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/outline"
+	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
 // placeOf prefers a configured section, then the file's own for breaking changes, then the one that the entry names.

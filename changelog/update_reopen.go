@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/classify"
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/outline"
-	"github.com/relnotes/relnotes/internal/sliceutil"
-	"github.com/relnotes/relnotes/internal/version"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
+	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 // reopen moves a section into the unreleased changes, for the release to take over with them: the one

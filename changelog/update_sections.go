@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/outline"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
 // fillAndCheck fills the sections until all of the releases' entries read back. That may take a second

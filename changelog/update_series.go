@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/outline"
-	"github.com/relnotes/relnotes/internal/version"
+	"github.com/relnotes/relnotes/internal/text/outline"
+	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 // series is the part of a file that belongs to one component.

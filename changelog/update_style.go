@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/classify"
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/outline"
+	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
 // style is how a file's recent releases are spaced. Gaps are blank lines, each "\n".

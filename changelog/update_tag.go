@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/classify"
+	"github.com/relnotes/relnotes/internal/text/classify"
 )
 
 // usualTags are those of Prometheus, for files that start entries with a tag.

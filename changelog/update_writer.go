@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/outline"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
 // writer collects whole lines to put after blocks, and joins them to what is around them.

@@ -6,7 +6,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"github.com/relnotes/relnotes/internal/fakegithub"
+	"github.com/relnotes/relnotes/internal/testing/fakegithub"
 )
 
 // answering returns a client whose every request gets this body, which the fake had no part in.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/google/go-github/v53/github"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/forge/api"
-	"github.com/relnotes/relnotes/internal/sliceutil"
 )
 
 // Reasons for which one issue can't be written to, while others can.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/sliceutil"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 )
 
 // linkNode is a pull request that a commit or an issue points to.

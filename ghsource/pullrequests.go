@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/relnotes/relnotes/internal/sliceutil"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 )
 
 // PullRequest is what people said about a change.

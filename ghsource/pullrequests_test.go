@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/relnotes/relnotes/internal/fakegithub"
+	"github.com/relnotes/relnotes/internal/testing/fakegithub"
 )
 
 // fixture is a client on a fake, with pauses recorded instead of taken.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-github/v53/github"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/forge/api"
-	"github.com/relnotes/relnotes/internal/sliceutil"
 )
 
 // listedAtLeast is how many releases GitHub serves before it may refuse a page that passes the thousandth.

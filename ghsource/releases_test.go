@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/relnotes/relnotes/internal/fakegithub"
+	"github.com/relnotes/relnotes/internal/testing/fakegithub"
 )
 
 func TestRetryLeavesAnotherToolsReleaseAlone(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/relnotes/relnotes/internal/fakegithub"
+	"github.com/relnotes/relnotes/internal/testing/fakegithub"
 )
 
 var passingFaults = []fakegithub.FaultKind{
@@ -116,7 +116,7 @@ func TestFakeRefusesWhatGitHubRefuses(t *testing.T) {
 		fails(t, err, want)
 	}
 	if !fakegithub.HasSchema() {
-		t.Skip("../shared/github/schema.graphql is absent, so queries are not checked against it")
+		t.Skip(fakegithub.SchemaVariable + " is not set, so queries are not checked against GitHub's schema")
 	}
 	_, err := queryOne[struct{}](t.Context(), f.Client, "pullRequest(id: 1) { number }")
 	fails(t, err, "Unknown argument")

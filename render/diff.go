@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
 // fact is something that the diff says of one place: a manifest, a package or a chart.

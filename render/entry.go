@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/cite"
-	"github.com/relnotes/relnotes/internal/forge"
-	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/text/cite"
+	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
 // Entry returns an entry as a "- " list item with no final line feed: its first
@@ -35,8 +35,8 @@ func refsIn(release changelog.Release, refs changelog.Refs) string {
 	return cite.Style{}.Write(cite.Refs(refs), linksOf(release))
 }
 
-func linksOf(release changelog.Release) forge.Links {
-	return forge.Links{Kind: forge.Kind(release.Forge), URL: release.RepositoryURL}
+func linksOf(release changelog.Release) link.Links {
+	return link.Links{Kind: link.Kind(release.Forge), URL: release.RepositoryURL}
 }
 
 func hasArea(entry changelog.Entry) bool {

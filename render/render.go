@@ -24,8 +24,8 @@ import (
 	"text/template"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/safetemplate"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/safetemplate"
 	"github.com/relnotes/relnotes/templates"
 )
 

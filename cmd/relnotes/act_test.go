@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/relnotes/relnotes/internal/fakegithub"
-	"github.com/relnotes/relnotes/internal/testrepo"
+	"github.com/relnotes/relnotes/internal/testing/fakegithub"
+	"github.com/relnotes/relnotes/internal/testing/testrepo"
 )
 
 // These steps go around a workflow's own, and fail if the action changed the job.

@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/actions"
-	"github.com/relnotes/relnotes/internal/finding"
-	"github.com/relnotes/relnotes/internal/forge"
-	"github.com/relnotes/relnotes/internal/notes"
+	"github.com/relnotes/relnotes/internal/action"
+	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/text/finding"
+	"github.com/relnotes/relnotes/internal/text/link"
 )
 
 func newActionCommand(a *app) *cobra.Command {
@@ -16,13 +16,13 @@ func newActionCommand(a *app) *cobra.Command {
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return actions.Run(cmd.Context(), a.options, actions.Printer{
+			return action.Run(cmd.Context(), a.options, action.Printer{
 				Text:     a.printText,
 				Shipment: a.printShipment,
 				Findings: func(base string, findings []finding.Finding) error {
 					return a.printFindings("", base, findings)
 				},
-				Review: func(review notes.Review, links forge.Links) error {
+				Review: func(review notes.Review, links link.Links) error {
 					return a.previewIn(review, links, "")
 				},
 			})

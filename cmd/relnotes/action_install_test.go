@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/relnotes/relnotes/internal/testrepo"
+	"github.com/relnotes/relnotes/internal/testing/testrepo"
 )
 
 const actionRepository = "relnotes/relnotes"

@@ -14,7 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"gopkg.in/yaml.v3"
 
-	"github.com/relnotes/relnotes/internal/fakegithub"
+	"github.com/relnotes/relnotes/internal/testing/fakegithub"
 )
 
 func init() {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/relnotes/relnotes/internal/job/publish"
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/ship"
 )
 
 func newAnnounceCommand(a *app) *cobra.Command {
@@ -28,7 +28,7 @@ token needs "issues: write".`,
 		Args: cobra.ExactArgs(1),
 		RunE: a.withGenerator(func(ctx context.Context, g *release.Generator, args []string) error {
 			request.Version = args[0]
-			return ship.Announce(ctx, g, request, dryRun, a.printText)
+			return publish.Announce(ctx, g, request, dryRun, a.printText)
 		}),
 	}
 	rangeFlags(cmd, &request)

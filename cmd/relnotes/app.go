@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/report"
-	"github.com/relnotes/relnotes/internal/textfile"
-	"github.com/relnotes/relnotes/internal/workspace"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
 // app is what commands share: the streams and the global flags.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/audit"
-	"github.com/relnotes/relnotes/internal/finding"
+	"github.com/relnotes/relnotes/internal/job/audit"
 	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/text/finding"
 )
 
 func newAuditCommand(a *app) *cobra.Command {

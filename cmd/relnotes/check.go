@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/finding"
-	"github.com/relnotes/relnotes/internal/gate"
 	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/release/gate"
+	"github.com/relnotes/relnotes/internal/text/finding"
 )
 
 func newCheckCommand(a *app) *cobra.Command {

@@ -8,16 +8,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/finding"
-	"github.com/relnotes/relnotes/internal/forge"
-	"github.com/relnotes/relnotes/internal/gate"
-	"github.com/relnotes/relnotes/internal/notes"
 	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/release/gate"
+	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/text/finding"
+	"github.com/relnotes/relnotes/internal/text/link"
 	"github.com/relnotes/relnotes/render"
 )
 
 func (a *app) checkPR(cmd *cobra.Command, pr string, format finding.Format, args []string) error {
-	number, ok := forge.ParseNumber(pr)
+	number, ok := link.ParseNumber(pr)
 	switch {
 	case !ok:
 		return fmt.Errorf("--pr needs a pull request's number, not %q", pr)
@@ -39,7 +39,7 @@ func (a *app) checkPR(cmd *cobra.Command, pr string, format finding.Format, args
 }
 
 // previewIn prints a pull request's entries: as the result, unless that is a document for programs.
-func (a *app) previewIn(review notes.Review, links forge.Links, format finding.Format) error {
+func (a *app) previewIn(review notes.Review, links link.Links, format finding.Format) error {
 	if review.Omitted != "" {
 		why := review.Reasons[len(review.Reasons)-1].Rule
 		a.options.Log.Noticef("%s will not be listed: %s", review.Change.Name(), why)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/edit"
+	"github.com/relnotes/relnotes/internal/job/edit"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/render"
 )

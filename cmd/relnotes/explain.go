@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/cite"
-	"github.com/relnotes/relnotes/internal/markdown"
 	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/text/cite"
+	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
 func newExplainCommand(a *app) *cobra.Command {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/find"
-	"github.com/relnotes/relnotes/internal/workspace"
+	"github.com/relnotes/relnotes/internal/job/find"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
 )
 
 func newFindCommand(a *app) *cobra.Command {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/finding"
-	"github.com/relnotes/relnotes/internal/report"
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/text/finding"
 )
 
 // findingsFormatFlag adds the --format of lint, check and audit.

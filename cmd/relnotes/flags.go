@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/sliceutil"
 	"github.com/relnotes/relnotes/render"
 )
 

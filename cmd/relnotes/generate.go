@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/gate"
 	"github.com/relnotes/relnotes/internal/htmlpage"
 	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/release/gate"
 	"github.com/relnotes/relnotes/render"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"gopkg.in/yaml.v3"
 
-	"github.com/relnotes/relnotes/internal/fakegithub"
-	"github.com/relnotes/relnotes/internal/fakegitlab"
+	"github.com/relnotes/relnotes/internal/testing/fakegithub"
+	"github.com/relnotes/relnotes/internal/testing/fakegitlab"
 )
 
 var fakeGitLabs sync.Map // by *testscript.TestScript

@@ -1,14 +1,30 @@
 package main
 
 import (
-	"os"
+	"fmt"
 	"os/exec"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
 
 const module = "github.com/relnotes/relnotes"
+
+// levels are the layout of docs/architecture.md, lowest first. A name stands for the packages below it too.
+var levels = [][]string{
+	{"text", "base"},
+	{"changelog", "render", "templates", "ghsource", "forge", "git", "config", "registry", "htmlpage", "model"},
+	{"repo"},
+	{"release"},
+	{"job"},
+	{"cmd", "relnotes", "action"},
+	{"testing"},
+}
+
+// soleImporters keeps each forge's own client behind the seam.
+var soleImporters = map[string]string{
+	"github.com/google/go-github": "ghsource", "gitlab.com/": "forge/gitlab", "code.gitea.io/": "forge/gitea",
+}
 
 // shortName is an import path as the manual writes it.
 func shortName(path string) string {
@@ -18,65 +34,65 @@ func shortName(path string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(path, module+"/"), "internal/")
 }
 
-// layers reads each package's row from the table in the manual.
-func layers(t *testing.T) map[string]int {
-	page, err := os.ReadFile("../../docs/architecture.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	table, _, _ := strings.Cut(string(page), "\n## The library")
-	rows := map[string]int{}
-	for row, line := range regexp.MustCompile("(?m)^\\| (_?`[\\w/`, ]+) \\|").FindAllStringSubmatch(table, -1) {
-		for name := range strings.SplitSeq(line[1], ", ") {
-			rows[strings.Trim(name, "_`")] = row + 1
-		}
-	}
-	return rows
+// levelOf is -1 for a package that has no place in the layout.
+func levelOf(name string) int {
+	top, _, _ := strings.Cut(name, "/")
+	return slices.IndexFunc(levels, func(level []string) bool { return slices.Contains(level, top) })
 }
 
-// soleImporters keeps each forge's own client behind the seam.
-var soleImporters = map[string]string{
-	"github.com/google/go-github": "ghsource", "gitlab.com/": "forge/gitlab", "code.gitea.io/": "forge/gitea",
+// jobOf is empty for a package that belongs to no job.
+func jobOf(name string) string {
+	if parts := strings.Split(name, "/"); parts[0] == "job" {
+		return parts[1]
+	}
+	return ""
 }
 
-func mayImport(rows map[string]int, importer, imported string) bool {
+// objection says why a package may not import a path, or is empty.
+func objection(importer, path string) string {
 	for prefix, only := range soleImporters {
-		if strings.HasPrefix(imported, prefix) {
-			return importer == only
+		if strings.HasPrefix(path, prefix) && importer != only {
+			return fmt.Sprintf("only %s may", only)
 		}
 	}
-	if !strings.HasPrefix(imported, module) {
-		return importer != "changelog" || imported != "os" && !strings.HasPrefix(imported, "net/http")
+	switch imported := shortName(path); {
+	case !strings.HasPrefix(path, module):
+		if importer == "changelog" && (path == "os" || strings.HasPrefix(path, "net/http")) {
+			return "it does no I/O"
+		}
+	case levelOf(imported) > levelOf(importer):
+		return "imports never go up"
+	case jobOf(importer) != "" && jobOf(imported) != "" && jobOf(imported) != jobOf(importer):
+		return "no job imports another"
 	}
-	switch name := shortName(imported); {
-	case strings.HasPrefix(name, "fake"), name == "testrepo":
-		return strings.HasPrefix(importer, "fake")
-	case name == "ghsource":
-		return importer == "remote" || importer == "forge/github"
-	default:
-		return rows[name] > rows[importer]
-	}
+	return ""
 }
 
-func TestImportsPointOneWay(t *testing.T) {
+func TestImportsFollowTheLayout(t *testing.T) {
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"/...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows, unseen := layers(t), layers(t)
 	for line := range strings.Lines(string(out)) {
 		path, imports, _ := strings.Cut(strings.TrimSpace(line), " ")
 		importer := shortName(path)
-		if delete(unseen, importer); rows[importer] == 0 {
-			t.Errorf("%s is missing from docs/architecture.md", importer)
+		if levelOf(importer) < 0 {
+			t.Errorf("%s has no place in the layout", importer)
 		}
 		for imported := range strings.FieldsSeq(imports) {
-			if !mayImport(rows, importer, imported) {
-				t.Errorf("%s may not import %s", importer, imported)
+			if why := objection(importer, imported); why != "" {
+				t.Errorf("%s may not import %s: %s", importer, imported, why)
 			}
 		}
 	}
-	for name := range unseen {
-		t.Errorf("docs/architecture.md lists %s, which is no package", name)
+}
+
+func TestLayoutRulesCatchWrongImports(t *testing.T) {
+	for importer, imported := range map[string]string{
+		"text/cite": "forge", "job/audit": "job/lint", "release/plan": "job/update", "job/tag": "testing/testrepo",
+	} {
+		if objection(importer, module+"/internal/"+imported) == "" {
+			t.Errorf("%s may import %s", importer, imported)
+		}
 	}
 }

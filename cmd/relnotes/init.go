@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/learn"
-	"github.com/relnotes/relnotes/internal/setup"
-	"github.com/relnotes/relnotes/internal/workspace"
+	"github.com/relnotes/relnotes/internal/job/learn"
+	"github.com/relnotes/relnotes/internal/job/setup"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
 )
 
 func newInitCommand(a *app) *cobra.Command {

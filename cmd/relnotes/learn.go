@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/learn"
+	"github.com/relnotes/relnotes/internal/job/learn"
 )
 
 func newLearnCommand(a *app) *cobra.Command {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/finding"
-	"github.com/relnotes/relnotes/internal/lint"
+	"github.com/relnotes/relnotes/internal/job/lint"
+	"github.com/relnotes/relnotes/internal/text/finding"
 )
 
 func newLintCommand(a *app) *cobra.Command {

@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/ship"
-	"github.com/relnotes/relnotes/internal/workspace"
+	"github.com/relnotes/relnotes/internal/job/publish"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
 )
 
 func newLockCommand(a *app) *cobra.Command {
-	options := ship.LockOptions{Now: a.options.Now}
+	options := publish.LockOptions{Now: a.options.Now}
 	cmd := &cobra.Command{
 		Use:   "lock",
 		Short: "Lock issues that have long been closed and quiet",
@@ -23,12 +23,12 @@ On GitHub the token needs "issues: write".`,
   relnotes lock --after 8w --exempt-label pinned --comment "Please open a new issue." --yes`,
 		Args: cobra.NoArgs,
 		RunE: a.withWorkspace(func(ctx context.Context, w *workspace.Workspace, _ []string) error {
-			return ship.Lock(ctx, w, options, a.printText)
+			return publish.Lock(ctx, w, options, a.printText)
 		}),
 	}
 	flags := cmd.Flags()
 	flags.StringVar((*string)(&options.After), "after", "",
-		"lock after this `AGE`, such as 12h, 8w or 1y (default "+string(ship.DefaultLockAge)+")")
+		"lock after this `AGE`, such as 12h, 8w or 1y (default "+string(publish.DefaultLockAge)+")")
 	flags.StringVar(&options.Comment, "comment", "", "post this `MARKDOWN` before locking")
 	flags.StringArrayVar(&options.ExemptLabels, "exempt-label", nil,
 		"never lock an issue with this `LABEL` (may be repeated)")

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/relnotes/relnotes/internal/report"
+	"github.com/relnotes/relnotes/internal/base/report"
 )
 
 // Exit codes.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/gate"
-	"github.com/relnotes/relnotes/internal/prepare"
+	"github.com/relnotes/relnotes/internal/job/prepare"
 	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/release/gate"
 )
 
 type nextOptions struct {

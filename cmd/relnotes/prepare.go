@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/prepare"
+	"github.com/relnotes/relnotes/internal/job/prepare"
 	"github.com/relnotes/relnotes/internal/release"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/relnotes/relnotes/internal/fakegithub"
-	"github.com/relnotes/relnotes/internal/testrepo"
+	"github.com/relnotes/relnotes/internal/testing/fakegithub"
+	"github.com/relnotes/relnotes/internal/testing/testrepo"
 )
 
 const releaseBranch = "relnotes/release/main"

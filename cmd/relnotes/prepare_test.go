@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/relnotes/relnotes/internal/fakegithub"
+	"github.com/relnotes/relnotes/internal/testing/fakegithub"
 )
 
 // step runs a command. In copies it fails each of its requests and its push once, and runs it again. They must

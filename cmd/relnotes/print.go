@@ -7,8 +7,8 @@ import (
 	"os"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/lazyre"
-	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
 // notice writes to standard error. Users' text in it can't steer a terminal or a workflow.

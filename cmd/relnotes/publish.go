@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/relnotes/relnotes/internal/job/publish"
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/ship"
 )
 
 func newPublishCommand(a *app) *cobra.Command {
-	var options ship.PublishOptions
+	var options publish.PublishOptions
 	cmd := &cobra.Command{
 		Use:   "publish VERSION",
 		Short: "Create or update the release on the forge",
@@ -36,7 +36,7 @@ that on each push; publishing the tag then publishes the same draft.`,
 		RunE: a.withGenerator(func(ctx context.Context, g *release.Generator, args []string) error {
 			options.Request.Version = optionalArg(args)
 			g.UseLayout(options.Look.Layout)
-			s, err := ship.Publish(ctx, g, options)
+			s, err := publish.Publish(ctx, g, options)
 			if err != nil {
 				return err
 			}
@@ -60,7 +60,7 @@ that on each push; publishing the tag then publishes the same draft.`,
 }
 
 // printShipment prints the release's address, or a dry run's diff.
-func (a *app) printShipment(s ship.Shipment) error {
+func (a *app) printShipment(s publish.Shipment) error {
 	if s.URL == "" {
 		return a.printText(s.Diff)
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/relnotes/relnotes/internal/config"
-	"github.com/relnotes/relnotes/internal/finding"
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/yamlfile"
+	"github.com/relnotes/relnotes/internal/text/finding"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/yamlfile"
 )
 
 const generatedMark = "<!-- Generated from the code by `make docs`. -->\n\n"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/relnotes/relnotes/internal/fakeregistry"
+	"github.com/relnotes/relnotes/internal/testing/fakeregistry"
 )
 
 var fakeRegistries sync.Map // by *testscript.TestScript

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/relnotes/relnotes/internal/fakegithub"
-	"github.com/relnotes/relnotes/internal/testrepo"
+	"github.com/relnotes/relnotes/internal/testing/fakegithub"
+	"github.com/relnotes/relnotes/internal/testing/testrepo"
 )
 
 // busyProject is a repository and what GitHub knows of it.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/forge"
-	"github.com/relnotes/relnotes/internal/report"
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/text/link"
 )
 
 // version is set by the linker in release builds.
@@ -70,7 +70,7 @@ Exit status: 0 done; 1 findings, a refusal or nothing found; 2 could not do the 
 	flags.BoolVar(&a.options.Offline, "offline", false, "don't contact the forge")
 	flags.BoolVar(&diff, "diff", false,
 		"read file contents for flags, CRDs, chart values and dependencies (default: unless --all)")
-	flags.Var(choice[forge.Kind]{&a.options.Forge, []forge.Kind{"github", "gitlab", "gitea", "forgejo"}},
+	flags.Var(choice[link.Kind]{&a.options.Forge, []link.Kind{"github", "gitlab", "gitea", "forgejo"}},
 		"forge", "the `FORGE` that the remote's host runs: github, gitlab, gitea, forgejo")
 
 	addGroup(root, groupWrite, "Write notes:",

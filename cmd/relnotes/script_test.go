@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/relnotes/relnotes/internal/testrepo"
+	"github.com/relnotes/relnotes/internal/testing/testrepo"
 )
 
 var rewrite = flag.Bool("update", false, "rewrite expected output and generated files")

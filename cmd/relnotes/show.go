@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/changelogfile"
+	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/htmlpage"
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/report"
+	"github.com/relnotes/relnotes/internal/repo/changelogfile"
+	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
 func newShowCommand(a *app) *cobra.Command {

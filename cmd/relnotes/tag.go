@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/prepare"
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/job/prepare"
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/report"
 )
 
 func newTagCommand(a *app) *cobra.Command {

@@ -3,14 +3,16 @@ package main
 import (
 	"context"
 
+	"github.com/relnotes/relnotes/internal/release/plan"
+
 	"github.com/spf13/cobra"
 
+	"github.com/relnotes/relnotes/internal/job/update"
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/update"
 )
 
 func newUpdateCommand(a *app) *cobra.Command {
-	var options update.Options
+	var options plan.ChangelogOptions
 	cmd := &cobra.Command{
 		Use:   "update [VERSION]",
 		Short: "Write a release's notes into the changelog",

@@ -3,7 +3,7 @@ package config
 import (
 	"errors"
 
-	"github.com/relnotes/relnotes/internal/spelling"
+	"github.com/relnotes/relnotes/internal/text/spelling"
 )
 
 // Component is a part of the repository that is released under its own tags.

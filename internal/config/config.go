@@ -4,9 +4,9 @@ package config
 import (
 	"fmt"
 
-	"github.com/relnotes/relnotes/internal/forge"
-	"github.com/relnotes/relnotes/internal/lazyre"
-	"github.com/relnotes/relnotes/internal/yamlfile"
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/text/yamlfile"
 	"github.com/relnotes/relnotes/render"
 )
 
@@ -20,7 +20,7 @@ const FormatVersion = 1
 type Config struct {
 	Version    Format      `yaml:"version,omitempty" doc:"Format version of this file: 1."`
 	Repository Slug        `yaml:"repository,omitempty" doc:"OWNER/NAME, or GROUP/SUBGROUP/NAME, for a clone whose remotes don't tell."`
-	Forge      forge.Kind  `yaml:"forge,omitempty" enum:"github,gitlab,gitea,forgejo" doc:"What the remote's host runs, where its name doesn't tell."`
+	Forge      link.Kind   `yaml:"forge,omitempty" enum:"github,gitlab,gitea,forgejo" doc:"What the remote's host runs, where its name doesn't tell."`
 	Components []Component `yaml:"components,omitempty" doc:"Parts of the repository that have their own tags. Those not listed are still detected."`
 	Areas      []Area      `yaml:"areas,omitempty" doc:"Provider headings, in order, for components that have no areas of their own."`
 	// DetectAreas is a pointer because its default is true.
@@ -43,6 +43,7 @@ type Config struct {
 
 	Check    Check    `yaml:"check,omitempty" doc:"The version policy, and what the check command asks for."`
 	Lint     Lint     `yaml:"lint,omitempty" doc:"Severities of rules, and how far back lint looks."`
+	Polish   Polish   `yaml:"polish,omitempty" doc:"What the polish command tells the model."`
 	Announce Announce `yaml:"announce,omitempty" doc:"What the announce command says, and where."`
 	Lock     Lock     `yaml:"lock,omitempty" doc:"Which closed issues the lock command locks."`
 }

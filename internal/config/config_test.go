@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/relnotes/relnotes/internal/config"
-	"github.com/relnotes/relnotes/internal/version"
+	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 func TestFaultsNameTheirLineAndTheMend(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/relnotes/relnotes/internal/lazyre"
-	"github.com/relnotes/relnotes/internal/safetemplate"
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/text/safetemplate"
 )
 
 // Announce is what `relnotes announce` says, and where.

@@ -4,13 +4,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/lazyre"
-	"github.com/relnotes/relnotes/internal/sliceutil"
+	"github.com/relnotes/relnotes/internal/text/link"
+
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 )
 
 const (
 	// issueReference matches "#1", "owner/name#1" and an issue's URL.
-	issueReference = `(?:([\w./-]*)#|(https?://\S+?)` + IssuePath + `)(\d{1,9})\b`
+	issueReference = `(?:([\w./-]*)#|(https?://\S+?)` + link.IssuePath + `)(\d{1,9})\b`
 	// gitLabKeywords include those of the other forges.
 	gitLabKeywords = `clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|implement(?:s|ed|ing)?`
 )
@@ -34,9 +36,9 @@ func WithoutClosingKeywords(text string) string {
 
 // IssuesClosedBy returns the issues that a commit message or a description names after one of the forge's
 // default closing keywords, as in "Fixes #12". Only their Number and Repository are set.
-func (l Links) IssuesClosedBy(text string) []Issue {
+func IssuesClosedBy(l link.Links, text string) []Issue {
 	phrases := closingPhrase
-	if l.Kind == GitLab {
+	if l.Kind == link.GitLab {
 		phrases = gitLabClosingPhrase
 	}
 	var issues []Issue
@@ -45,7 +47,7 @@ func (l Links) IssuesClosedBy(text string) []Issue {
 			var issue Issue
 			issue.Number, _ = strconv.Atoi(match[3])
 			if repository := match[1] + match[2]; !l.Is(repository) {
-				issue.Repository = strings.TrimPrefix(repository, l.server())
+				issue.Repository = strings.TrimPrefix(repository, serverOf(l))
 			}
 			issues = sliceutil.AppendNew(issues, issue)
 		}
@@ -53,8 +55,16 @@ func (l Links) IssuesClosedBy(text string) []Issue {
 	return issues
 }
 
-// server is the start of the URL, such as "https://github.com/".
-func (l Links) server() string {
+// serverOf is the start of the URL, such as "https://github.com/".
+func serverOf(l link.Links) string {
 	parts := strings.SplitAfterN(l.URL, "/", 4)
 	return strings.Join(parts[:len(parts)-1], "")
+}
+
+// CiteIssue returns how an issue is named in text, such as "#12" or "owner/name#12".
+func CiteIssue(l link.Links, issue Issue) string {
+	if issue.PullRequest {
+		return l.Cite(issue.Number)
+	}
+	return issue.Repository + "#" + strconv.Itoa(issue.Number)
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/relnotes/relnotes/internal/sliceutil"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 )
 
 // Person is a commit's author or committer, after .mailmap.

@@ -15,7 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/relnotes/relnotes/internal/lazyre"
+	"github.com/relnotes/relnotes/internal/base/lazyre"
 )
 
 // credentials is the user part of a URL. Git hides a password there, but repeats a

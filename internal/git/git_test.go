@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/relnotes/relnotes/internal/testrepo"
+	"github.com/relnotes/relnotes/internal/testing/testrepo"
 )
 
 func must[T any](value T, err error) T {

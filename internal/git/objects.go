@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/textfile"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
 // ErrTooLarge means that a file is larger than textfile.MaxSize. Other objects can still be read.

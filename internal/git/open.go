@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/relnotes/relnotes/internal/report"
+	"github.com/relnotes/relnotes/internal/base/report"
 )
 
 // MinVersion is the oldest git that relnotes works with.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/sliceutil"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 )
 
 // DropExcluded corrects a walk's result. Git goes by dates to end the search for excluded

@@ -16,8 +16,8 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/lazyre"
-	"github.com/relnotes/relnotes/internal/markdown"
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
 var converter = sync.OnceValue(func() goldmark.Markdown {

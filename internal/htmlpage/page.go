@@ -14,9 +14,9 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/lazyre"
-	"github.com/relnotes/relnotes/internal/markdown"
-	"github.com/relnotes/relnotes/internal/version"
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 var (

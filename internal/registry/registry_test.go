@@ -21,7 +21,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/fakeregistry"
+	"github.com/relnotes/relnotes/internal/testing/fakeregistry"
 )
 
 type fixture struct {

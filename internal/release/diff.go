@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/classify"
+	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/config"
-	"github.com/relnotes/relnotes/internal/history"
-	"github.com/relnotes/relnotes/internal/notes"
-	"github.com/relnotes/relnotes/internal/report"
-	"github.com/relnotes/relnotes/internal/surface"
-	"github.com/relnotes/relnotes/internal/workspace"
+	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/surface"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
+	"github.com/relnotes/relnotes/internal/text/classify"
 )
 
 // WantsDiff reports whether to read file contents. Unless the user says otherwise, many releases go without.

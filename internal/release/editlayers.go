@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/git"
-	"github.com/relnotes/relnotes/internal/history"
-	"github.com/relnotes/relnotes/internal/notes"
-	"github.com/relnotes/relnotes/internal/overrides"
+	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/release/overrides"
+	"github.com/relnotes/relnotes/internal/repo/history"
 )
 
 // layer is a file that a release inherits, with what it takes from it.

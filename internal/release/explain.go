@@ -5,14 +5,14 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/cite"
-	"github.com/relnotes/relnotes/internal/forge"
+	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/git"
-	"github.com/relnotes/relnotes/internal/history"
-	"github.com/relnotes/relnotes/internal/notes"
-	"github.com/relnotes/relnotes/internal/overrides"
-	"github.com/relnotes/relnotes/internal/report"
-	"github.com/relnotes/relnotes/internal/version"
+	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/release/overrides"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/cite"
+	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 // Explanation is what became of one change, or of an entry that was written by hand.
@@ -30,7 +30,7 @@ type Explanation struct {
 // Explain returns the reasons behind a release's notes. only, if not empty, is
 // a pull request's number or URL, or the start of a commit's id.
 func (n *Notes) Explain(only string) ([]Explanation, error) {
-	number, _ := forge.ParseNumber(only)
+	number, _ := link.ParseNumber(only)
 	explanations := []Explanation{}
 	used := make([]bool, len(n.Edits.Effects))
 	for _, d := range n.Decisions {

@@ -8,13 +8,13 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/relnotes/relnotes/internal/changelogfile"
-	"github.com/relnotes/relnotes/internal/classify"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/config"
-	"github.com/relnotes/relnotes/internal/fragments"
-	"github.com/relnotes/relnotes/internal/history"
-	"github.com/relnotes/relnotes/internal/sliceutil"
-	"github.com/relnotes/relnotes/internal/workspace"
+	"github.com/relnotes/relnotes/internal/repo/changelogfile"
+	"github.com/relnotes/relnotes/internal/repo/fragments"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
+	"github.com/relnotes/relnotes/internal/text/classify"
 )
 
 // fragmentReader reads the fragments of many ranges.

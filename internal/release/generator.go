@@ -8,10 +8,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/relnotes/relnotes/internal/history"
-	"github.com/relnotes/relnotes/internal/remote"
-	"github.com/relnotes/relnotes/internal/report"
-	"github.com/relnotes/relnotes/internal/workspace"
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/remote"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
 )
 
 // Options say which repository to open, and where else to learn about its changes.

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/config"
-	"github.com/relnotes/relnotes/internal/history"
 	"github.com/relnotes/relnotes/internal/registry"
-	"github.com/relnotes/relnotes/internal/report"
+	"github.com/relnotes/relnotes/internal/repo/history"
 )
 
 // ImageCheck is whether, and how patiently, to ask registries about a release's images.

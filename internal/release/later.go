@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/changelogfile"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
-	"github.com/relnotes/relnotes/internal/history"
-	"github.com/relnotes/relnotes/internal/notes"
-	"github.com/relnotes/relnotes/internal/outline"
-	"github.com/relnotes/relnotes/internal/sliceutil"
+	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/repo/changelogfile"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
 // LaterEntries returns a test for the entries under Unreleased that are about work after a

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/relnotes/relnotes/internal/textfile"
-	"github.com/relnotes/relnotes/internal/workspace"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 	"github.com/relnotes/relnotes/render"
 )
 

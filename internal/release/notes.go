@@ -4,9 +4,9 @@ import (
 	"time"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/forge"
-	"github.com/relnotes/relnotes/internal/history"
-	"github.com/relnotes/relnotes/internal/notes"
+	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/link"
 )
 
 // Notes is a finished release and how it came about.
@@ -39,7 +39,7 @@ func (g *Generator) Header(r history.Range) changelog.Release {
 		Component: r.Component.Name, Title: r.Component.Title,
 		Tag: r.Tag.Name, PreviousTag: r.From.Name, RepositoryURL: g.Remote.Links.URL, CompareURL: g.compareURL(r),
 	}
-	if kind := g.Remote.Links.Kind; kind != forge.GitHub {
+	if kind := g.Remote.Links.Kind; kind != link.GitHub {
 		release.Forge = string(kind)
 	}
 	if r.Unreleased() {

@@ -1,10 +1,10 @@
 package release
 
 import (
-	"github.com/relnotes/relnotes/internal/notes"
-	"github.com/relnotes/relnotes/internal/precedent"
-	"github.com/relnotes/relnotes/internal/report"
-	"github.com/relnotes/relnotes/internal/workspace"
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/release/precedent"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
 )
 
 // readPrecedent returns what `relnotes learn` stored, which is nothing where it never ran.

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/relnotes/relnotes/internal/history"
-	"github.com/relnotes/relnotes/internal/notes"
-	"github.com/relnotes/relnotes/internal/report"
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/repo/history"
 )
 
 // Proposal applies the rules for entries to a pull request that need not be merged.

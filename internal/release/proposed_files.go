@@ -8,12 +8,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/cite"
 	"github.com/relnotes/relnotes/internal/forge"
-	"github.com/relnotes/relnotes/internal/fragments"
 	"github.com/relnotes/relnotes/internal/git"
-	"github.com/relnotes/relnotes/internal/history"
-	"github.com/relnotes/relnotes/internal/workspace"
+	"github.com/relnotes/relnotes/internal/repo/fragments"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
+	"github.com/relnotes/relnotes/internal/text/cite"
 )
 
 // proposedNotes returns what the checked-out pull request has written, for each of its changes.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/relnotes/relnotes/internal/history"
-	"github.com/relnotes/relnotes/internal/report"
-	"github.com/relnotes/relnotes/internal/surface"
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/surface"
 )
 
 // Request names one release.

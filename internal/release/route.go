@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/fragments"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
-	"github.com/relnotes/relnotes/internal/history"
-	"github.com/relnotes/relnotes/internal/notes"
-	"github.com/relnotes/relnotes/internal/sliceutil"
-	"github.com/relnotes/relnotes/internal/workspace"
+	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/repo/fragments"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
 )
 
 // fewComponents is how many components' releases can each list all the others' changes as

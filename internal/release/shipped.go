@@ -3,8 +3,8 @@ package release
 import (
 	"slices"
 
-	"github.com/relnotes/relnotes/internal/history"
-	"github.com/relnotes/relnotes/internal/notes"
+	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/repo/history"
 )
 
 // ShippedChanges returns the changes whose commits are new in the release, whether or not the notes list them.

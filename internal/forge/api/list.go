@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/relnotes/relnotes/internal/sliceutil"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 )
 
 const (

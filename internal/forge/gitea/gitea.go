@@ -12,6 +12,7 @@ import (
 
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/forge/api"
+	"github.com/relnotes/relnotes/internal/text/link"
 )
 
 // The scopes that requests need.
@@ -26,7 +27,7 @@ type client struct {
 	server  string
 	http    *http.Client
 	session *api.Session
-	links   forge.Links
+	links   link.Links
 
 	mu sync.Mutex
 	// owner and name are the repository's present ones, once they are known.
@@ -37,7 +38,7 @@ type client struct {
 
 // New returns a client for the repository "owner/name" on the server with that URL.
 func New(
-	kind forge.Kind, server, path, token string, onWait func(reason string, d time.Duration),
+	kind link.Kind, server, path, token string, onWait func(reason string, d time.Duration),
 ) (forge.Client, error) {
 	httpClient, err := api.NewHTTPClient(api.Transport{
 		Forge: kind.Name(), Header: "Authorization", Credential: "token " + token,
@@ -48,7 +49,7 @@ func New(
 	return &client{
 		server: server, http: httpClient,
 		session: &api.Session{Forge: kind.Name(), Repository: path, OnWait: onWait},
-		links:   forge.Links{Kind: kind, URL: server + "/" + path},
+		links:   link.Links{Kind: kind, URL: server + "/" + path},
 	}, nil
 }
 

@@ -9,9 +9,9 @@ import (
 
 	sdk "code.gitea.io/sdk/gitea"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/forge/api"
-	"github.com/relnotes/relnotes/internal/sliceutil"
 )
 
 // labelColor is for a new label, which Gitea does not take without one.

@@ -7,9 +7,9 @@ import (
 
 	sdk "code.gitea.io/sdk/gitea"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/forge/api"
-	"github.com/relnotes/relnotes/internal/sliceutil"
 )
 
 // The ids of users who have no account.
@@ -44,7 +44,7 @@ func (c *client) PullRequests(ctx context.Context, numbers []int) (map[int]forge
 		}
 		pr := pullRequestOf(found)
 		// The API does not tell which issues it closes, but only keywords can link them.
-		for _, issue := range c.links.IssuesClosedBy(pr.Title + "\n" + pr.Body) {
+		for _, issue := range forge.IssuesClosedBy(c.links, pr.Title+"\n"+pr.Body) {
 			if issue.Repository == "" {
 				if issue, err = c.Issue(ctx, issue.Number); err != nil {
 					return nil, err

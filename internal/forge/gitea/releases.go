@@ -7,9 +7,9 @@ import (
 
 	sdk "code.gitea.io/sdk/gitea"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/forge/api"
-	"github.com/relnotes/relnotes/internal/sliceutil"
 )
 
 func releaseOf(release *sdk.Release) forge.Release {

@@ -11,9 +11,9 @@ import (
 
 	sdk "code.gitea.io/sdk/gitea"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/forge/api"
-	"github.com/relnotes/relnotes/internal/sliceutil"
 )
 
 // event is an item of an issue's timeline. The library's type lacks these fields.
@@ -72,7 +72,7 @@ func (c *client) PullRequestsClosing(ctx context.Context, issue int) ([]int, err
 			return nil, c.session.Explain(err, doing, readRepository)
 		}
 		message := api.Value(api.Value(commit).RepoCommit).Message
-		if slices.Contains(c.links.IssuesClosedBy(message), forge.Issue{Number: issue}) {
+		if slices.Contains(forge.IssuesClosedBy(c.links, message), forge.Issue{Number: issue}) {
 			commits = append(commits, e.Commit)
 		}
 	}

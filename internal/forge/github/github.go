@@ -6,8 +6,8 @@ import (
 	"context"
 
 	"github.com/relnotes/relnotes/ghsource"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/forge"
-	"github.com/relnotes/relnotes/internal/sliceutil"
 )
 
 type client struct {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/forge/api"
+	"github.com/relnotes/relnotes/internal/text/link"
 )
 
 // The scopes and roles that requests need.
@@ -21,7 +22,7 @@ const (
 type client struct {
 	sdk     *sdk.Client
 	session *api.Session
-	links   forge.Links
+	links   link.Links
 
 	mu sync.Mutex
 	// These are the project's, once they are known.
@@ -37,7 +38,7 @@ func New(server, path, token string, onWait func(reason string, d time.Duration)
 	}
 	c := &client{
 		session: &api.Session{Forge: "GitLab", Repository: path, OnWait: onWait},
-		links:   forge.Links{Kind: forge.GitLab, URL: server + "/" + path},
+		links:   link.Links{Kind: link.GitLab, URL: server + "/" + path},
 	}
 	// The library's own retries would repeat a write without looking, and its pauses are silent.
 	c.sdk, err = sdk.NewClient(token, sdk.WithBaseURL(server), sdk.WithHTTPClient(httpClient),

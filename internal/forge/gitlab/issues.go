@@ -9,10 +9,11 @@ import (
 
 	sdk "gitlab.com/gitlab-org/api/client-go"
 
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/forge/api"
-	"github.com/relnotes/relnotes/internal/lazyre"
-	"github.com/relnotes/relnotes/internal/sliceutil"
+	"github.com/relnotes/relnotes/internal/text/link"
 )
 
 func (c *client) issueOf(issue *sdk.Issue) forge.Issue {
@@ -21,7 +22,7 @@ func (c *client) issueOf(issue *sdk.Issue) forge.Issue {
 	}
 	if issue.ProjectID != c.id {
 		converted.Repository = fmt.Sprint("project ", issue.ProjectID)
-		if link, ok := forge.ParseLink(issue.WebURL); ok {
+		if link, ok := link.Parse(issue.WebURL); ok {
 			converted.Repository = forge.ParseServer(link.Repository).Path
 		}
 	}
@@ -72,7 +73,7 @@ func (c *client) comments(ctx context.Context, on forge.Issue) ([]forge.Comment,
 	notes = slices.DeleteFunc(notes, func(note *sdk.Note) bool { return note.System })
 	return sliceutil.Map(notes, func(note *sdk.Note) forge.Comment {
 		return forge.Comment{Body: note.Body, Time: api.Value(note.CreatedAt)}
-	}), c.session.Explain(err, "reading the comments of "+c.links.CiteIssue(on), toRead)
+	}), c.session.Explain(err, "reading the comments of "+forge.CiteIssue(c.links, on), toRead)
 }
 
 func (c *client) Comments(ctx context.Context, on forge.Issue) ([]string, error) {
@@ -96,12 +97,12 @@ func (c *client) Comment(ctx context.Context, on forge.Issue, body string) error
 			return api.Confirm(api.Value(note).ID != 0, err)
 		})
 	}
-	return c.session.Explain(err, "commenting on "+c.links.CiteIssue(on), toWrite)
+	return c.session.Explain(err, "commenting on "+forge.CiteIssue(c.links, on), toWrite)
 }
 
 func (c *client) AddLabel(ctx context.Context, on forge.Issue, label string) error {
 	err := c.update(ctx, on, sdk.UpdateIssueOptions{AddLabels: &sdk.LabelOptions{label}})
-	return c.session.Explain(err, "labelling "+c.links.CiteIssue(on), toWrite)
+	return c.session.Explain(err, "labelling "+forge.CiteIssue(c.links, on), toWrite)
 }
 
 func (c *client) Lock(ctx context.Context, issue int) error {

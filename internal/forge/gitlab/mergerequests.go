@@ -9,10 +9,11 @@ import (
 
 	sdk "gitlab.com/gitlab-org/api/client-go"
 
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/forge/api"
-	"github.com/relnotes/relnotes/internal/lazyre"
-	"github.com/relnotes/relnotes/internal/sliceutil"
+	"github.com/relnotes/relnotes/internal/text/link"
 )
 
 // batchSize merge requests fit one page, and their numbers one URL.
@@ -21,7 +22,7 @@ const batchSize = 100
 var (
 	// botName matches the users that GitLab makes for access tokens and service accounts.
 	botName       = lazyre.New(`^(?:(?:project|group)_\d+_bot|service_account_)`)
-	mentionsIssue = lazyre.New(`(?:#|` + forge.IssuePath + `)\d`)
+	mentionsIssue = lazyre.New(`(?:#|` + link.IssuePath + `)\d`)
 )
 
 type mergeRequest = sdk.BasicMergeRequest

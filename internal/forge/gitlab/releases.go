@@ -7,9 +7,9 @@ import (
 
 	sdk "gitlab.com/gitlab-org/api/client-go"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/forge/api"
-	"github.com/relnotes/relnotes/internal/sliceutil"
 )
 
 // savedID marks a release as saved. GitLab has no ids for them, and goes by the tag.

@@ -1,0 +1,133 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/git"
+)
+
+// completeCheckout fetches the history, branches and tags that actions/checkout leaves
+// out by default. It must run before anything reads the tags.
+func completeCheckout(ctx context.Context, dir string, log report.Log) error {
+	repo, err := git.Open(ctx, dir)
+	if errors.Is(err, git.ErrNoRepository) {
+		return errors.New("there is no clone here; put actions/checkout before this step, " +
+			"and in a container install git before that")
+	}
+	if err != nil {
+		return err
+	}
+	gitDir, err := repo.Output(ctx, "rev-parse", "--absolute-git-dir")
+	if err != nil {
+		return err
+	}
+	if repo.Shallow {
+		log.Notice("fetching the history that the checkout lacks")
+	} else if modTime(gitDir, "FETCH_HEAD").IsZero() {
+		return nil // `git clone` made it, with its tags
+	}
+	// A fetch-depth beyond the first commit leaves a clone that is not shallow, but has no tags.
+	err = fetchAll(ctx, repo, gitDir, log)
+	switch failed, ok := errors.AsType[*git.Error](err); {
+	case !ok:
+		return err
+	case repo.Shallow:
+		return fmt.Errorf("fetching the history failed (%s); give actions/checkout `fetch-depth: 0`", failed.Stderr)
+	default:
+		log.Warnf("using the checkout's own tags, since fetching them failed (%s)", failed.Stderr)
+		return nil
+	}
+}
+
+func fetchAll(ctx context.Context, repo *git.Repo, gitDir string, log report.Log) error {
+	// --force restores the annotated tag that some versions of actions/checkout make lightweight.
+	args := []string{
+		"fetch", "--quiet", "--tags", "--force", "--prune", "--no-recurse-submodules", "--no-write-fetch-head",
+	}
+	if repo.Shallow {
+		if err := deleteStaleTags(ctx, repo, gitDir, log); err != nil {
+			return err
+		}
+		args = append(args, "--unshallow")
+	}
+	if _, err := repo.Output(ctx, append(args, "origin", "+refs/heads/*:refs/remotes/origin/*")...); err != nil {
+		return err
+	}
+	repo, err := git.Open(ctx, repo.Root)
+	if err != nil || !repo.Shallow {
+		return err
+	}
+	return pruneOldCheckouts(ctx, repo)
+}
+
+// deleteStaleTags deletes the tags that a kept workspace has from earlier jobs, and that have
+// since been deleted on origin. A tag that this job made after its checkout is not one.
+func deleteStaleTags(ctx context.Context, repo *git.Repo, gitDir string, log report.Log) error {
+	local, err := repo.Output(ctx, "for-each-ref", "--format=%(refname)", "refs/tags")
+	if err != nil || local == "" {
+		return err
+	}
+	remote, err := repo.Output(ctx, "ls-remote", "--tags", "--refs", "origin")
+	if err != nil {
+		return err
+	}
+	onOrigin := map[string]bool{}
+	for field := range strings.FieldsSeq(remote) {
+		onOrigin[field] = true
+	}
+	// A checkout of the same commit as the last job's leaves HEAD alone, but still fetches.
+	checkedOut, fetched := modTime(gitDir, "HEAD"), modTime(gitDir, "FETCH_HEAD")
+	stale := slices.DeleteFunc(strings.Fields(local), func(ref string) bool {
+		made := modTime(gitDir, ref)
+		return onOrigin[ref] || !made.Before(checkedOut) && !made.Before(fetched)
+	})
+	if len(stale) == 0 {
+		return nil
+	}
+	log.Notice("removing tags that an earlier job left and origin no longer has: " +
+		strings.ReplaceAll(strings.Join(stale, ", "), "refs/tags/", ""))
+	return deleteRefs(ctx, repo, stale)
+}
+
+// modTime returns when one of git's files was written, or the zero time if there is none.
+func modTime(gitDir, name string) time.Time {
+	file, err := os.Stat(filepath.Join(gitDir, name))
+	if err != nil {
+		return time.Time{}
+	}
+	return file.ModTime()
+}
+
+// pruneOldCheckouts drops the commits that earlier jobs checked out and origin no longer
+// has, such as a pull request's test merge. They can't be deepened, so they keep the clone shallow.
+func pruneOldCheckouts(ctx context.Context, repo *git.Repo) error {
+	merges, err := repo.Output(ctx, "for-each-ref", "--format=%(refname)", "--no-contains=HEAD", "refs/remotes/pull")
+	if err != nil {
+		return err
+	}
+	if err := deleteRefs(ctx, repo, strings.Fields(merges)); err != nil {
+		return err
+	}
+	if _, err := repo.Output(ctx, "reflog", "expire", "--expire-unreachable=now", "--all"); err != nil {
+		return err
+	}
+	_, err = repo.Output(ctx, "prune")
+	return err
+}
+
+func deleteRefs(ctx context.Context, repo *git.Repo, refs []string) error {
+	var commands strings.Builder
+	for _, ref := range refs {
+		commands.WriteString("delete " + ref + "\n")
+	}
+	return repo.Stream(ctx, commands.String(), []string{"update-ref", "--stdin"}, func(io.Reader) error { return nil })
+}

@@ -1,0 +1,144 @@
+package learn
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/release/precedent"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/cite"
+	"github.com/relnotes/relnotes/internal/text/classify"
+)
+
+// maxExamples is four half-lives; older changes would count for next to nothing.
+const maxExamples = 4 * halfLife
+
+// example is a past change and what the project's notes did with it.
+type example struct {
+	precedent.Change
+	traits []string
+	listed bool
+	// section is where it stood, and place how far down its release's notes, from 0 to 1.
+	section, sectionKey string
+	place               float64
+	// release and age count the later releases and the later examples.
+	release, age int
+	tag          string
+}
+
+// pastNotes finds a release's written notes.
+type pastNotes func(r history.Range) (changelog.Notes, bool)
+
+// collector pairs the changes of past releases with their notes.
+type collector struct {
+	reader cite.Reader
+	// named are the numbers anywhere in the notes: a patch or a prerelease may have listed a change first.
+	named map[int]bool
+	// sections has a line that names each number.
+	sections map[int]line
+	seen     map[string]bool
+	// names are the words of the authors' names and logins.
+	names    map[string]bool
+	examples []example
+}
+
+// collect returns examples from the newest releases that have notes, newest first.
+func collect(ctx context.Context, g *release.Generator, ranges []history.Range, notesOf pastNotes) ([]example, error) {
+	c := collector{
+		reader: cite.Reader{Links: g.Remote.Links},
+		named:  map[int]bool{}, sections: map[int]line{}, seen: map[string]bool{}, names: map[string]bool{},
+	}
+	var noted []history.Range
+	var lines [][]line
+	for _, r := range ranges {
+		// A first release has all of the history before it, and notes that say "Initial release".
+		if written, ok := notesOf(r); ok && r.From.Name != "" && len(noted) < maxExamples {
+			noted, lines = append(noted, r), append(lines, c.read(written))
+		}
+	}
+	// The size of a release is unknown until it is read, so read more only while more is needed.
+	for start, size := 0, 4; start < len(noted) && len(c.examples) < maxExamples; {
+		all, err := g.NotesOf(ctx, noted[start:min(len(noted), start+size)], release.Request{})
+		if err != nil {
+			return nil, err
+		}
+		for i, n := range all {
+			if len(c.examples) < maxExamples {
+				c.add(n, lines[start+i], start+i)
+			}
+		}
+		start += size
+		size = min(2*start, 1+(maxExamples-len(c.examples))*start/max(1, len(c.examples)))
+	}
+	isName := func(text string) bool {
+		return slices.ContainsFunc(wordsOfName(text), func(word string) bool { return c.names[word] })
+	}
+	for i := range c.examples {
+		c.examples[i].age, c.examples[i].traits = i, c.examples[i].Traits(isName)
+	}
+	return c.examples, nil
+}
+
+func (c *collector) read(written changelog.Notes) []line {
+	for _, number := range written.Numbers {
+		c.named[number] = true
+	}
+	lines := linesOf(written.Items, c.reader, "")
+	for i := range lines {
+		lines[i].place = float64(i) / float64(len(lines))
+		for _, number := range lines[i].numbers {
+			c.named[number], c.sections[number] = true, preferredLine(c.sections[number], lines[i])
+		}
+	}
+	return lines
+}
+
+// A change that no line accounts for was left out only if the lines themselves are accounted for. A plain commit
+// needs more certainty: it may belong to a rebased pull request that a line cites.
+const minMatchedForPR, minMatchedForCommit = 0.5, 0.8
+
+func (c *collector) add(n *release.Notes, lines []line, index int) {
+	found, share := match(lines, n.Decisions, c.reader)
+	for _, d := range n.Decisions {
+		c.addNames(d.Change)
+		unsure := share < minMatchedForPR || d.Change.Number == 0 && share < minMatchedForCommit
+		if unsure || d.Evidence == nil || c.seen[d.Change.Name()] {
+			continue
+		}
+		c.seen[d.Change.Name()] = true
+		l, listed := found[d]
+		if !listed {
+			l = c.sections[d.Change.Number]
+		}
+		e := example{Change: *d.Evidence, release: index, tag: n.Range.Tag.Name, place: l.place}
+		e.listed = listed || d.Written || c.named[d.Change.Number]
+		isArea := func(area config.Area) bool { return area.Answers(l.section) }
+		if l.section != changelog.General && !slices.ContainsFunc(n.Scope.Areas, isArea) {
+			e.section, e.sectionKey = l.section, sectionKey(l.section)
+		}
+		c.examples = append(c.examples, e)
+	}
+}
+
+func (c *collector) addNames(change *history.Change) {
+	names := []string{change.Author}
+	for _, person := range change.People() {
+		names = append(names, person.Name)
+	}
+	for _, name := range names {
+		if !change.Bot && !classify.IsBot(name) {
+			for _, word := range wordsOfName(name) {
+				c.names[word] = true
+			}
+		}
+	}
+}
+
+// wordsOfName leaves out initials and particles, which are no one's name alone.
+func wordsOfName(name string) []string {
+	return slices.DeleteFunc(strings.Fields(classify.NameOf(name)), func(word string) bool { return len(word) < 3 })
+}

@@ -1,0 +1,145 @@
+package learn
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/release/precedent"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/cite"
+	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+)
+
+// line is one entry of past notes.
+type line struct {
+	// section is the entry's tag or heading, or empty.
+	section string
+	// numbers are all that it names, mentions too.
+	numbers []int
+	commits []string
+	words   []string
+	// place is how far down the notes it stands, from 0 to 1.
+	place float64
+}
+
+// linesOf returns the entries of one release's notes. An item that only heads a
+// nested list, as "* Bugfixes" does, is the section of that list's items.
+func linesOf(items []changelog.Item, reader cite.Reader, above string) []line {
+	var lines []line
+	for _, item := range items {
+		section := cmp.Or(sectionOf(item), above)
+		head, rest, _ := strings.Cut(item.Markdown, "\n")
+		if len(strings.Fields(head)) <= longestHeading && len(reader.NumbersIn(head)) == 0 &&
+			markdown.IsListItem(strings.TrimSpace(rest)) {
+			if nested, err := changelog.Parse([]byte(markdown.Dedent(rest))); err == nil {
+				if section == "" || classify.TopicOf(head) != "" {
+					section = strings.Trim(head, "*_: ")
+				}
+				lines = append(lines, linesOf(nested.Whole().Items, reader, section)...)
+				continue
+			}
+		}
+		lines = append(lines, line{
+			section: section,
+			numbers: slices.Concat(item.PRs, item.Backports, reader.NumbersIn(item.Markdown)),
+			commits: item.Commits,
+			words:   precedent.Keywords(item.Text),
+		})
+	}
+	return lines
+}
+
+// longestHeading is in words.
+const longestHeading = 4
+
+// sectionOf prefers a tag such as "[BUGFIX]", then the innermost usual heading, then the innermost.
+func sectionOf(item changelog.Item) string {
+	if item.Section != "" {
+		return item.Section
+	}
+	for _, heading := range slices.Backward(item.Headings) {
+		if classify.TopicOf(heading) != "" {
+			return heading
+		}
+	}
+	if len(item.Headings) == 0 {
+		return ""
+	}
+	return item.Headings[len(item.Headings)-1]
+}
+
+// preferredLine chooses between two lines for one change: the first, unless only the second has a kind's heading.
+func preferredLine(first, second line) line {
+	if first.section == "" || !classify.TopicOf(first.section).Kind() && classify.TopicOf(second.section).Kind() {
+		return second
+	}
+	return first
+}
+
+// match finds the line of each change that has one, and the share of the lines that have a change.
+// It goes by citation, then by an issue that both name, then by wording.
+func match(
+	lines []line, decisions []*notes.Decision, reader cite.Reader,
+) (found map[*notes.Decision]line, share float64) {
+	const leastAlike = 0.6
+	byNumber, byIssue, byCommit := map[int]*notes.Decision{}, map[int]*notes.Decision{}, map[string]*notes.Decision{}
+	words := make([][]string, len(decisions))
+	for i, d := range decisions {
+		for _, number := range history.Numbers(d.Change) {
+			byNumber[number] = d
+		}
+		for _, issue := range d.Change.Closes {
+			byIssue[issue.Number] = d
+		}
+		for _, commit := range d.Change.Messages() {
+			byCommit[commit.ShortID()] = d
+			for _, number := range reader.NumbersIn(commit.Subject + "\n" + commit.Body) {
+				byIssue[number] = d
+			}
+		}
+		words[i] = precedent.Keywords(d.Entries[0].Text)
+	}
+	found = map[*notes.Decision]line{}
+	for _, l := range lines {
+		var cited []*notes.Decision
+		for _, id := range l.commits {
+			cited = append(cited, byCommit[id[:min(len(id), cite.ShortCommit)]])
+		}
+		for _, index := range []map[int]*notes.Decision{byNumber, byIssue} {
+			for _, number := range l.numbers {
+				cited = append(cited, index[number])
+			}
+			if cited = slices.DeleteFunc(cited, func(d *notes.Decision) bool { return d == nil }); len(cited) > 0 {
+				break
+			}
+		}
+		if len(cited) == 0 {
+			best := leastAlike
+			for i, d := range decisions {
+				if likeness := similarity(l.words, words[i]); likeness >= best {
+					cited, best = []*notes.Decision{d}, likeness
+				}
+			}
+		}
+		for _, d := range cited {
+			found[d] = preferredLine(found[d], l)
+		}
+		share += float64(min(1, len(cited))) / float64(len(lines))
+	}
+	return found, share
+}
+
+// similarity returns the share of their keywords that a line and a title have in common.
+func similarity(line, title []string) float64 {
+	common := 0
+	for _, word := range title {
+		if slices.Contains(line, word) {
+			common++
+		}
+	}
+	return 2 * float64(common) / float64(max(1, len(line)+len(title)))
+}

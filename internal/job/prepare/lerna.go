@@ -1,0 +1,51 @@
+package prepare
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"github.com/relnotes/relnotes/internal/text/manifest"
+	"github.com/relnotes/relnotes/internal/text/version"
+)
+
+const lernaConfig = "lerna.json"
+
+// followLerna chooses the packages that Lerna would give its one version to: those that changed and their
+// dependents, or all for a major release. Where none lags behind, the project raises them all each time.
+func (r *repository) followLerna(ctx context.Context, c *component) error {
+	if file, err := r.read(path.Join(c.folder, lernaConfig)); !file.Exists || !c.previous().Numbered() {
+		return err
+	}
+	members := slices.DeleteFunc(slices.Clone(c.packages), func(p *pkg) bool {
+		_, released := c.Release(version.Parse(p.Version.Text))
+		return p.Format != manifest.NPM || p.Folder() == c.folder || !released && !c.wasVersion(p.Version.Text)
+	})
+	lagged := func(p *pkg) bool { // as of the last release, which an earlier run has not changed
+		then := r.versionAt(c.unreleased.Previous, p)
+		return then.Numbered() && !then.Same(c.previous())
+	}
+	if !slices.ContainsFunc(members, lagged) {
+		return nil
+	}
+	changed, err := differences(ctx, r.Git, c.unreleased.Previous.Commit, "HEAD")
+	c.byLerna = map[*pkg]bool{}
+	var raise func(*pkg)
+	raise = func(p *pkg) {
+		if !c.byLerna[p] && slices.Contains(members, p) {
+			c.byLerna[p] = true
+			for _, dependent := range r.dependents[p.packageName()] {
+				raise(dependent)
+			}
+		}
+	}
+	major := c.nextVersion().Major() > c.previous().Major()
+	for _, p := range members {
+		if major || slices.ContainsFunc(changed, func(d difference) bool { return isBelow(d.name, p.Folder()) }) {
+			raise(p)
+		} else if !c.byLerna[p] {
+			c.byLerna[p] = false
+		}
+	}
+	return err
+}

@@ -1,0 +1,100 @@
+package prepare
+
+import (
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/manifest"
+	"github.com/relnotes/relnotes/internal/text/version"
+)
+
+// versioned returns the packages that take the component's new version. A manifest that has
+// another version is somebody else's, such as a website's, or is filled in by the build.
+func (c *component) versioned() (packages []*pkg) {
+	if !c.released() {
+		return nil
+	}
+	for _, p := range c.packages {
+		takes, decided := c.byLerna[p]
+		if _, value := p.version(); !decided {
+			takes = !p.unrelated && c.owns(p.Folder(), value.Text, p.Private) ||
+				value.Text == "" && p.Folder() == c.folder
+		}
+		if takes {
+			packages = append(packages, p)
+		}
+	}
+	return packages
+}
+
+// owns reports whether the version in a file is the component's. In its own folder, so is
+// an older release's, or one on the way to the new version, such as 1.1.0-dev.
+func (c *component) owns(folder, text string, private bool) bool {
+	if c.wasVersion(text) {
+		return true
+	}
+	v := version.Parse(text)
+	atHome := folder == c.folder && !private
+	if !v.Numbered() || v.Core() == "0.0.0" { // a placeholder, unless the first release is still to come
+		return atHome && text == "0.0.0" && !c.previous().Numbered()
+	}
+	onTheWay := v.Compare(c.previous()) > 0 && (!v.Stable() || v.Compare(c.nextVersion()) < 0)
+	_, lagging := c.Release(v)
+	_, own := c.ownVersion()
+	return (onTheWay || lagging) && atHome || onTheWay && text == own.Text
+}
+
+// findUnrelated marks the packages that may have the component's version by chance, as a website that
+// `npm init` left at 1.0.0 does. The release before the last tells; without one, being private does.
+func (r *repository) findUnrelated(c *component) {
+	var earlier history.Tag
+	for _, tag := range c.Releases {
+		if tag.Version.Stable() && tag.Version.Compare(c.previous()) < 0 {
+			earlier = tag
+		}
+	}
+	for _, p := range c.packages {
+		if p.Folder() == c.folder || p.workspace != nil && !p.Private || !c.wasVersion(p.Version.Text) {
+			continue
+		}
+		if then := r.versionAt(earlier, p); then.Numbered() {
+			p.unrelated = then.Same(version.Parse(p.Version.Text))
+		} else {
+			p.unrelated = p.Private && p.workspace == nil
+		}
+	}
+}
+
+// versionAt returns the version in a package's manifest at a tag, or the zero value.
+func (r *repository) versionAt(tag history.Tag, p *pkg) version.Version {
+	if tag.Commit == "" {
+		return version.Version{}
+	}
+	data, _ := r.Objects.File(tag.Commit + ":" + p.File) // a new package has none
+	then, err := manifest.Parse(p.File, data)
+	if err != nil {
+		return version.Version{}
+	}
+	return version.Parse(then.Version.Text)
+}
+
+// spellIn is spell for a manifest. All but Python's take only semver, where 1.0.0rc1 is 1.0.0-rc1.
+func (c *component) spellIn(format manifest.Format, old string) string {
+	text := c.spell(old)
+	if v := version.Parse(text); format != manifest.PyProject && !v.Stable() && !strings.Contains(text, "-") {
+		return v.Semver().String()
+	}
+	return text
+}
+
+// spell writes the new version as old was written: with its "v", and with three numbers where the tag has two.
+func (c *component) spell(old string) string {
+	text := c.next.Version
+	if v := version.Parse(text); v.Short() && v.Stable() && !version.Parse(old).Short() {
+		text = v.Core()
+	}
+	if strings.HasPrefix(old, "v") {
+		return "v" + text
+	}
+	return text
+}

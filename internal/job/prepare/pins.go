@@ -1,0 +1,89 @@
+package prepare
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/text/manifest"
+)
+
+// pin is one package's range for another of the repository that gets a new version.
+type pin struct {
+	in, on *pkg
+	manifest.Dependency
+	// broken is set if the range does not allow the new version.
+	broken bool
+}
+
+// forcesRelease reports whether users of the dependent would be left without the new version.
+// A private package inside a component, such as an example, has none.
+func (p pin) forcesRelease() bool {
+	return p.broken && p.Kind != manifest.Development && !p.Shared && p.in.holder != nil &&
+		(!p.in.Private || p.in.Folder() == p.in.holder.folder)
+}
+
+// pinsOn returns the ranges that follow a component's packages in this repository.
+func (r *repository) pinsOn(c *component) (pins []pin) {
+	last := c.lastTag().Version.Text
+	for _, on := range c.versioned() {
+		_, current := on.version()
+		for _, in := range r.dependents[on.packageName()] {
+			for _, dependency := range in.Dependencies {
+				if dependency.Name != on.packageName().name || in == on && !dependency.Shared {
+					continue
+				}
+				written := in.inherited(dependency)
+				accepted := manifest.Range{Format: in.Format, Text: written.Version.Text}
+				allows := func(text string) bool { ok, _ := accepted.Allows(text, last); return ok }
+				// A range that allows neither the last release nor the manifest's version is on an
+				// older one, by choice.
+				if accepted.Text == "" || !r.isLocal(in, written) || !allows(current.Text) && !allows(last) {
+					continue
+				}
+				ok, known := accepted.Allows(c.spellIn(on.Format, current.Text), last)
+				pins = append(pins, pin{in, on, dependency, known && !ok})
+			}
+		}
+	}
+	return pins
+}
+
+// inherited returns the workspace's entry for a dependency that refers to it, and any other as it is.
+func (p *pkg) inherited(dependency manifest.Dependency) manifest.Dependency {
+	if dependency.Inherited && p.workspace != nil {
+		for _, shared := range p.workspace.Dependencies {
+			if shared.Shared && shared.Name == dependency.Name {
+				return shared
+			}
+		}
+	}
+	return dependency
+}
+
+// isLocal is false for a dependency that comes from the registry, where the new version is not yet.
+func (r *repository) isLocal(in *pkg, dependency manifest.Dependency) bool {
+	if in.Format == manifest.Cargo || in.Format == manifest.Chart {
+		return dependency.Path != ""
+	}
+	return in.workspace != nil || dependency.Path != "" ||
+		!slices.ContainsFunc(append(in.Format.LockFiles(), "poetry.lock"), func(name string) bool {
+			file, _ := r.read(path.Join(in.Folder(), name)) // one that can't be read stops the run when it is edited
+			return file.Exists
+		})
+}
+
+// platformPackages returns the optional dependencies that are built from the package itself and share
+// its version, such as kiln-linux-x64 beside kiln.
+func platformPackages(p *pkg) (found []manifest.Dependency) {
+	family, _, scoped := strings.Cut(p.Name, "/")
+	for _, dependency := range p.Dependencies {
+		related := strings.HasPrefix(dependency.Name, family+"-") ||
+			strings.HasPrefix(dependency.Name, "@"+family+"/") ||
+			scoped && strings.HasPrefix(dependency.Name, family+"/")
+		if dependency.Optional && related && dependency.Version.Text == p.Version.Text {
+			found = append(found, dependency)
+		}
+	}
+	return found
+}

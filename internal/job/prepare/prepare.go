@@ -1,0 +1,144 @@
+// Package prepare cuts releases: it edits changelogs and version files, keeps the pull
+// request that proposes those edits, and tags the commit that merged them.
+package prepare
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/release/gate"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/textfile"
+)
+
+// Options say what to release.
+type Options struct {
+	// Version is empty for the one that the changes call for.
+	Version string
+	// All takes every component that has changes, and those that must follow it.
+	All bool
+	// Force goes on even if the version is too small for its changes.
+	Force, DryRun bool
+}
+
+// Release is one component's prepared release.
+type Release struct {
+	// Component is what --component takes.
+	Component, Tag string
+	// Changelog is the path from the top, and Notes the release's section in it. Both are
+	// empty if there is no changelog in Markdown.
+	Changelog, Notes string
+	// Nested is set for a module that is released within its parent, and gets only a tag.
+	Nested bool
+}
+
+func (r *Release) readNotes(data []byte) error {
+	document, err := changelog.Parse(data)
+	if err != nil {
+		return fmt.Errorf("%s: %w", r.Changelog, err)
+	}
+	r.Notes = newestSection(document, strings.TrimPrefix(r.Component, ".")).Body
+	return nil
+}
+
+// Text joins the notes of what is released together into one page of Markdown.
+func Text(releases []Release) string {
+	var parts []string
+	for _, r := range releases {
+		if !r.Nested {
+			parts = append(parts, strings.TrimSpace("## "+markdown.Code(r.Tag)+"\n\n"+r.Notes)+"\n")
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+// Result is what was prepared.
+type Result struct {
+	Releases []Release
+	// Diff is filled in by a dry run.
+	Diff string
+}
+
+// Run edits the work tree for a release. It plans every file before it writes any.
+func Run(ctx context.Context, g *release.Generator, options Options) (Result, error) {
+	r, err := openRepository(g)
+	if err != nil {
+		return Result{}, err
+	}
+	p, err := r.makePlan(ctx, choice{Options: options})
+	if err == nil {
+		err = r.warnOfUncommittedFragments(ctx, p)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	if p.releases == nil {
+		return Result{}, report.Hint(gate.ErrNothingToRelease,
+			"`relnotes generate` tells what was omitted, and naming a version releases anyway")
+	}
+	result := Result{Releases: p.releases}
+	switch {
+	case len(p.changes) == 0:
+		g.Log.Noticef("%s is prepared already", title(p.releases))
+		return result, nil
+	case options.DryRun:
+		g.Log.Noticef("dry run: would prepare %s; nothing was written", title(p.releases))
+		result.Diff = p.diff()
+		return result, nil
+	}
+	var changes []textfile.Change
+	var names []string
+	deleted := 0
+	for _, name := range p.names() {
+		change := p.changes[name]
+		if err := change.Writable(); err != nil {
+			return Result{}, err
+		}
+		changes = append(changes,
+			textfile.Change{Path: change.Path, Before: change.Data, After: change.after, Delete: change.delete})
+		if change.delete {
+			deleted++
+		} else {
+			names = append(names, change.Name)
+		}
+	}
+	if err := textfile.Replace(ctx, changes...); err != nil {
+		return Result{}, err
+	}
+	g.Log.Noticef("prepared %s in %s", title(p.releases), strings.Join(names, ", "))
+	if deleted > 0 {
+		g.Log.Noticef("deleted %s that it used up", report.Count(deleted, "file", "files"))
+	}
+	return result, nil
+}
+
+func (p plan) diff() string {
+	var diff strings.Builder
+	for _, name := range p.names() {
+		change := p.changes[name]
+		label := filepath.ToSlash(change.Name)
+		diff.WriteString(udiff.Unified(label, label, string(change.Data), string(change.after)))
+	}
+	return diff.String()
+}
+
+// title names releases by their first tags.
+func title(releases []Release) string {
+	var tags []string
+	for _, r := range releases {
+		if !r.Nested {
+			tags = append(tags, r.Tag)
+		}
+	}
+	return report.List(tags, namesShown)
+}
+
+// namesShown is how many tags or files a title or a warning names before it counts the rest.
+const namesShown = 3

@@ -1,0 +1,124 @@
+// Package update writes releases into their components' changelogs.
+package update
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/relnotes/relnotes/internal/release/plan"
+
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/repo/changelogfile"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
+)
+
+// Run plans every file before it writes the first, so that a refusal leaves all alone.
+// A dry run returns the diff.
+func Run(ctx context.Context, g *release.Generator, options plan.ChangelogOptions) (diff string, err error) {
+	all, err := g.Requested(ctx, options.Request)
+	if err != nil {
+		return "", err
+	}
+	groups, err := byFile(g, all, options.File)
+	if err != nil {
+		return "", err
+	}
+	var changes []changelogfile.Change
+	planned := map[string]bool{}
+	for _, releases := range groups {
+		component := releases[0].Range.Component
+		several := component != all[0].Range.Component || component != all[len(all)-1].Range.Component
+		updated, err := plan.ChangelogFor(ctx, g, releases, options)
+		if err != nil {
+			return "", err
+		}
+		if several && !updated.File.Exists && hasOnlyTestBuilds(g.Components, component) {
+			g.Log.Noticef("%s has only prereleases, so it gets no changelog; to start one, add --component %[1]s",
+				component.Name)
+			continue
+		}
+		if planned[updated.File.Name] {
+			return "", fmt.Errorf("several components would be written to %s; name one with --component",
+				updated.File.Name)
+		}
+		planned[updated.File.Name], changes = true, append(changes, changesOf(updated, g.Log, releases[0])...)
+	}
+	return changelogfile.Rewrite(ctx, g.Log, changes, options.DryRun)
+}
+
+// changesOf says what is not written, and returns what is.
+func changesOf(p plan.Changelog, log report.Log, n *release.Notes) (changes []changelogfile.Change) {
+	switch {
+	case p.Withheld > 0:
+		log.Noticef("%s: the section of %s was written by hand, so it is left alone; --add-missing adds the %s that "+
+			"it doesn't cite",
+			p.File.Name, n.Release.Tag, report.Count(p.Withheld, "entry", "entries"))
+	case !p.Changes():
+		log.Noticef("%s is up to date", p.File.Name)
+	}
+	if p.Changes() {
+		changes = append(changes, changelogfile.Change{File: p.File, Data: p.Document.Bytes(), Summary: summaryOf(p)})
+	}
+	if source := p.Source; source != nil {
+		summary := report.Count(p.Moved, "entry", "entries") + " moved to " + p.File.Name
+		changes = append(changes, changelogfile.Change{File: source.File, Data: source.Document.Bytes(),
+			Summary: summary})
+	}
+	return changes
+}
+
+func summaryOf(p plan.Changelog) string {
+	summary := report.Count(p.Added, "entry", "entries") + " added"
+	if p.Sections > 1 {
+		summary += " in " + report.Count(p.Sections, "release", "releases")
+	}
+	if p.Cited > 0 {
+		summary += fmt.Sprintf(", %d given their citations", p.Cited)
+	}
+	if p.Moved > 0 {
+		summary += fmt.Sprintf(", %d moved from Unreleased", p.Moved)
+	}
+	if p.Left > 0 {
+		summary += fmt.Sprintf(", %d left under Unreleased as later work", p.Left)
+	}
+	return summary
+}
+
+// byFile groups releases by their component and, where that has several, by their file.
+func byFile(g *release.Generator, all []*release.Notes, named string) (groups [][]*release.Notes, err error) {
+	type key struct {
+		component *history.Component
+		file      string
+	}
+	index, patterns := map[key]int{}, map[*history.Component]changelogfile.Pattern{}
+	for _, n := range all {
+		component := n.Range.Component
+		if _, known := patterns[component]; !known && named == "" {
+			if patterns[component], err = changelogfile.Locate(g.Workspace, component); err != nil {
+				return nil, err
+			}
+		}
+		if n.Range.Unreleased() && len(all) > 1 && patterns[component].Split() {
+			continue
+		}
+		k := key{component, patterns[component].For(n.Release.Version)}
+		at, seen := index[k]
+		if !seen {
+			at, groups = len(groups), append(groups, nil)
+			index[k] = at
+		}
+		groups[at] = append(groups[at], n)
+	}
+	return groups, nil
+}
+
+// hasOnlyTestBuilds reports whether tags alone suggest a component: a few prereleases under a
+// prefix of their own, such as a branch's test builds, are no reason for a new file.
+func hasOnlyTestBuilds(components workspace.Components, component *history.Component) bool {
+	return !component.Main && component.Name != "" &&
+		!components.IsConfigured(component) &&
+		!slices.ContainsFunc(component.Releases, func(tag history.Tag) bool { return tag.Version.Stable() })
+}

@@ -1,0 +1,145 @@
+// Package upgrade says what a user gains and loses by going from one version to a later one.
+package upgrade
+
+import (
+	"context"
+	"slices"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/repo/history"
+)
+
+// The reasons for leaving an entry out of a guide, beside history.AlreadyReleased.
+const (
+	// NoNetChange is for a change that both versions have, or neither.
+	NoNetChange = "no-net-change"
+	OutsideArea = "outside-area"
+)
+
+// Request names the two versions, and the providers that the user runs. None means all.
+type Request struct {
+	From, To string
+	Areas    []string
+}
+
+// Guide is what differs between two versions.
+type Guide struct {
+	// Net has the names of the later version, the earlier one as PreviousTag, and
+	// the net change of the interface and the dependencies. It has no entries.
+	Net changelog.Release
+	// Breaks are those of Net.Interface that can make a working setup fail.
+	Breaks []changelog.Entry
+	// From is the earlier version.
+	From string
+	// Releases are those on the way, newest first, with the entries that are new to the user.
+	Releases []changelog.Release
+	Lost     []Lost
+}
+
+// Lost is an entry that the earlier version has and the later one lacks.
+type Lost struct {
+	changelog.Entry
+	// RestoredIn is the first version after the later one that has it, or "".
+	RestoredIn string `json:"restored_in"`
+}
+
+// Run writes the guide.
+func Run(ctx context.Context, g *release.Generator, request Request) (*Guide, error) {
+	// What a patch release shipped is still new to a user who does not run it.
+	g.History.Config.RepeatedBackports = ""
+	p, err := findPath(ctx, g, request.From, request.To)
+	if err != nil {
+		return nil, err
+	}
+	only, err := g.History.Changes(ctx, p.onlyInTo, p.onlyInFrom)
+	if err != nil {
+		return nil, err
+	}
+	compared, err := compare(ctx, g, p.onlyInTo, only[0])
+	if err != nil {
+		return nil, err
+	}
+	all, err := g.NotesOf(ctx, slices.Concat(p.ahead, p.behind), release.Request{All: true, Compared: compared})
+	if err != nil {
+		return nil, err
+	}
+	areas, err := newAreaFilter(request.Areas, all)
+	if err != nil {
+		return nil, err
+	}
+	inTo, inFrom := history.NewChangeSet(only[0]...), history.NewChangeSet(only[1]...)
+	guide := &Guide{Net: g.Header(p.onlyInTo), From: p.onlyInTo.Previous.Version.Text}
+	guide.Releases = gained(all[:len(p.ahead)], inTo, inFrom, areas)
+	if guide.Lost, err = lost(ctx, g, p, all[len(p.ahead):], inTo, inFrom, areas); err != nil {
+		return nil, err
+	}
+	entries := 0
+	for _, r := range guide.Releases {
+		entries += len(r.Entries)
+	}
+	g.Log.Noticef("%s: %s in %s, %d lost", p.onlyInTo, report.Count(entries, "entry", "entries"),
+		report.Count(len(guide.Releases), "release", "releases"), len(guide.Lost))
+	if compared != nil {
+		guide.setNetChanges(*compared, areas)
+	}
+	return guide, nil
+}
+
+// gained returns the releases with only what is new to the user, each entry where it first came out.
+func gained(ahead []*release.Notes, inTo, inFrom history.ChangeSet, areas areaFilter) []changelog.Release {
+	releases, listed := release.Releases(ahead), history.NewChangeSet()
+	for i, n := range slices.Backward(ahead) {
+		r := &releases[i]
+		r.Entries, r.Interface, r.Dependencies, r.Contributors = nil, nil, nil, nil
+		if i > 0 {
+			r.Images = nil
+		}
+		var shown []*history.Change
+		changesOf := changesByEntry(n)
+		for _, entry := range n.Release.Entries {
+			changes, reason := changesOf(entry), ""
+			isNew := func(c *history.Change) bool { return !inFrom.Has(c) && !listed.Has(c) }
+			switch {
+			case !areas.keeps(entry.Area):
+				reason = OutsideArea
+			case len(changes) == 0: // a person added it
+			case !slices.ContainsFunc(changes, isNew):
+				reason = history.AlreadyReleased
+			case !slices.ContainsFunc(changes, inTo.Has):
+				reason = NoNetChange
+			}
+			if reason == "" {
+				r.Entries, shown = append(r.Entries, entry), append(shown, changes...)
+				continue
+			}
+			omission := changelog.Omission{Refs: entry.Refs, Reason: reason, Text: entry.Text, Kind: entry.Kind,
+				Area: entry.Area}
+			r.Omitted = append(r.Omitted, omission)
+		}
+		listed.Add(shown...)
+	}
+	return releases
+}
+
+// changesByEntry returns a function that gives the changes behind one of a release's entries.
+func changesByEntry(n *release.Notes) func(changelog.Entry) []*history.Change {
+	byPR, byCommit := map[int][]*history.Change{}, map[string][]*history.Change{}
+	for _, d := range n.Decisions {
+		if change := d.Change; change.Number != 0 {
+			byPR[change.Number] = append(byPR[change.Number], change)
+		} else {
+			byCommit[change.Landing.ID] = append(byCommit[change.Landing.ID], change)
+		}
+	}
+	return func(entry changelog.Entry) (changes []*history.Change) {
+		for _, pr := range entry.PRs {
+			changes = append(changes, byPR[pr]...)
+		}
+		for _, id := range entry.Commits {
+			changes = append(changes, byCommit[id]...)
+		}
+		return changes
+	}
+}

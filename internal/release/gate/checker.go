@@ -1,0 +1,169 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/repo/changelogfile"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
+	"github.com/relnotes/relnotes/internal/text/finding"
+	"github.com/relnotes/relnotes/internal/text/version"
+)
+
+// Checker checks versions against their generated entries and those in the changelog.
+type Checker struct {
+	*release.Generator
+	// File is the user's own changelog, or empty for the component's.
+	File string
+}
+
+// Findings has an error for each change that the version is too small for. Unreleased changes have none.
+func (g Checker) Findings(ctx context.Context, n *release.Notes) ([]finding.Finding, error) {
+	if n.Range.Unreleased() {
+		return nil, nil
+	}
+	c, err := g.generatedCandidate(ctx, n)
+	if err != nil || !c.canBeTooSmall() {
+		return nil, err
+	}
+	if err := g.readWritten(ctx, n, &c); err != nil {
+		return nil, err
+	}
+	severities, err := workspace.Severities(g.Config)
+	return Gate(c, severities), err
+}
+
+// notes refuses a File that is not there, which would pass for an empty changelog.
+func (g Checker) notes(ctx context.Context, request release.Request) (*release.Notes, error) {
+	if g.File != "" {
+		if _, err := g.Dir.Read(g.File); err != nil {
+			return nil, fmt.Errorf("%w; check --file", err)
+		}
+	}
+	return g.Notes(ctx, request)
+}
+
+// candidate returns the release with all its entries. Unreleased changes have no version yet.
+func (g Checker) candidate(ctx context.Context, n *release.Notes) (c Candidate, err error) {
+	if c, err = g.generatedCandidate(ctx, n); err == nil {
+		err = g.readWritten(ctx, n, &c)
+	}
+	return c, err
+}
+
+func (g Checker) generatedCandidate(ctx context.Context, n *release.Notes) (c Candidate, err error) {
+	r := n.Range
+	c = Candidate{
+		Policy: g.Config.Check.Policy, Scheme: r.Component.Scheme(), TagFor: r.Component.TagFor,
+		Links: g.Remote.Links, Generated: n.Release.Entries,
+	}
+	// Where --from chose the changes, the version still follows a release.
+	if r.Previous.Commit == "" && r.From.Commit != "" {
+		if r, err = g.History.Range(ctx, r.Target, "", r.To.Commit); err != nil {
+			return c, err
+		}
+	}
+	if r.Previous.Commit != "" {
+		c.Previous = r.Previous.Version.Text
+	}
+	if !r.Unreleased() {
+		c.Version = r.Tag.Version.Text
+	}
+	return c, nil
+}
+
+// readWritten gives the candidate the changelog's entries for a release, with those under Unreleased that belong to it.
+func (g Checker) readWritten(ctx context.Context, n *release.Notes, c *Candidate) error {
+	file, err := changelogfile.For(g.Workspace, n.Range.Component, n.Release.Version, g.File)
+	if err != nil {
+		return err
+	}
+	// The generated entries are enough where the component's changelog is in other markup.
+	if notMarkdown := changelogfile.CheckMarkdown(file); notMarkdown != nil && g.File != "" {
+		return notMarkdown
+	} else if notMarkdown != nil {
+		file.Data = nil
+	}
+	document, err := changelogfile.Parse(file)
+	if err != nil {
+		return err
+	}
+	if c.File = filepath.ToSlash(file.Name); g.File == "" && file.Path != "" {
+		c.File = path.Join(g.Git.Prefix, c.File) // findings name the repository's own files from its top
+	}
+	document = document.In(n.Release.RepositoryURL, n.Release.Forge)
+	c.sections = sectionsOf(n.Range, document)
+	for _, version := range c.sections {
+		section, err := document.Find(n.Range.Component.Name, version)
+		if err != nil && !errors.Is(err, changelog.ErrNoSection) {
+			return fmt.Errorf("%s: %w", c.File, err)
+		}
+		c.Written = append(c.Written, section.Items...)
+	}
+	pending, err := g.pendingEntries(ctx, n, document)
+	c.Written = append(c.Written, pending...)
+	return err
+}
+
+// pendingEntries returns the entries under Unreleased that belong to the release: all of them if it ends at HEAD,
+// and otherwise those that are not about later work, unless the file already has a later version.
+func (g Checker) pendingEntries(
+	ctx context.Context, n *release.Notes, document *changelog.Document,
+) ([]changelog.Item, error) {
+	unreleased, _ := document.Find(n.Range.Component.Name, "") // without the section there are no items
+	if unreleased.Items == nil {
+		return nil, nil
+	}
+	if head, err := g.Git.Resolve(ctx, "HEAD"); err != nil || head == n.Range.To.Commit {
+		return unreleased.Items, err
+	}
+	pending := document.Pending(n.Range.Component.Name, n.Release.Version)
+	if n.Range.Unreleased() || pending == nil {
+		return nil, nil
+	}
+	later, err := g.LaterEntries(ctx, n, g.File)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(pending, later), nil
+}
+
+// sectionsOf returns the versions whose sections a release holds: its own and those
+// of the prereleases that it rolls up. Unreleased changes have any that is written but not released.
+func sectionsOf(r history.Range, document *changelog.Document) []string {
+	follows := func(v version.Version) bool { return r.Previous.Commit != "" && v.Compare(r.Previous.Version) > 0 }
+	if !r.Unreleased() {
+		versions := []string{r.Tag.Version.Text}
+		for _, tag := range r.Component.Releases {
+			if v := tag.Version; follows(v) && v.Compare(r.Tag.Version) < 0 && v.SameNumbers(r.Tag.Version) {
+				versions = append(versions, tag.Version.Text)
+			}
+		}
+		return versions
+	}
+	var versions []string
+	sections := document.All()
+	// A section above Unreleased, such as the next major version's, is planned for later.
+	unreleased := slices.IndexFunc(sections, func(s changelog.Notes) bool { return s.Release.Version == "" })
+	for _, section := range sections[max(unreleased, 0):] {
+		v := version.Parse(section.Release.Version)
+		if v.Same(r.Previous.Version) { // a higher version further down belongs to an earlier numbering
+			break
+		}
+		if !v.Numbered() || !follows(v) {
+			continue
+		}
+		released := func(tag history.Tag) bool { return v.Stable() && v.Same(tag.Version) || v.LeadsTo(tag.Version) }
+		if !slices.ContainsFunc(r.Component.Releases, released) {
+			versions = append(versions, v.Text)
+		}
+	}
+	return versions
+}

@@ -1,0 +1,63 @@
+package gate
+
+import (
+	"context"
+
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/text/finding"
+)
+
+// Enforce is for commands that write a release somewhere. It logs the findings, and refuses on an error unless
+// force is set.
+func (g Checker) Enforce(ctx context.Context, n *release.Notes, force bool) error {
+	findings, err := g.Findings(ctx, n)
+	switch {
+	case err != nil && force:
+		g.Log.Warn("the version was not checked: " + report.Message(err))
+	case err != nil:
+		return err
+	case force || finding.Count(findings, finding.Error) == 0:
+		g.warnOf(findings)
+	default:
+		for _, found := range findings {
+			if found.Severity != finding.Note {
+				g.Log.Notice(found.String())
+			}
+		}
+		return report.Refusef("%s is too small for its changes, so nothing was written; "+
+			"choose a version that fits, or pass --force", n.Range.Tag.Name)
+	}
+	return nil
+}
+
+// warnOf logs errors and warnings as warnings, and returns how many. Only the check command shows notes.
+func (g Checker) warnOf(findings []finding.Finding) (printed int) {
+	for _, found := range findings {
+		if found.Severity != finding.Note {
+			found.Severity = finding.Warning
+			g.Log.Notice(found.String())
+			printed++
+		}
+	}
+	return printed
+}
+
+// Advise logs the findings as warnings. With strict, they fail the run.
+func (g Checker) Advise(ctx context.Context, all []*release.Notes, strict bool) error {
+	warnings := 0
+	for _, n := range all {
+		findings, err := g.Findings(ctx, n)
+		if err != nil && strict {
+			return err
+		} else if err != nil {
+			g.Log.Warn("the version was not checked: " + report.Message(err))
+		}
+		warnings += g.warnOf(findings)
+	}
+	if strict && warnings > 0 {
+		return report.Refusef("%s about the version, and --strict is set",
+			report.Count(warnings, "warning", "warnings"))
+	}
+	return nil
+}

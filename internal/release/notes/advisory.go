@@ -1,0 +1,135 @@
+package notes
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+)
+
+const advisoryPattern = `(?i)\b(?:CVE-\d{4}-\d{4,}|GHSA(?:-[0-9a-z]{4}){3})\b`
+
+var (
+	advisoryID = lazyre.New(advisoryPattern)
+	// upstreamNotes matches the rest of a bot's message, from where it starts to quote.
+	upstreamNotes = lazyre.New(`(?ims)(?:^>|release notes|changelog).*`)
+	// advisoryOrMarkup also matches code, links and addresses, in which an id must stay as it is.
+	advisoryOrMarkup = lazyre.New("`+[^`]*`+|" + `\[[^\]]*\][(\[][^)\]]*[)\]]|https?://\S+|` + advisoryPattern)
+)
+
+// advisoriesIn returns the ids in texts, each once and in its registry's spelling.
+func advisoriesIn(texts ...string) (ids []string) {
+	for _, text := range texts {
+		// Every commit's message comes through here, and the pattern is slow to fail.
+		if lower := strings.ToLower(text); !strings.Contains(lower, "cve-") && !strings.Contains(lower, "ghsa-") {
+			continue
+		}
+		for _, id := range advisoryID().FindAllString(text, -1) {
+			registry, rest, _ := strings.Cut(id, "-")
+			ids = sliceutil.AppendNew(ids, strings.ToUpper(registry)+"-"+strings.ToLower(rest))
+		}
+	}
+	return ids
+}
+
+// ownMessages returns the title and the commits' messages, without the notes of other projects that a bot quotes.
+func ownMessages(s *changeFacts) []string {
+	texts := []string{s.title.whole}
+	for _, commit := range s.Messages() {
+		texts = append(texts, commit.Subject)
+	}
+	for _, m := range messagesOf(s) {
+		switch {
+		case !m.ofCommit:
+		case s.botUpdate:
+			texts = append(texts, upstreamNotes().ReplaceAllString(m.text, ""))
+		case !strings.Contains(m.text, "updated-dependencies:"): // a person's pull request may gather bots' commits
+			texts = append(texts, m.text)
+		}
+	}
+	return texts
+}
+
+// markAdvisories makes a security entry of each that names an advisory. Those that only the title or
+// a commit names go to the first security entry, else to the first.
+func markAdvisories(s *changeFacts, d *Decision) {
+	var named []string
+	for i, entry := range d.Entries {
+		d.Entries[i].Advisories = advisoriesIn(entry.Text, entry.Migration)
+		named = append(named, d.Entries[i].Advisories...)
+	}
+	first := max(0, slices.IndexFunc(d.Entries, func(e changelog.Entry) bool {
+		return e.Kind == changelog.Security || e.Advisories != nil
+	}))
+	for _, id := range advisoriesIn(ownMessages(s)...) {
+		if !slices.Contains(named, id) {
+			d.Entries[first].Advisories = append(d.Entries[first].Advisories, id)
+		}
+	}
+	// A test or a page about an advisory does not fix it, and nor does a revert of the fix.
+	fixesNothing := s.fixesNothing() || strings.HasPrefix(s.Title, "Revert ")
+	for i := range d.Entries {
+		entry := &d.Entries[i]
+		if fixesNothing && !d.Written {
+			entry.Advisories = nil
+		}
+		if entry.Advisories == nil {
+			continue
+		}
+		if entry.Kind == changelog.Added && !entry.KindGuessed && !entry.Breaking && entry.Bump == 0 {
+			entry.Bump = changelog.Minor // it is still a feature
+		}
+		entry.Kind, entry.KindGuessed, entry.Dependency = changelog.Security, false, false
+		d.record("kind", string(entry.Kind), "it names "+strings.Join(entry.Advisories, ", "))
+		if !entry.FromChangelog {
+			entry.Text = withAdvisories(entry.Text, entry.Advisories)
+		}
+	}
+}
+
+// withAdvisories links the ids that the text has, and adds the others.
+func withAdvisories(text string, ids []string) string {
+	var linked []string
+	text = advisoryOrMarkup().ReplaceAllStringFunc(text, func(match string) string {
+		found := advisoriesIn(match)
+		if match[0] != '`' {
+			linked = append(linked, found...)
+		}
+		if len(found) == 1 && strings.EqualFold(found[0], match) {
+			return advisoryLink(found[0])
+		}
+		return match
+	})
+	var links []string
+	for _, id := range ids {
+		if !slices.Contains(linked, id) {
+			links = append(links, advisoryLink(id))
+		}
+	}
+	return withParenthetical(text, strings.Join(links, ", "))
+}
+
+func advisoryLink(id string) string {
+	if strings.HasPrefix(id, "CVE") {
+		return "[" + id + "](https://www.cve.org/CVERecord?id=" + id + ")"
+	}
+	return "[" + id + "](https://github.com/advisories/" + id + ")"
+}
+
+// withParenthetical puts a remark in parentheses at the end of the first paragraph, before its full stop.
+func withParenthetical(text, remark string) string {
+	lines := strings.Split(text, "\n")
+	end := markdown.ParagraphEnd(lines)
+	switch {
+	case remark == "":
+		return text
+	case end == 0:
+		return markdown.Lead(remark, text)
+	}
+	sentence := strings.TrimRight(lines[end-1], ".:")
+	lines[end-1] = sentence + " (" + remark + ")" + lines[end-1][len(sentence):]
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,95 @@
+package notes
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/spelling"
+)
+
+// message is a description or a commit's body, as far as the project wrote it.
+type message struct {
+	text     string
+	ofCommit bool
+}
+
+var (
+	botTextStart = lazyre.New(`(?m)^(?:Bumps |Updates |This PR contains|\[!\[|<details)`)
+	botTextEnd   = lazyre.New(`(?s)^.*(?:</details>|\n\.\.\.\r?\n)`)
+)
+
+// messagesOf returns a change's descriptions and then its commits' bodies. It leaves out
+// what a bot wrote, since that quotes another project's notes.
+func messagesOf(s *changeFacts) []message {
+	var messages []message
+	descriptions := len(pullRequestsOf(s.Change))
+	for i, text := range bodiesOf(s.Change) {
+		m := message{text, i >= descriptions}
+		if s.botUpdate {
+			if start := botTextStart().FindStringIndex(text); start != nil {
+				m.text = text[:start[0]]
+				if end := botTextEnd().FindString(text[start[0]:]); end != "" {
+					m.text += "\n\n" + text[start[0]+len(end):]
+				}
+			} else if !m.ofCommit {
+				continue
+			}
+		}
+		messages = append(messages, m)
+	}
+	return messages
+}
+
+// typedLine is a Conventional Commits line that a change carries beside its title.
+type typedLine struct {
+	classify.Title
+	// standalone is set for a paragraph of its own in the landing commit's body, which release-please lists as a
+	// change. In a merged branch, such paragraphs are what is left of squashed fix-ups.
+	standalone bool
+}
+
+// typedLinesOf returns the features, fixes and breaks in the subjects of a change's commits, in a
+// squash's list of them and in further paragraphs, but for those that the change itself reverts.
+func typedLinesOf(s *changeFacts) []typedLine {
+	if s.botUpdate {
+		return nil
+	}
+	var lines []typedLine
+	var reverted []string
+	add := func(text string, standalone bool) {
+		if quoted, ok := strings.CutPrefix(text, `Revert "`); ok {
+			reverted = append(reverted, classify.ParseTitle(quoted[:max(0, strings.LastIndex(quoted, `"`))]).Text)
+		} else if t, ok := classify.ParseTypedLine(text); ok {
+			// A paragraph that repeats the title, perhaps with another scope, is no further change.
+			standalone = standalone && spelling.Key(t.Bare) != spelling.Key(s.title.Bare)
+			lines = append(lines, typedLine{t, standalone})
+		}
+	}
+	for _, commit := range s.Messages() {
+		if commit.Subject != s.Title && (len(s.Commits) > 1 || commit != s.Landing) {
+			add(commit.Subject, false)
+		}
+		if !classify.MayHaveTypedLine(commit.Body) {
+			continue
+		}
+		// A merge's body repeats the title, and a revert's may quote what it undoes.
+		ownWords := slices.Contains(s.Commits, commit) && !strings.HasPrefix(commit.Subject, "Revert")
+		starts, indentsMessages := true, strings.Contains(commit.Body, "\nAuthor: ") // as `git merge --squash` does
+		for _, line := range readDescription(commit.Body).prose {
+			text, listed := line, markdown.IsListItem(line) && line == strings.TrimLeft(line, " \t")
+			if listed {
+				_, text, _ = strings.Cut(line, " ")
+			}
+			quoted := strings.HasPrefix(line, ">") || isCode(line) && !indentsMessages
+			before := len(lines)
+			if ownWords && !quoted && (listed || starts) {
+				add(strings.TrimSpace(text), commit == s.Landing && !listed && text == strings.TrimSpace(text))
+			}
+			starts = strings.TrimSpace(line) == "" || len(lines) > before
+		}
+	}
+	return slices.DeleteFunc(lines, func(line typedLine) bool { return slices.Contains(reverted, line.Text) })
+}

@@ -1,0 +1,191 @@
+package overrides
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
+	"github.com/relnotes/relnotes/render"
+)
+
+const guide = `<!-- relnotes: Reword, move, merge, delete or add entries, and keep each one's
+references at the end of its first paragraph. Text under the title is the intro;
+a heading of your own starts a section. To cancel, delete everything. -->
+
+`
+
+// ErrEmptyDraft is Learn's error for a draft with nothing in it.
+var ErrEmptyDraft = errors.New("the notes are empty")
+
+var (
+	imageLine = lazyre.New("^(?i:(image:\\s*))?`?([A-Za-z0-9][\\w.:/-]*:\\w[\\w.-]*(?:@sha256:[0-9a-f]+)?)`?" +
+		"(?: \\([\\w/, \\\\]+\\))?(?:, digest `[^`]+`)?(?:, identical to `.+`)?$")
+	// boilerplate matches text that is not the user's: the empty release's line, the guide, and publish's markers.
+	boilerplate           = lazyre.New(`(?s)^(?:No user-facing changes\.|<!-- relnotes:(?: |begin|end).*-->)$`)
+	dependencyBoilerplate = lazyre.New(`^(?:<!-- markdownlint-[\w -]+-->|<details><summary>\d+ updates</summary>|</details>)$`)
+)
+
+// Draft returns the notes for a person to edit. It uses a built-in layout even
+// where a template is configured, since Learn must know how to read it.
+func Draft(release changelog.Release, layout render.Layout) (string, error) {
+	release.RepositoryURL = "" // "#123" is easier to move and merge than a link
+	// What comes from the files' contents can't be edited, and would stand in for some of the entries.
+	release.Interface, release.Dependencies, release.CompareURL = nil, nil, ""
+	text, err := render.Markdown(release, render.Options{Layout: layout})
+	return guide + text, err
+}
+
+// draft is edited notes, taken apart.
+type draft struct {
+	intro             string
+	sections          []changelog.Section
+	lines             []line
+	images            []string
+	listsContributors bool
+	// listsDependencies is set where the text has generate's list from the manifests.
+	listsDependencies bool
+	warnings          []string
+}
+
+// reader parses an edited draft. It has the release that the draft was made from, to recognise its entries.
+type reader struct {
+	draft
+	*lineReader
+	doc     *markdown.Document
+	release changelog.Release
+	layout  render.Layout
+	bullets map[int]line // by offset
+	// citedInLayout are the changes cited under the layout's own headings.
+	citedInLayout map[ref]bool
+}
+
+func readDraft(source string, release changelog.Release, layout render.Layout) (*draft, error) {
+	doc, err := parseDraft(source)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{lineReader: newLineReader(release), doc: doc, release: release,
+		layout: layout, bullets: map[int]line{}, citedInLayout: map[ref]bool{}}
+	blocks := sliceutil.Filter(doc.Blocks, func(block markdown.Block) bool {
+		return !boilerplate().MatchString(r.text(block))
+	})
+	if len(blocks) == 0 {
+		return nil, ErrEmptyDraft
+	}
+	top := r.tree(r.cutImageLines(r.cutDerived(r.cutTitle(blocks))))
+	r.markCited(top)
+	r.readIntroAndRest(top)
+	r.checkDefinitions()
+	return &r.draft, nil
+}
+
+func parseDraft(source string) (*markdown.Document, error) {
+	if _, err := markdown.Parse(source); err != nil {
+		return nil, err
+	}
+	lines := strings.Split(markdown.WithLF(source), "\n")
+	if at := slices.IndexFunc(lines, func(line string) bool { return !utf8.ValidString(line) }); at >= 0 {
+		return nil, errors.New(atLine(at+1, "this is not UTF-8; save the file as UTF-8"))
+	}
+	doc, err := markdown.Parse(markdown.Printable(strings.Join(lines, "\n")))
+	if err != nil {
+		return nil, err
+	}
+	for _, fence := range doc.OpenFences {
+		if fence.End >= len(strings.TrimSpace(doc.Source)) {
+			return nil, errors.New(atLine(doc.Line(fence.Start),
+				"this code block is never closed, and takes in all that follows; close it"))
+		}
+	}
+	return doc, nil
+}
+
+func atLine(number int, format string, args ...any) string {
+	return fmt.Sprintf("line %d: ", number) + fmt.Sprintf(format, args...)
+}
+
+func (r *reader) warn(block markdown.Block, format string, args ...any) {
+	r.warnings = append(r.warnings, atLine(r.doc.Line(block.Start), format, args...))
+}
+
+func (r *reader) text(block markdown.Block) string { return block.Text.In(r.doc.Source) }
+
+func (r *reader) cutTitle(blocks []markdown.Block) []markdown.Block {
+	at := slices.IndexFunc(blocks, func(block markdown.Block) bool { return block.Kind == markdown.Heading })
+	if at < 0 {
+		return blocks
+	}
+	written, title := unescaped(r.text(blocks[at])), render.Title(r.release)
+	namesRelease := strings.Contains(strings.ToLower(written), strings.ToLower(cmp.Or(r.release.Version, "unreleased")))
+	if !strings.EqualFold(written, title) && r.text(blocks[at]) != markdown.Plain(title) {
+		opens := !slices.ContainsFunc(blocks[:at], outline.IsContent)
+		if _, own := r.layoutHeading(written, placement{}); own || !opens || !namesRelease && blocks[at].Level > 1 {
+			return blocks
+		}
+		r.warn(blocks[at], "the title %q is not stored; it comes from the component's title and the version", written)
+	}
+	return slices.Delete(blocks, at, at+1)
+}
+
+func (r *reader) cutImageLines(blocks []markdown.Block) []markdown.Block {
+	return sliceutil.Filter(blocks, func(block markdown.Block) bool {
+		if block.Kind != markdown.Paragraph {
+			return true
+		}
+		match := imageLine().FindStringSubmatch(r.text(block))
+		if match == nil || match[1] == "" {
+			return true
+		}
+		r.images = append(r.images, match[2])
+		return false
+	})
+}
+
+// prose returns blocks as Markdown, without what stood between them and was read as something else.
+func (r *reader) prose(blocks []markdown.Block) string {
+	var runs []string
+	for len(blocks) > 0 {
+		span, count := blocks[0].Span, 1
+		for ; count < len(blocks) && strings.TrimSpace(r.doc.Source[span.End:blocks[count].Start]) == ""; count++ {
+			span.End = blocks[count].End
+		}
+		if text := r.doc.Standalone(span); text != "" {
+			runs = append(runs, text)
+		}
+		blocks = blocks[count:]
+	}
+	return strings.Join(runs, "\n\n")
+}
+
+// bullet returns an item of a list as an entry's line.
+func (r *reader) bullet(block markdown.Block) line {
+	l, ok := r.bullets[block.Start]
+	if !ok {
+		l = r.readLine(r.doc.Unindented(block.Text))
+		l.number = r.doc.Line(block.Start)
+		r.bullets[block.Start] = l
+	}
+	return l
+}
+
+// checkDefinitions reports link definitions that nothing uses; the others are now inline links.
+func (r *reader) checkDefinitions() {
+	used := map[string]bool{}
+	for _, link := range r.doc.Links {
+		used[markdown.FoldLabel(link.Label.In(r.doc.Source))] = true
+	}
+	for _, definition := range r.doc.Definitions {
+		if !used[markdown.FoldLabel(definition.Label)] {
+			r.warn(markdown.Block{Span: definition.Span}, "no link uses %q, so it is not stored",
+				markdown.OneLine(definition.In(r.doc.Source)))
+		}
+	}
+}

@@ -1,0 +1,162 @@
+// Package plan works out what a release changes in the repository's files, and writes none of them.
+package plan
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/release/gate"
+	"github.com/relnotes/relnotes/internal/repo/changelogfile"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
+)
+
+// ChangelogOptions say what to write, and where.
+type ChangelogOptions struct {
+	Request release.Request
+	// File is the user's own changelog, or empty for the component's.
+	File string
+	// Force writes even if the version is too small for its changes.
+	Force, DryRun bool
+	// AddMissing adds to a finished section even if that was written by hand.
+	AddMissing bool
+	// Replaces is a version that was prepared and never tagged. Its section becomes the release's.
+	Replaces string
+	// keepUnreleased lets no release take over the unreleased entries.
+	keepUnreleased bool
+}
+
+// Changelog is a changelog and what it is to become.
+type Changelog struct {
+	File workspace.File
+	changelog.Updated
+	// Source is set where File is new, and took its entries from another file's unreleased or replaced section.
+	Source *Changelog
+}
+
+// ChangelogFor works out the changelog of one component with its releases in it, and passes the gate.
+// Where the component has several files, the releases must all belong in one.
+func ChangelogFor(ctx context.Context, g *release.Generator, all []*release.Notes, options ChangelogOptions) (plan Changelog, err error) {
+	newest := all[0]
+	if plan.File, err = fileFor(g, newest, options.File); err != nil {
+		return plan, err
+	}
+	if err := changelogfile.CheckMarkdown(plan.File); err != nil {
+		return plan, err
+	}
+	if err := plan.File.Writable(); err != nil && !options.DryRun {
+		return plan, err
+	}
+	pattern, err := changelogfile.Locate(g.Workspace, newest.Range.Component)
+	switch {
+	case err != nil:
+	case options.File != "" || !pattern.Split():
+		plan.Updated, err = apply(ctx, g, plan.File, all, options)
+	case newest.Range.Unreleased() && (pattern.PerRelease() || !plan.File.Exists):
+		err = fmt.Errorf("%s has no file for unreleased changes; name the version, as in "+
+			"`relnotes update $(relnotes next)`", pattern)
+	case plan.File.Exists:
+		err = plan.extendFile(ctx, g, all, options)
+	default:
+		err = plan.startFile(ctx, g, all, options)
+	}
+	if err != nil || options.Request.All || !plan.Changes() {
+		return plan, err
+	}
+	return plan, gate.Checker{Generator: g, File: options.File}.Enforce(ctx, newest, options.Force)
+}
+
+func fileFor(g *release.Generator, n *release.Notes, named string) (workspace.File, error) {
+	if named != "" {
+		return workspace.Optional(g.Dir.Read(named))
+	}
+	name, err := changelogfile.NameFor(g.Workspace, n.Range.Component, n.Release.Version)
+	if err != nil {
+		return workspace.File{}, err
+	}
+	return workspace.Optional(g.Files.Read(name))
+}
+
+func apply(
+	ctx context.Context, g *release.Generator, file workspace.File, all []*release.Notes, options ChangelogOptions,
+) (updated changelog.Updated, err error) {
+	newest := all[0]
+	document, err := changelogfile.Parse(file)
+	if err != nil {
+		return updated, err
+	}
+	finished, err := g.Finished(newest, options.File)
+	if err != nil {
+		return updated, err
+	}
+	how := changelog.UpdateOptions{
+		OnlyMissing:     options.Request.All,
+		KeepHandWritten: finished && !options.AddMissing,
+		MergedAfter:     newest.MergedAfter,
+		Replaces:        options.Replaces,
+	}
+	if how.Format, err = entryFormat(g.Config.ChangelogEntry); err != nil {
+		return updated, err
+	}
+	unreleased, _ := document.Find(newest.Release.Component, "") // without the section there are no items
+	if options.keepUnreleased {
+		how.Later = func(changelog.Item) bool { return true }
+	} else if unreleased.Items != nil && !newest.Range.Unreleased() {
+		if how.Later, err = g.LaterEntries(ctx, newest, options.File); err != nil {
+			return updated, err
+		}
+	}
+	if updated, err = document.Update(release.Releases(all), how); err != nil {
+		return updated, fmt.Errorf("%s is unchanged: %w", file.Name, err)
+	}
+	return updated, nil
+}
+
+// extendFile leaves alone a release's own file that has notes and no heading for the version.
+func (p *Changelog) extendFile(
+	ctx context.Context, g *release.Generator, all []*release.Notes, options ChangelogOptions,
+) (err error) {
+	if p.Document, err = changelogfile.Parse(p.File); err != nil {
+		return err
+	}
+	if _, ok := changelogfile.WholeRelease(p.File, p.Document); !ok || options.AddMissing {
+		p.Updated, err = apply(ctx, g, p.File, all, options)
+	} else if !options.Request.All {
+		g.Log.Warn(p.File.Name + " has notes but no heading with its version, so nothing is added; `relnotes audit` " +
+			"says what it lacks")
+	}
+	return err
+}
+
+// startFile writes the releases into the newest file, for its style and its unreleased entries,
+// and takes them out again.
+func (p *Changelog) startFile(ctx context.Context, g *release.Generator, all []*release.Notes, options ChangelogOptions) error {
+	model, err := changelogfile.For(g.Workspace, all[0].Range.Component, options.Replaces, "")
+	if err != nil {
+		return err
+	}
+	before, err := changelogfile.Parse(model)
+	if err != nil {
+		return err
+	}
+	sections := len(before.All())
+	if sections == 0 {
+		model = p.File
+	}
+	// Several new files can't all take the model's unreleased entries.
+	options.keepUnreleased, options.Request.All = options.Request.All, false
+	if p.Updated, err = apply(ctx, g, model, all, options); err != nil {
+		return err
+	}
+	var rest *changelog.Document
+	p.Document, rest, err = p.Document.Split(release.Releases(all))
+	if err == nil && (p.Moved > 0 || len(rest.All()) < sections) {
+		p.Source = &Changelog{File: model, Updated: changelog.Updated{Document: rest}}
+	}
+	return err
+}
+
+// Changes reports whether the file would differ.
+func (p Changelog) Changes() bool { return !bytes.Equal(p.File.Data, p.Document.Bytes()) }

@@ -1,0 +1,55 @@
+package changelogfile
+
+import (
+	"path"
+	"slices"
+
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
+	"github.com/relnotes/relnotes/internal/text/outline"
+	"github.com/relnotes/relnotes/internal/text/version"
+)
+
+// findOutsideFolder looks for the changelog of a component whose folder has none: at the top for a package, and for
+// the top the only one that its packages have. It returns "" unless that one has the last release.
+func findOutsideFolder(w *workspace.Workspace, component *history.Component, folder string) (string, error) {
+	last := component.Latest().Version
+	if !last.Numbered() {
+		return "", nil
+	}
+	if folder != "" {
+		sameVersion := func(c *history.Component) bool { return c != component && c.Latest().Version.Same(last) }
+		if slices.ContainsFunc(w.Components.All, sameVersion) || !hasRecentRelease(w, DefaultName, last) {
+			return "", nil
+		}
+		return DefaultName, nil
+	}
+	manifests, err := w.Components.Manifests()
+	var found []string
+	for _, m := range manifests {
+		name := path.Join(m.Folder(), DefaultName)
+		if m.Folder() == "" || m.Version.Text == "" || slices.Contains(found, name) || !w.Objects.Exists("HEAD:"+name) {
+			continue
+		}
+		if owner, err := w.Components.Owner(m.Folder()); err != nil {
+			return "", err
+		} else if owner == nil {
+			found = append(found, name)
+		}
+	}
+	if len(found) != 1 || !hasRecentRelease(w, found[0], last) {
+		return "", err
+	}
+	return found[0], err
+}
+
+// hasRecentRelease reports whether a changelog has a version at the top, or below one that is being prepared.
+func hasRecentRelease(w *workspace.Workspace, name string, v version.Version) bool {
+	file := readOutline(w, name)
+	if file == nil {
+		return false
+	}
+	releases := slices.DeleteFunc(file.Releases, func(r *outline.Release) bool { return !r.Version.Numbered() })
+	return slices.ContainsFunc(releases[:min(2, len(releases))],
+		func(r *outline.Release) bool { return r.Version.Same(v) })
+}

@@ -1,0 +1,195 @@
+package changelogfile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
+	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/text/outline"
+	"github.com/relnotes/relnotes/internal/text/version"
+)
+
+// ShowOptions choose sections of a changelog.
+type ShowOptions struct {
+	// Version may also be a whole tag, "unreleased" or "latest". Empty means the
+	// unreleased changes, or the latest release if there are none.
+	Version string
+	File    string
+	All     bool
+}
+
+// changelogFiles is one changelog, in one file or in several with the newest first.
+type changelogFiles struct {
+	files []workspace.File
+	// component is the name of the one that is meant, if anything tells.
+	component string
+	links     link.Links
+}
+
+// Show returns the chosen sections. It needs no repository. Where there are none the error is a refusal.
+func Show(ctx context.Context, where workspace.Options, options ShowOptions) ([]changelog.Notes, error) {
+	if options.All && options.Version != "" {
+		return nil, errors.New("--all takes every release; leave out VERSION, or leave out --all")
+	}
+	s, err := changelogToShow(ctx, where, options)
+	if err != nil {
+		return nil, err
+	}
+	name := s.files[0].Name
+	if len(s.files) > 1 {
+		name = filepath.Dir(name) + string(filepath.Separator)
+	}
+	if options.All {
+		all, err := s.all()
+		if err == nil && len(all) == 0 {
+			err = report.Refusef("%s has no heading that names a version", name)
+		}
+		return all, err
+	}
+	section, err := s.section(where.Log, options.Version)
+	if errors.Is(err, changelog.ErrNoSection) {
+		return nil, report.Refusef("%s has %v; `relnotes show --all` prints what it has", name, err)
+	} else if err != nil {
+		return nil, err
+	}
+	return []changelog.Notes{section}, nil
+}
+
+func changelogToShow(ctx context.Context, where workspace.Options, options ShowOptions) (s changelogFiles, err error) {
+	s.component, s.links.Kind = where.Component, where.Forge
+	if options.File != "" {
+		file, err := Named(where.Dir, options.File)
+		if other, ok := errors.AsType[*MarkupError](CheckMarkdown(file)); ok && err == nil {
+			where.Log.Warn(fmt.Sprintf("%s is %s and is read as Markdown, so releases may be missed", other.File,
+				other.Markup))
+		}
+		s.files = []workspace.File{file}
+		return s, err
+	}
+	w, err := workspace.Open(ctx, where)
+	if where.NoRepository(err) {
+		s.files, err = Local(where.Dir)
+		return s, err
+	} else if err != nil {
+		return s, err
+	}
+	defer w.Close()
+	components, err := w.Components.Chosen()
+	if err != nil {
+		return s, err
+	}
+	// The file may know versions that the tags don't.
+	named := options.Version
+	if strings.EqualFold(named, "latest") {
+		named = ""
+	}
+	if target, err := w.Components.Target(named); err == nil {
+		if components = []*history.Component{target.Component}; named != "" {
+			s.component = target.Component.Name
+		}
+	}
+	s.links = w.Remote.Links
+	if s.files, err = DefaultFiles(w, components); len(s.files) < 2 {
+		return s, err
+	}
+	if len(components) > 1 {
+		return s, fmt.Errorf("%s and %s are both changelogs; choose with --component or --file", s.files[0].Name,
+			s.files[len(s.files)-1].Name)
+	}
+	if !options.All && (options.Version == "" || strings.EqualFold(options.Version, "unreleased")) {
+		current, err := Of(w, components[0], "")
+		at := slices.IndexFunc(s.files, func(f workspace.File) bool { return f.Name == current.Name })
+		s.files = s.files[max(0, at):]
+		return s, err
+	}
+	return s, nil
+}
+
+func (c changelogFiles) parse(file workspace.File) (*changelog.Document, error) {
+	document, err := Parse(file)
+	if err != nil {
+		return nil, err
+	}
+	return document.In(c.links.URL, string(c.links.Kind)), nil
+}
+
+func (c changelogFiles) all() (all []changelog.Notes, err error) {
+	for _, file := range c.files {
+		document, err := c.parse(file)
+		if err != nil {
+			return nil, err
+		}
+		sections := document.All()
+		if whole, ok := WholeRelease(file, document); ok {
+			sections = []changelog.Notes{whole}
+		}
+		all = append(all, sections...)
+	}
+	return ofComponent(all, c.component), nil
+}
+
+func (c changelogFiles) find(wanted string) (notes changelog.Notes, err error) {
+	for _, file := range c.files {
+		document, parseErr := c.parse(file)
+		if parseErr != nil {
+			return notes, parseErr
+		}
+		if notes, err = document.Find(c.component, wanted); err == nil {
+			return notes, nil
+		} else if !errors.Is(err, changelog.ErrNoSection) {
+			return notes, fmt.Errorf("%s: %w", file.Name, err)
+		}
+		if v, _ := outline.SplitTag(wanted); v.Same(version.Parse(VersionIn(file.Name))) {
+			if whole, ok := WholeRelease(file, document); ok {
+				return whole, nil
+			}
+		}
+	}
+	return notes, err
+}
+
+func (c changelogFiles) section(log report.Log, wanted string) (changelog.Notes, error) {
+	if !strings.EqualFold(wanted, "latest") {
+		notes, err := c.find(wanted)
+		if wanted != "" || !notes.Blank && !errors.Is(err, changelog.ErrNoSection) {
+			return notes, err
+		}
+	}
+	all, err := c.all()
+	if err != nil {
+		return changelog.Notes{}, err
+	}
+	released := slices.DeleteFunc(all, func(n changelog.Notes) bool { return n.Release.Version == "" })
+	if len(released) == 0 {
+		return changelog.Notes{}, fmt.Errorf("%w for a release", changelog.ErrNoSection)
+	}
+	// Versions from before a change of scheme, such as a date, don't count.
+	isCalendar := func(n changelog.Notes) bool { return version.Parse(n.Release.Version).Calendar() }
+	scheme := isCalendar(released[0])
+	released = slices.DeleteFunc(released, func(n changelog.Notes) bool { return isCalendar(n) != scheme })
+	latest := slices.MaxFunc(ofComponent(released, released[0].Release.Component), func(a, b changelog.Notes) int {
+		return version.Parse(a.Release.Version).Compare(version.Parse(b.Release.Version))
+	})
+	log.Noticef("showing %s, the latest release", latest.Release.Version)
+	return latest, nil
+}
+
+// ofComponent narrows the releases to a component, if any of their headings name it.
+func ofComponent(all []changelog.Notes, component string) []changelog.Notes {
+	own := sliceutil.Filter(all, func(n changelog.Notes) bool {
+		return outline.Letters(n.Release.Component) == outline.Letters(component)
+	})
+	if component == "" || len(own) == 0 {
+		return all
+	}
+	return own
+}

@@ -1,0 +1,145 @@
+package fragments
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/cite"
+	"github.com/relnotes/relnotes/internal/text/classify"
+)
+
+// changelogEdit is one change's edit of a changelog, as the ids of the file before and after.
+type changelogEdit struct {
+	change         *history.Change
+	path, old, now string
+}
+
+// ownLine is an entry that a change added about itself.
+type ownLine struct {
+	change *history.Change
+	path   string
+	item   changelog.Item
+}
+
+func (l ownLine) note() Note {
+	note := Note{Path: l.path, Text: l.item.Text, Breaking: l.item.Breaking, Line: true}
+	if !l.item.KindGuessed {
+		note.Type = string(l.item.Kind)
+	} else if headings := l.item.Headings; len(headings) > 0 {
+		note.Section = headings[len(headings)-1]
+	}
+	// A tag that names a kind is no part of the text. It stands for a heading, or gives the kind under one of an area.
+	if tag, text := l.item.CutTag(); classify.TopicOf(tag).Kind() && len(l.item.Headings) > 0 && l.item.KindGuessed {
+		note.Text, note.Type = text, string(classify.TopicOf(tag))
+	} else if tag != "" && len(l.item.Headings) == 0 && (!l.item.KindGuessed || l.item.Section == "") {
+		note.Text, note.Section = text, tag
+	}
+	if path.Ext(l.path) == ".rst" {
+		own := cite.Reader{Accept: func(ref cite.Ref) bool { return l.change.Is(ref.Number) }}
+		note.Text = own.Line(fromRST(note.Text)).Text
+	}
+	return note
+}
+
+// readLines finds the entries that changes added to the changelog about themselves,
+// as later changes of the range have reworded them.
+func (r *Reader) readLines(ctx context.Context, q Query, notes map[*history.Change][]Note) error {
+	edits, err := r.changelogEdits(ctx, q)
+	if err != nil {
+		return err
+	}
+	var lines []*ownLine
+	byText, byNumber := map[string]*ownLine{}, changesByNumber(q.Changes)
+	for _, edit := range edits {
+		if len(lines) == 0 && !edit.hasWork() {
+			continue
+		}
+		diff, err := r.diff(edit)
+		if err != nil {
+			return err
+		}
+		for old, item := range diff.reworded {
+			if line := byText[old]; line != nil {
+				line.item, byText[item.Text] = item, line
+			}
+		}
+		for _, item := range edit.ownItems(diff, byNumber) {
+			byText[item.Text] = &ownLine{edit.change, edit.path, item}
+			lines = append(lines, byText[item.Text])
+		}
+	}
+	for _, line := range lines {
+		notes[line.change] = append(notes[line.change], line.note())
+	}
+	return nil
+}
+
+// changelogEdits starts at the first change that does more than edit the changelog.
+func (r *Reader) changelogEdits(ctx context.Context, q Query) (edits []changelogEdit, err error) {
+	var ids []string
+	for _, change := range q.Changes {
+		for _, file := range change.Files {
+			edit := changelogEdit{change: change, path: file.Path}
+			if change.Excluded != nil || file.Status == git.Deleted || !q.IsChangelog(file.Path) ||
+				len(edits) == 0 && !edit.hasWork() {
+				continue
+			}
+			blobs, err := r.blobsOf(change, file.Path)
+			if err != nil {
+				return nil, err
+			}
+			// A new changelog tells of the past, and a moved one of nothing new.
+			if edit.old, edit.now = blobs[0], blobs[1]; edit.old != "" && edit.now != "" && edit.old != edit.now {
+				edits, ids = append(edits, edit), append(ids, edit.old, edit.now)
+			}
+		}
+	}
+	return edits, r.Repo.Prefetch(ctx, ids)
+}
+
+// blobsOf returns the ids of a file before and after a change, or "" where it is no file.
+func (r *Reader) blobsOf(change *history.Change, file string) (ids [2]string, err error) {
+	for i, commit := range []string{parentCommit(change), change.Landing.ID} {
+		name := commit + ":" + file
+		if _, known := r.blobs[name]; !known { // a stable release repeats the changes of its prereleases
+			entry, err := r.entry(commit, file)
+			if err != nil {
+				return ids, err
+			}
+			if r.blobs[name] = ""; entry.File {
+				r.blobs[name] = entry.ID
+			}
+		}
+		ids[i] = r.blobs[name]
+	}
+	return ids, nil
+}
+
+// hasWork reports whether the change touches more than the changelog.
+func (e changelogEdit) hasWork() bool { return len(e.change.Files) > 1 }
+
+// ownItems returns the added entries that cite the change. If there are none, it returns
+// all, unless the edit is a release's or fills in lines for other changes.
+func (e changelogEdit) ownItems(diff entryDiff, byNumber map[int]*history.Change) (own []changelog.Item) {
+	if !e.hasWork() {
+		return nil
+	}
+	aboutOthers := diff.releases
+	for _, item := range diff.added {
+		if slices.ContainsFunc(item.PRs, e.change.Is) {
+			own = append(own, item)
+		} else if slices.ContainsFunc(item.PRs, func(pr int) bool { return byNumber[pr] != nil }) {
+			aboutOthers = true
+		}
+	}
+	// One change rarely has more to say, and a list of what others did rarely less.
+	const mostLines = 4
+	if len(own) > 0 || aboutOthers || len(diff.added) > mostLines {
+		return own
+	}
+	return diff.added
+}

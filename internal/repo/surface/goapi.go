@@ -1,0 +1,62 @@
+package surface
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/repo/surface/gosource"
+	"github.com/relnotes/relnotes/internal/text/manifest"
+)
+
+func goAPISource(goFiles *gosource.Reader) source {
+	compare := func(s span) (items []Item, unparsed []string) {
+		breaks, unparsed := goFiles.Breaks(s.from, s.to, foldersOf(s.files))
+		for _, d := range breaks {
+			items = append(items, goItem(GoAPI, d))
+		}
+		return items, unparsed
+	}
+	return source{reads: gosource.IsSource, compare: compare, nested: true}
+}
+
+func goItem(typ changelog.InterfaceType, d gosource.Difference) Item {
+	change := changelog.InterfaceChange{
+		Type: typ, Name: d.Name, Change: d.Change, From: d.Before, To: d.After, Source: d.Package,
+	}
+	return Item{InterfaceChange: change, Breaks: true, File: d.File, Line: d.Line}
+}
+
+// goModules returns the folders of the modules that the walk passed, at both commits, by module path.
+func (w *walker) goModules(manifests parser[*manifest.Manifest]) map[string]string {
+	folders := map[string]string{}
+	for _, file := range w.manifests {
+		if manifest.FormatOf(file) != manifest.GoMod {
+			continue
+		}
+		for _, commit := range []string{w.From, w.To} {
+			if m := manifests.at(commit, file)[0].value; m != nil && m.Name != "" {
+				folders[m.Name] = path.Dir(file)
+			}
+		}
+	}
+	return folders
+}
+
+// creditRenamedTypes settles signatures that no change broke by itself: one renamed
+// a type and left an alias, and a later one removed the alias.
+func creditRenamedTypes(items []Item) {
+	for i, changed := range items {
+		if changed.Type != GoAPI || changed.By != nil {
+			continue
+		}
+		names := strings.FieldsFunc(changed.From, func(r rune) bool { return strings.ContainsRune("()[]{}*, ", r) })
+		for _, other := range items {
+			removed := other.Change == changelog.Removed && other.Source == changed.Source
+			if removed && slices.Contains(names, other.Name) {
+				items[i].By = other.By
+			}
+		}
+	}
+}

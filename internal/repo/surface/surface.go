@@ -1,0 +1,181 @@
+// Package surface compares what users meet at two commits: command-line flags, CRDs, the values
+// of Helm charts, dependencies and exported Go API. It reads git objects, with no checkout,
+// and ties each difference to the change that made it.
+package surface
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/surface/gosource"
+)
+
+// Request says what to compare.
+type Request struct {
+	// From and To are commit ids.
+	From, To string
+	// Folders hold the component; none means the whole repository. Folders of tests, examples
+	// and copied code are skipped below them.
+	Folders []string
+	// Include, if set, narrows the files in those folders.
+	Include func(file string) bool
+	// Changes returns those between the commits, oldest first. It is called late, so it may wait for them.
+	Changes func() []*history.Change
+	// AlsoFetch, if set, picks among the files of the changes those that a partial clone downloads with the rest.
+	AlsoFetch func(file string) bool
+	// AllDependencies also lists indirect and development ones.
+	AllDependencies bool
+	// GoAPI also looks for breaks of exported Go API, which parses every changed package.
+	GoAPI bool
+}
+
+// The types of an Item beside those of changelog.
+const (
+	// GoAPI has the package's folder as its Source. Its Name is empty for the whole package.
+	GoAPI changelog.InterfaceType = "go-api"
+	// Dependency has the manifest as its Source.
+	Dependency changelog.InterfaceType = "dependency"
+)
+
+// Item is one difference.
+type Item struct {
+	changelog.InterfaceChange
+	// Breaks is set if something that worked before can now fail.
+	Breaks bool
+	// File and Line are in the newer commit; what was removed has its old File. Only Go has lines.
+	File string
+	Line int
+	// By are the changes that made it. There are none if it was made on the older commit's own branch.
+	By []*history.Change
+
+	// unlisted marks an indirect or development dependency, unless those were asked for,
+	// and one that ends where it began.
+	unlisted bool
+	url      string
+}
+
+// Report is the result of a comparison.
+type Report struct {
+	// Items are in order of type, source and name.
+	Items []Item
+	// Unparsed are the files that could not be read at one of the two commits.
+	Unparsed []string
+	// Copied are the changed folders that were taken for other people's code, and not
+	// compared: they lie within a Go module, and have a licence file but no manifest.
+	Copied []string
+	// GoPackages counts the Go packages that differ and were compared.
+	GoPackages int
+}
+
+// span is two commits, and the files that differ between them.
+type span struct {
+	from, to string
+	files    []string
+}
+
+// source compares one kind of file, such as CRDs or manifests, between two commits.
+type source struct {
+	reads   func(file string) bool
+	compare func(span) (items []Item, unparsed []string)
+	// affected, if set, returns unchanged files in which a change elsewhere can make a difference.
+	affected func() []string
+	// undone, if set, returns items for the steps whose work is in none of the net items.
+	undone func(net []Item, steps []step) []Item
+	// movable is set if an item can leave its Source and stay the same item.
+	movable bool
+	// nested is set if a dotted name lies within the name before its last dot.
+	nested bool
+}
+
+func (s span) only(test func(file string) bool) span {
+	return span{s.from, s.to, sliceutil.Filter(s.files, test)}
+}
+
+// Compare returns the net differences between two commits.
+func Compare(ctx context.Context, repo *git.Repo, request Request) (Report, error) {
+	objects, err := openStore(ctx, repo)
+	if err != nil {
+		return Report{}, err
+	}
+	defer objects.close()
+
+	w := &walker{store: objects, Request: request}
+	whole := span{request.From, request.To, w.changedFiles(request.From, request.To)}
+	steps := sync.OnceValue(func() []step { return w.steps(w.wants) })
+	if objects.partial {
+		w.prefetch(whole, steps())
+	}
+
+	report, sources := Report{Copied: w.copied}, w.sources()
+	var found [][]Item
+	for _, source := range sources {
+		own := whole.only(source.reads)
+		if source.affected != nil && len(own.files) > 0 {
+			own.files = append(own.files, sliceutil.Filter(source.affected(), source.reads)...)
+		}
+		items, unparsed := source.compare(own)
+		items = slices.DeleteFunc(items, func(item Item) bool { return !w.includes(item.File) })
+		slices.SortStableFunc(items, func(a, b Item) int {
+			return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Name, b.Name))
+		})
+		found, report.Unparsed = append(found, items), append(report.Unparsed, unparsed...)
+	}
+	for i, source := range sources {
+		source.attribute(found[i], steps())
+		report.Items = append(report.Items, found[i]...)
+		if source.undone != nil {
+			report.Items = append(report.Items, source.undone(found[i], steps())...)
+		}
+	}
+	report.Unparsed = sliceutil.SortedSet(report.Unparsed)
+	report.GoPackages = max(0, countPackages(whole.files)-countPackages(report.Unparsed))
+	return report, objects.err
+}
+
+func countPackages(files []string) int {
+	return len(foldersOf(sliceutil.Filter(files, gosource.IsSource)))
+}
+
+// IsInterface reports whether the item is a flag, a part of a CRD or a chart's value.
+func (i Item) IsInterface() bool { return i.Type != GoAPI && i.Type != Dependency }
+
+// Interface returns the flags, CRDs and chart values that differ. It is never nil.
+func (r Report) Interface() []changelog.InterfaceChange {
+	changes := []changelog.InterfaceChange{}
+	for _, item := range r.Items {
+		if item.IsInterface() {
+			changes = append(changes, item.InterfaceChange)
+		}
+	}
+	return changes
+}
+
+// Dependencies returns the dependencies that differ. It is never nil.
+func (r Report) Dependencies() []changelog.Dependency {
+	dependencies := []changelog.Dependency{}
+	for _, item := range r.Items {
+		if item.Type == Dependency && !item.unlisted {
+			dependencies = append(dependencies, changelog.Dependency{
+				Name: item.Name, From: item.From, To: item.To, Manifest: item.Source, URL: item.url, Refs: item.Refs,
+			})
+		}
+	}
+	return dependencies
+}
+
+// ByChange returns the items that each change made, with the dependencies that are not listed.
+func (r Report) ByChange() map[*history.Change][]Item {
+	made := map[*history.Change][]Item{}
+	for _, item := range r.Items {
+		for _, change := range item.By {
+			made[change] = append(made[change], item)
+		}
+	}
+	return made
+}

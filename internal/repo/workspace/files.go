@@ -1,0 +1,121 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/text/textfile"
+)
+
+// Files are the repository's own, by slash-separated paths from its top. They come
+// from the work tree, and from HEAD where there is none or a sparse checkout leaves them out.
+type Files struct {
+	ctx     context.Context
+	repo    *git.Repo
+	objects *git.Objects
+	// tree, if set, is read in place of the work tree.
+	tree string
+}
+
+// At returns the files of a commit or a tree, which can't be written.
+func (f Files) At(tree string) Files {
+	f.tree = tree
+	return f
+}
+
+func (f Files) onDisk() bool { return !f.repo.Bare && f.tree == "" }
+
+// Read refuses a path that leads outside. A missing file is fs.ErrNotExist.
+func (f Files) Read(name string) (File, error) {
+	if !f.onDisk() {
+		return f.readCommitted(name)
+	}
+	file, err := Dir{Path: f.repo.Root}.ReadWithin(name)
+	if errors.Is(err, fs.ErrNotExist) && f.objects.Exists("HEAD:"+path.Clean(name)) {
+		if sparse, err := f.sparseFiles(name); err != nil {
+			return File{}, err
+		} else if len(sparse) > 0 {
+			return f.readCommitted(name)
+		}
+	}
+	if relative, err := filepath.Rel(filepath.Join(f.repo.Root, f.repo.Prefix), file.Path); err == nil {
+		file.Name = relative
+	}
+	return file, err
+}
+
+// Bytes is Read for callers that want only the contents.
+func (f Files) Bytes(name string) ([]byte, error) {
+	file, err := f.Read(name)
+	return file.Data, err
+}
+
+func (f Files) readCommitted(name string) (File, error) {
+	if !filepath.IsLocal(name) {
+		return File{}, fmt.Errorf("%s leads outside the repository's files; use a path inside it", name)
+	}
+	data, err := f.objects.File(cmp.Or(f.tree, head) + ":" + filepath.ToSlash(filepath.Clean(name)))
+	return File{Name: name, Data: data, Exists: err == nil}, err
+}
+
+// List returns the sorted names of the files in a folder. A missing folder has none.
+func (f Files) List(folder string) (names []string, err error) {
+	if f.onDisk() {
+		if _, err := textfile.Within(f.repo.Root, folder); err != nil {
+			return nil, err
+		}
+		if names, err = (Dir{Path: f.repo.Root}).List(filepath.FromSlash(folder)); err != nil {
+			return nil, err
+		}
+	}
+	entries, err := f.objects.Tree(cmp.Or(f.tree, head) + ":" + folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var absent []string
+	for _, entry := range entries {
+		if _, listed := slices.BinarySearch(names, entry.Name); !entry.Folder && !listed {
+			absent = append(absent, entry.Name)
+		}
+	}
+	if f.onDisk() && len(absent) > 0 {
+		sparse, err := f.sparseFiles(folder)
+		if err != nil {
+			return nil, err
+		}
+		absent = slices.DeleteFunc(absent, func(name string) bool { return !sparse[path.Join(folder, name)] })
+	}
+	return slices.Sorted(slices.Values(append(names, absent...))), nil
+}
+
+// sparseFiles returns the files at or under a path that a sparse checkout lacks. Any other that is missing was deleted.
+func (f Files) sparseFiles(name string) (map[string]bool, error) {
+	out, err := f.repo.Output(f.ctx, "ls-files", "-t", "-z", "--", ":(literal)"+path.Clean(name))
+	sparse := map[string]bool{}
+	for record := range strings.SplitSeq(out, "\x00") {
+		if file, ok := strings.CutPrefix(record, "S "); ok {
+			sparse[file] = true
+		}
+	}
+	return sparse, err
+}
+
+// Writable refuses a file that is not on disk.
+func (f File) Writable() error {
+	if f.Name == standardInput {
+		return errors.New("standard input can't be written to; name a file, or use --dry-run to see the change")
+	}
+	if f.Path == "" {
+		return fmt.Errorf("there is no work tree to hold %s; run relnotes in a checkout that has it, or use --dry-run",
+			f.Name)
+	}
+	return nil
+}

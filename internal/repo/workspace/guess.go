@@ -1,0 +1,135 @@
+package workspace
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/classify"
+)
+
+// Describe says which files detection chose for a release, or "" if there was nothing to choose.
+// settings come from InRange.
+func (c Components) Describe(r history.Range, settings config.Component) string {
+	component := r.Component
+	detected := slices.DeleteFunc(
+		slices.Clone(settings.Exclude[len(component.Exclude):]),
+		func(folder config.Glob) bool {
+			return !c.locator.trees.objects.Exists(r.To.Commit + ":" + folder.Folder())
+		},
+	)
+	if len(detected) == 0 && (len(component.Paths) > 0 || component.Name == "" && settings.Paths == nil) {
+		return ""
+	}
+	files := "the whole repository"
+	if settings.Paths != nil {
+		files = listFolders(settings.Paths)
+	}
+	switch home, _ := c.locator.lastKnownFolder(component); { // InRange has met any error
+	case len(component.Paths) > 0:
+	case home.declaredBy != "":
+		files += " (from " + home.declaredBy + ")"
+	case home.folder != "":
+		files += " (guessed from the tag's name)"
+	}
+	if len(detected) > 0 {
+		files += ", without " + listFolders(detected)
+	}
+	if component.Name == "" {
+		return "files: " + files
+	}
+	return "files of " + component.Name + ": " + files
+}
+
+func listFolders(globs []config.Glob) string {
+	const shown = 6
+	return report.List(sliceutil.Map(globs, func(glob config.Glob) string { return string(glob) }), shown)
+}
+
+// GuessedFolderWarning returns a warning if a folder that only has the component's name leaves out most of
+// a release's changes, and otherwise "". Those of other components, and docs, tests and CI, don't count.
+func (c Components) GuessedFolderWarning(
+	r history.Range, settings config.Component, changes []*history.Change,
+) (string, error) {
+	home, err := c.locator.lastKnownFolder(r.Component)
+	if err != nil || len(r.Component.Paths) > 0 || settings.Paths == nil || home.folder == "" || home.declaredBy != "" {
+		return "", err
+	}
+	var elsewhere []config.Glob
+	if parent := parentOf(home.folder); parent != "" { // its neighbours are components too, tagged or not
+		elsewhere = append(elsewhere, config.Glob(parent))
+	}
+	for _, other := range c.All {
+		at, err := c.locator.packageOf(other)
+		// The rest is the main component's, unless its tags ended where these began.
+		ended := len(r.Component.Releases) > 0 && lastTagged(other).Before(r.Component.Releases[0].Date)
+		if err != nil || other.Main && other != r.Component && at.folder == "" && (!ended || c.IsConfigured(other)) {
+			return "", err
+		}
+		if at.folder != "" {
+			elsewhere = append(append(elsewhere, config.Glob(at.folder)), other.Paths...)
+		}
+	}
+	own, others := settings.Files(), config.NewPathSet(elsewhere)
+	kept, lost := 0, 0
+	for _, change := range changes {
+		if slices.ContainsFunc(change.Files, func(f git.File) bool { return own.Has(f.Path) }) {
+			kept++
+		} else if slices.ContainsFunc(change.Files, func(f git.File) bool {
+			return !others.Has(f.Path) && classify.ClassOf(f.Path) == classify.SourceFile
+		}) {
+			lost++
+		}
+	}
+	if lost <= kept {
+		return "", nil
+	}
+	return fmt.Sprintf("%s is only guessed to be the folder of %s, and it leaves out %d of %d changes; "+
+		"set components[].paths in %s, to [.] for the whole repository",
+		home.folder, r.Component.Name, lost, lost+kept, config.FileName), nil
+}
+
+// RenamedPrefixWarning returns a warning if a range holds a later version that is tagged under another prefix
+// for the same files, as after the tags were renamed. Otherwise it returns "".
+func (c Components) RenamedPrefixWarning(r history.Range, changes []*history.Change) (string, error) {
+	if r.Previous.Name == "" || c.IsConfigured(r.Component) {
+		return "", nil
+	}
+	inRange := map[string]bool{}
+	for _, change := range changes {
+		for _, commit := range change.Messages() {
+			inRange[commit.ID] = true
+		}
+	}
+	continues := func(tag history.Tag) bool {
+		v, previous := tag.Version, r.Previous.Version
+		_, twin := r.Component.Release(v)
+		return inRange[tag.Commit] && !twin && v.Stable() && v.Major() == previous.Major() && v.Compare(previous) > 0 &&
+			(r.Unreleased() || v.Compare(r.Tag.Version) < 0)
+	}
+	own, err := c.Folder(r.Component)
+	if err != nil {
+		return "", err
+	}
+	for _, other := range c.All {
+		for _, tag := range slices.Backward(other.Releases) {
+			if other == r.Component || c.IsConfigured(other) || !continues(tag) {
+				continue
+			}
+			home, err := c.locator.lastKnownFolder(other)
+			if err != nil {
+				return "", err
+			}
+			if home.folder == own {
+				return fmt.Sprintf("%s lies in this range and is for the same files; if it is a release of this component, "+
+					"list both prefixes under components[].tags in %s", tag.Name, config.FileName), nil
+			}
+			break
+		}
+	}
+	return "", nil
+}

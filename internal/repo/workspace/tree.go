@@ -1,0 +1,94 @@
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/text/manifest"
+)
+
+// otherManifests mark a folder as a package, though relnotes does not read them.
+var otherManifests = []string{
+	"pom.xml", "build.gradle", "build.gradle.kts", "setup.py", "setup.cfg", "composer.json", "mix.exs", "pubspec.yaml",
+	"Package.swift", "deno.json", ".csproj", ".fsproj", ".gemspec", ".cabal",
+}
+
+// listing is what detection needs to know of one folder. It comes from trees alone,
+// which even a blobless clone has.
+type listing struct {
+	exists bool
+	// folders leaves out hidden ones.
+	folders []git.TreeEntry
+	// manifests are the files that package manifest reads.
+	manifests []git.TreeEntry
+	// isPackage is set if the folder has a manifest of any language.
+	isPackage bool
+}
+
+func (l listing) has(format manifest.Format) bool {
+	return slices.ContainsFunc(l.manifests, func(file git.TreeEntry) bool { return file.Name == string(format) })
+}
+
+// trees lists the folders of commits. Trees that commits share are read once.
+type trees struct {
+	objects  *git.Objects
+	listings map[string]listing
+	// providers has the results of providerFolders.
+	providers map[providerSearch][]providerFolder
+}
+
+func newTrees(objects *git.Objects) *trees {
+	return &trees{objects, map[string]listing{}, map[providerSearch][]providerFolder{}}
+}
+
+// list takes a tree's id or "COMMIT:PATH". A missing tree has an empty listing.
+func (t *trees) list(tree string) (listing, error) {
+	if known, ok := t.listings[tree]; ok {
+		return known, nil
+	}
+	entries, err := t.objects.Tree(tree)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return listing{}, err
+	}
+	l := listing{exists: err == nil}
+	for _, entry := range entries {
+		switch {
+		case entry.Folder && !strings.HasPrefix(entry.Name, ".") && !strings.HasPrefix(entry.Name, "_"):
+			l.folders = append(l.folders, entry)
+		case !entry.File:
+		case manifest.FormatOf(entry.Name) != "":
+			l.manifests, l.isPackage = append(l.manifests, entry), true
+		case slices.Contains(otherManifests, entry.Name) || slices.Contains(otherManifests, path.Ext(entry.Name)):
+			l.isPackage = true
+		}
+	}
+	t.listings[tree] = l
+	return l, nil
+}
+
+// find returns a folder's path as the commit spells it, or "" if it has none in any letter case.
+func (t *trees) find(commit, folder string) (found string, err error) {
+	tree := commit + ":"
+	for name := range strings.SplitSeq(folder, "/") {
+		l, err := t.list(tree)
+		if err != nil {
+			return "", err
+		}
+		at := slices.IndexFunc(l.folders, func(e git.TreeEntry) bool { return e.Name == name })
+		if at < 0 {
+			at = slices.IndexFunc(l.folders, func(e git.TreeEntry) bool { return strings.EqualFold(e.Name, name) })
+		}
+		if at < 0 {
+			return "", nil
+		}
+		tree, found = l.folders[at].ID, path.Join(found, l.folders[at].Name)
+	}
+	return found, nil
+}
+
+// parentOf returns the folder that holds name, or "" for the top.
+func parentOf(name string) string { return name[:max(strings.LastIndex(name, "/"), 0)] }

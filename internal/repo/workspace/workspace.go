@@ -1,0 +1,134 @@
+// Package workspace opens a repository: its files, its config, its forge, and its
+// components with their folders and providers.
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/remote"
+	"github.com/relnotes/relnotes/internal/text/link"
+)
+
+// Options say which repository to open, and how.
+type Options struct {
+	Dir Dir
+	// Repo is OWNER/NAME or a git URL to clone. Without it the clone that holds Dir is read.
+	Repo       string
+	ConfigFile string
+	// Component is the name of the one that is meant, or empty.
+	Component string
+	// Forge replaces the config's.
+	Forge   link.Kind
+	Offline bool
+	Log     report.Log
+}
+
+// Workspace is an open repository. It is not safe for concurrent use, and the caller closes it.
+type Workspace struct {
+	Options
+	Git     *git.Repo
+	Objects *git.Objects
+	Files   Files
+	Config  config.Config
+	// Configured is set if Config comes from a config of relnotes' own.
+	Configured bool
+	Components Components
+	Remote     remote.Remote
+	cloneDir   string
+}
+
+// Open reads the repository's config, remotes and tags. It reads no history and
+// does not contact the forge, so it works in a shallow clone.
+func Open(ctx context.Context, options Options) (*Workspace, error) {
+	w := &Workspace{Options: options}
+	if err := w.open(ctx); err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+func (w *Workspace) open(ctx context.Context) (err error) {
+	options := remote.Options{Forge: w.Forge, Offline: w.Offline, OnWait: w.Log.Waiting}
+	if w.Repo == "" {
+		w.Git, err = git.Open(ctx, w.Dir.Join("."))
+	} else if w.cloneDir, err = os.MkdirTemp("", "relnotes-"); err == nil {
+		options.Repo = w.source()
+		w.Git, err = options.Clone(ctx, w.cloneDir, w.Log.Notice)
+	}
+	if err != nil {
+		return err
+	}
+	var tags []git.Tag
+	var listing errgroup.Group
+	listing.Go(func() (err error) {
+		tags, err = w.Git.Tags(ctx)
+		return err
+	})
+	if err := cmp.Or(w.readSettings(ctx, options), listing.Wait()); err != nil {
+		return err
+	}
+	w.Components = w.findComponents(ctx, tags)
+	return w.Components.chooseMainByRepositoryName()
+}
+
+// readSettings reads the config, and finds the forge.
+func (w *Workspace) readSettings(ctx context.Context, options remote.Options) (err error) {
+	if w.Objects, err = w.Git.Objects(ctx); err != nil {
+		return err
+	}
+	w.Files = Files{ctx: ctx, repo: w.Git, objects: w.Objects}
+	if !w.Git.Bare {
+		w.Dir.work = &w.Files
+	}
+	if w.Config, w.Configured, err = readConfig(w.Options, w.Files.Read); err != nil {
+		return err
+	}
+	if !w.Configured {
+		w.Config = w.importedConfig()
+	}
+	w.Remote, err = remote.Locate(ctx, w.Git, w.Config, options)
+	return err
+}
+
+// source lets a path such as "../project" start at Dir. One that could be OWNER/NAME is that.
+func (w *Workspace) source() string {
+	mayBeSlug := strings.Count(w.Repo, "/") == 1 && !strings.HasPrefix(w.Repo, ".") &&
+		!strings.HasSuffix(w.Repo, ".bundle")
+	if _, err := os.Stat(w.Dir.Join(w.Repo)); err != nil || mayBeSlug {
+		return w.Repo
+	}
+	return w.Dir.Join(w.Repo)
+}
+
+// NewHistory returns a reader of the repository's history that does not ask the forge.
+func (w *Workspace) NewHistory() *history.History {
+	return &history.History{Git: w.Git, Config: w.Config, Links: w.Remote.Links, Warn: w.Log.Warn}
+}
+
+// Close ends git's process and removes the clone of Repo.
+func (w *Workspace) Close() {
+	if w.Objects != nil {
+		w.Objects.Close()
+	}
+	if w.cloneDir != "" {
+		_ = os.RemoveAll(w.cloneDir) // the system clears its temporary folder in the end
+	}
+}
+
+// NoRepository reports whether Open failed only because there is no clone here, or no git.
+// Commands that read one file can do without.
+func (o Options) NoRepository(err error) bool {
+	return o.Repo == "" && (errors.Is(err, git.ErrNoRepository) || errors.Is(err, exec.ErrNotFound))
+}
