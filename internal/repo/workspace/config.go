@@ -75,7 +75,7 @@ func readConfig(options Options, read func(name string) (File, error)) (settings
 	return settings, found, nil
 }
 
-// importedConfig falls back on the settings of GitHub's generated notes.
+// importedConfig returns the settings of other tools that are in force without `relnotes init`.
 func (w *Workspace) importedConfig() config.Config {
 	imported, err := importer.GitHub(w.Files.Bytes)
 	if err != nil { // it is another tool's file, and relnotes works without it

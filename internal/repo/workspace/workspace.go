@@ -41,7 +41,7 @@ type Workspace struct {
 	Objects *git.Objects
 	Files   Files
 	Config  config.Config
-	// Configured is set if Config comes from a config of relnotes' own.
+	// Configured is set if there is a config of relnotes' own. Other tools' settings fill the keys that it lacks.
 	Configured bool
 	Components Components
 	Remote     remote.Remote
@@ -95,9 +95,7 @@ func (w *Workspace) readSettings(ctx context.Context, options remote.Options) (e
 	if w.Config, w.Configured, err = readConfig(w.Options, w.Files.Read); err != nil {
 		return err
 	}
-	if !w.Configured {
-		w.Config = w.importedConfig()
-	}
+	w.Config = w.Config.Over(w.importedConfig())
 	w.Remote, err = remote.Locate(ctx, w.Git, w.Config, options)
 	return err
 }
