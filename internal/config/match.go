@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/base/paths"
+
 	"github.com/bmatcuk/doublestar/v4"
 )
 
@@ -40,7 +42,7 @@ func (g Glob) Folder() string {
 // Matches reports whether file is what the pattern names, or lies under it.
 func (g Glob) Matches(file string) bool {
 	name := g.clean()
-	return isUnder(file, name) || isPattern(name) && matchesPattern(name, file)
+	return paths.IsUnder(file, name) || isPattern(name) && matchesPattern(name, file)
 }
 
 // MatchesAny reports whether one of globs matches file.
@@ -90,7 +92,7 @@ func (s PathSet) Has(file string) bool {
 
 func (s PathSet) hasName(file string) bool {
 	if s.byName == nil {
-		return slices.ContainsFunc(s.names, func(name string) bool { return isUnder(file, name) })
+		return slices.ContainsFunc(s.names, func(name string) bool { return paths.IsUnder(file, name) })
 	}
 	for end := len(file); end > 0; end = strings.LastIndexByte(file[:end], '/') {
 		if s.byName[file[:end]] {
@@ -98,11 +100,6 @@ func (s PathSet) hasName(file string) bool {
 		}
 	}
 	return s.byName["."]
-}
-
-func isUnder(file, name string) bool {
-	return (len(file) == len(name) || len(file) > len(name) && file[len(name)] == '/') && file[:len(name)] == name ||
-		name == "."
 }
 
 func isPattern(name string) bool { return strings.ContainsAny(name, "*?[{") }

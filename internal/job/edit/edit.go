@@ -139,14 +139,13 @@ func (e editing) layoutChange(edited changelog.Release) []string {
 // store writes the overrides file, and deletes it under a former name.
 func (e editing) store(ctx context.Context, data []byte) error {
 	edits := e.notes.Edits
-	changes := []textfile.Change{{Path: e.stored.Path, Before: edits.Data, After: data}}
+	changes := []textfile.Change{{File: e.stored, After: data}}
 	if edits.Former != "" {
 		former, err := e.Files.Read(edits.Former)
 		if err = cmp.Or(err, former.Writable()); err != nil {
 			return err
 		}
-		changes[0].Before = nil
-		changes = append(changes, textfile.Change{Path: former.Path, Before: edits.Data, Delete: true})
+		changes = append(changes, textfile.Change{File: former, Delete: true})
 	}
 	err := textfile.Replace(ctx, changes...)
 	if errors.Is(err, textfile.ErrChanged) {

@@ -2,7 +2,6 @@
 package learn
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,10 +76,10 @@ func Run(ctx context.Context, where release.Options, options Options) (results s
 		return results, nil
 	}
 	data, err := file.Bytes()
-	if err = cmp.Or(err, stored.Writable()); err != nil {
+	if err != nil {
 		return results, err
 	}
-	if err := textfile.Replace(ctx, textfile.Change{Path: stored.Path, Before: stored.Data, After: data}); err != nil {
+	if err := textfile.Replace(ctx, textfile.Change{File: stored, After: data}); err != nil {
 		return results, err
 	}
 	log.Noticef("wrote %s; commit it, and generate will follow it", stored.Name)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/relnotes/relnotes/internal/text/textfile"
+
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
@@ -58,7 +60,7 @@ func Run(ctx context.Context, where workspace.Options, options Options) (result 
 func fix(
 	ctx context.Context, log report.Log, files []workspace.File, rules FileOptions, dryRun bool,
 ) (diff string, err error) {
-	var changes []changelogfile.Change
+	var changes []textfile.Change
 	for i, file := range files {
 		fixed, count, err := FixFile(file.Data, rules)
 		if err != nil {
@@ -71,9 +73,9 @@ func fix(
 			return "", err
 		}
 		summary := report.Count(count, "finding", "findings") + " fixed"
-		changes, files[i].Data = append(changes, changelogfile.Change{File: file, Data: fixed, Summary: summary}), fixed
+		changes, files[i].Data = append(changes, textfile.Change{File: file, After: fixed, Summary: summary}), fixed
 	}
-	return changelogfile.Rewrite(ctx, log, changes, dryRun)
+	return textfile.Write(ctx, log, dryRun, changes...)
 }
 
 func filesToLint(

@@ -118,10 +118,10 @@ func (p *proposer) planFrom(ctx context.Context, x *index, g *release.Generator)
 func (p *proposer) commit(ctx context.Context, x *index, planned plan) (string, error) {
 	for name, change := range planned.changes {
 		var err error
-		if change.delete {
+		if change.Delete {
 			err = x.set(ctx, name, entry{})
 		} else {
-			err = x.write(ctx, name, change.after)
+			err = x.write(ctx, name, change.After)
 		}
 		if err != nil {
 			return "", err

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/text/textfile"
+
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release"
@@ -64,14 +66,14 @@ func (r *repository) planChangelog(
 	for old, text := range outdated {
 		after = bytes.Replace(after, []byte(old), []byte(text), 1)
 	}
-	p.changes[planned.Changelog] = fileChange{File: updated.File, after: after}
+	p.changes[planned.Changelog] = textfile.Change{File: updated.File, After: after}
 	if source := updated.Source; source != nil { // a changelog in several files
 		name, err := changelogfile.Name(r.Workspace, c.Component)
 		if err != nil {
 			return planned, err
 		}
 		emptied := options.Replaces != "" && len(source.Document.All()) == 0
-		p.changes[name] = fileChange{File: source.File, after: source.Document.Bytes(), delete: emptied}
+		p.changes[name] = textfile.Change{File: source.File, After: source.Document.Bytes(), Delete: emptied}
 	}
 	err = planned.readNotes(after)
 	return planned, err

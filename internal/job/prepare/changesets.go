@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/text/textfile"
+
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/version"
@@ -32,7 +34,7 @@ func (r *repository) planEndOfPreMode(p plan) error {
 	const name = ".changeset/pre.json"
 	file, err := r.read(name)
 	if file.Exists && r.Objects.Exists("HEAD:"+name) {
-		p.changes[name] = fileChange{File: file, delete: true}
+		p.changes[name] = textfile.Change{File: file, Delete: true}
 	}
 	return err
 }

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/relnotes/relnotes/internal/base/paths"
+
 	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
@@ -41,7 +43,7 @@ func (r *repository) followLerna(ctx context.Context, c *component) error {
 	}
 	major := c.nextVersion().Major() > c.previous().Major()
 	for _, p := range members {
-		if major || slices.ContainsFunc(changed, func(d difference) bool { return isBelow(d.name, p.Folder()) }) {
+		if major || slices.ContainsFunc(changed, func(d difference) bool { return paths.IsUnder(d.name, p.Folder()) }) {
 			raise(p)
 		} else if !c.byLerna[p] {
 			c.byLerna[p] = false

@@ -1,16 +1,16 @@
 package prepare
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/relnotes/relnotes/internal/text/textfile"
+
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
@@ -19,20 +19,19 @@ import (
 type plan struct {
 	releases []Release
 	// changes are by path from the top. A changelog's replaces the one that a glob in version-files led to.
-	changes map[string]fileChange
+	changes map[string]textfile.Change
 }
 
-type fileChange struct {
-	workspace.File
-	after  []byte
-	delete bool
+func (p plan) sorted() (changes []textfile.Change) {
+	for _, name := range slices.Sorted(maps.Keys(p.changes)) {
+		changes = append(changes, p.changes[name])
+	}
+	return changes
 }
-
-func (p plan) names() []string { return slices.Sorted(maps.Keys(p.changes)) }
 
 // makePlan returns a plan without releases if there is nothing to release.
 func (r *repository) makePlan(ctx context.Context, how choice) (plan, error) {
-	p := plan{changes: map[string]fileChange{}}
+	p := plan{changes: map[string]textfile.Change{}}
 	released, err := r.chooseVersions(ctx, how)
 	if err != nil || len(released) == 0 {
 		return p, err
@@ -73,7 +72,7 @@ func (r *repository) makePlan(ctx context.Context, how choice) (plan, error) {
 	if err := r.warnOfForgottenFiles(ctx, p, released); err != nil {
 		return p, err
 	}
-	maps.DeleteFunc(p.changes, func(_ string, c fileChange) bool { return !c.delete && bytes.Equal(c.Data, c.after) })
+	maps.DeleteFunc(p.changes, func(_ string, c textfile.Change) bool { return !c.Changes() })
 	return p, nil
 }
 
@@ -97,7 +96,7 @@ func (r *repository) planFragments(p plan, c *component, n *release.Notes, relea
 		switch {
 		case !file.Exists:
 		case waiting < 0:
-			p.changes[fragment.Path] = fileChange{File: file, delete: true}
+			p.changes[fragment.Path] = textfile.Change{File: file, Delete: true}
 		case all:
 			r.Log.Warnf("%s is kept, since it is also about %s, which is not released", file.Name,
 				fragment.Others[waiting])
@@ -141,7 +140,7 @@ func (r *repository) planVersionFiles(ctx context.Context, p plan, released []*c
 		if err != nil {
 			return fmt.Errorf("%s: %w", file.Name, err)
 		}
-		p.changes[name] = fileChange{File: file, after: after}
+		p.changes[name] = textfile.Change{File: file, After: after}
 	}
 	return nil
 }

@@ -5,10 +5,7 @@ package prepare
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
@@ -90,26 +87,19 @@ func Run(ctx context.Context, g *release.Generator, options Options) (Result, er
 		return result, nil
 	case options.DryRun:
 		g.Log.Noticef("dry run: would prepare %s; nothing was written", title(p.releases))
-		result.Diff = p.diff()
+		result.Diff = textfile.Diff(p.sorted())
 		return result, nil
 	}
-	var changes []textfile.Change
 	var names []string
 	deleted := 0
-	for _, name := range p.names() {
-		change := p.changes[name]
-		if err := change.Writable(); err != nil {
-			return Result{}, err
-		}
-		changes = append(changes,
-			textfile.Change{Path: change.Path, Before: change.Data, After: change.after, Delete: change.delete})
-		if change.delete {
+	for _, change := range p.sorted() {
+		if change.Delete {
 			deleted++
 		} else {
 			names = append(names, change.Name)
 		}
 	}
-	if err := textfile.Replace(ctx, changes...); err != nil {
+	if err := textfile.Replace(ctx, p.sorted()...); err != nil {
 		return Result{}, err
 	}
 	g.Log.Noticef("prepared %s in %s", title(p.releases), strings.Join(names, ", "))
@@ -117,16 +107,6 @@ func Run(ctx context.Context, g *release.Generator, options Options) (Result, er
 		g.Log.Noticef("deleted %s that it used up", report.Count(deleted, "file", "files"))
 	}
 	return result, nil
-}
-
-func (p plan) diff() string {
-	var diff strings.Builder
-	for _, name := range p.names() {
-		change := p.changes[name]
-		label := filepath.ToSlash(change.Name)
-		diff.WriteString(udiff.Unified(label, label, string(change.Data), string(change.after)))
-	}
-	return diff.String()
 }
 
 // title names releases by their first tags.

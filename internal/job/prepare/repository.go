@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/relnotes/relnotes/internal/base/paths"
+
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
@@ -151,7 +153,7 @@ func (r *repository) readPackages() error {
 		for _, w := range workspaces {
 			// Cargo also takes in what lies below and is a path dependency.
 			if w.Format == p.Format &&
-				(w == p || w.HasMember(p.Folder()) || p.InheritsVersion && isBelow(p.File, w.Folder())) {
+				(w == p || w.HasMember(p.Folder()) || p.InheritsVersion && paths.IsUnder(p.File, w.Folder())) {
 				p.workspace = w
 			}
 		}
@@ -178,11 +180,4 @@ func (r *repository) readVersionFile(p *pkg) error {
 		}
 	}
 	return nil
-}
-
-func isBelow(file, folder string) bool {
-	for file != "." && file != folder {
-		file = path.Dir(file)
-	}
-	return folder == "" || file == folder
 }

@@ -84,7 +84,7 @@ func raisedLines(patch string) (raised []raisedLine) {
 func (r *repository) warnOfUncommittedFragments(ctx context.Context, p plan) error {
 	folders := map[string]bool{}
 	for name, change := range p.changes {
-		folders[path.Dir(name)] = folders[path.Dir(name)] || change.delete
+		folders[path.Dir(name)] = folders[path.Dir(name)] || change.Delete
 	}
 	status, err := run(ctx, r.Git, "", "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "-uall")
 	var names []string

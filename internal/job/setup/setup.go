@@ -39,7 +39,7 @@ func Run(ctx context.Context, w *workspace.Workspace, dryRun bool) (text string,
 	if err != nil {
 		return "", err
 	}
-	if err := textfile.Replace(ctx, textfile.Change{Path: file.Path, After: []byte(text)}); err != nil {
+	if err := textfile.Replace(ctx, textfile.Change{File: file, After: []byte(text)}); err != nil {
 		return "", err
 	}
 	try := "relnotes generate"

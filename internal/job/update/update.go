@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/relnotes/relnotes/internal/text/textfile"
+
 	"github.com/relnotes/relnotes/internal/release/plan"
 
 	"github.com/relnotes/relnotes/internal/base/report"
@@ -26,7 +28,7 @@ func Run(ctx context.Context, g *release.Generator, options plan.ChangelogOption
 	if err != nil {
 		return "", err
 	}
-	var changes []changelogfile.Change
+	var changes []textfile.Change
 	planned := map[string]bool{}
 	for _, releases := range groups {
 		component := releases[0].Range.Component
@@ -46,11 +48,11 @@ func Run(ctx context.Context, g *release.Generator, options plan.ChangelogOption
 		}
 		planned[updated.File.Name], changes = true, append(changes, changesOf(updated, g.Log, releases[0])...)
 	}
-	return changelogfile.Rewrite(ctx, g.Log, changes, options.DryRun)
+	return textfile.Write(ctx, g.Log, options.DryRun, changes...)
 }
 
 // changesOf says what is not written, and returns what is.
-func changesOf(p plan.Changelog, log report.Log, n *release.Notes) (changes []changelogfile.Change) {
+func changesOf(p plan.Changelog, log report.Log, n *release.Notes) (changes []textfile.Change) {
 	switch {
 	case p.Withheld > 0:
 		log.Noticef("%s: the section of %s was written by hand, so it is left alone; --add-missing adds the %s that "+
@@ -60,11 +62,11 @@ func changesOf(p plan.Changelog, log report.Log, n *release.Notes) (changes []ch
 		log.Noticef("%s is up to date", p.File.Name)
 	}
 	if p.Changes() {
-		changes = append(changes, changelogfile.Change{File: p.File, Data: p.Document.Bytes(), Summary: summaryOf(p)})
+		changes = append(changes, textfile.Change{File: p.File, After: p.Document.Bytes(), Summary: summaryOf(p)})
 	}
 	if source := p.Source; source != nil {
 		summary := report.Count(p.Moved, "entry", "entries") + " moved to " + p.File.Name
-		changes = append(changes, changelogfile.Change{File: source.File, Data: source.Document.Bytes(),
+		changes = append(changes, textfile.Change{File: source.File, After: source.Document.Bytes(),
 			Summary: summary})
 	}
 	return changes

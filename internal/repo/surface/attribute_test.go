@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/relnotes/relnotes/internal/base/paths"
+
 	"github.com/relnotes/relnotes/internal/testing/testrepo"
 )
 
@@ -193,7 +195,7 @@ func TestACatalogAboveTheComponent(t *testing.T) {
 		r.Write(name+"/package.json", `{"dependencies": {"glaze": "catalog:"}}`)
 	}
 	from, _, to := pin("1.0.0"), pin("1.1.0"), pin("1.2.0")
-	inside := func(file string) bool { return isUnder(file, "b") }
+	inside := func(file string) bool { return paths.IsUnder(file, "b") }
 	got := summarize(compare(t, r.Dir, Request{From: from, To: to, Folders: []string{"b"}, Include: inside}), true)
 	if want := "b/package.json glaze: changed from 1.0.0 to 1.2.0 by [1 2]\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/base/paths"
+
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
@@ -45,19 +47,15 @@ func isRead(file string) bool {
 
 func (w *walker) includes(file string) bool { return w.Include == nil || w.Include(file) }
 
-func isUnder(file, dir string) bool {
-	return dir == "" || dir == "." || file == dir || strings.HasPrefix(file, dir+"/")
-}
-
 // leadsToRoot reports whether dir is one of the component's folders, or holds one.
 func (w *walker) leadsToRoot(dir string) bool {
-	return dir == "." || slices.ContainsFunc(w.Folders, func(root string) bool { return isUnder(root, dir) })
+	return dir == "." || slices.ContainsFunc(w.Folders, func(root string) bool { return paths.IsUnder(root, dir) })
 }
 
 // enters reports whether a walk that has reached the folder's parent goes on into it.
 func (w *walker) enters(dir string) bool {
 	inside := len(w.Folders) == 0 ||
-		slices.ContainsFunc(w.Folders, func(root string) bool { return isUnder(dir, root) })
+		slices.ContainsFunc(w.Folders, func(root string) bool { return paths.IsUnder(dir, root) })
 	name := path.Base(dir)
 	return w.leadsToRoot(dir) || inside && classify.IsImportable(name) && name[0] != '.' && name[0] != '_'
 }

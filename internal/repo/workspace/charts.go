@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/relnotes/relnotes/internal/base/paths"
+
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/manifest"
@@ -91,7 +93,7 @@ func (l *locator) chartByName(commit, name string, current version.Version) (loc
 
 // isOutside tests for a chart that is no subchart of parent.
 func isOutside(parent *manifest.Manifest) func(*manifest.Manifest) bool {
-	return func(m *manifest.Manifest) bool { return !isWithin(m.Folder(), parent.Folder()) }
+	return func(m *manifest.Manifest) bool { return !paths.IsUnder(m.Folder(), parent.Folder()) }
 }
 
 // isChartVersion reports whether the tag's version is the chart's own and not its application's.

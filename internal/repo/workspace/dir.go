@@ -10,15 +10,8 @@ import (
 	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
-// File is a file as it was read. It need not exist.
-type File struct {
-	// Name stands for it in messages: its path from the working directory.
-	Name string
-	// Path is where it is on disk. It is empty for one read from git or standard input, which can't be written.
-	Path   string
-	Data   []byte
-	Exists bool
-}
+// File is a file as it was read.
+type File = textfile.File
 
 // Dir is the working directory, where the paths that the user types start.
 type Dir struct {
@@ -42,7 +35,7 @@ func (d Dir) Join(typed string) string {
 func (d Dir) Read(typed string) (File, error) {
 	if typed == "-" && d.Stdin != nil {
 		data, err := d.Stdin()
-		return File{Name: standardInput, Data: data, Exists: true}, err
+		return File{Name: textfile.StandardInput, Data: data, Exists: true}, err
 	}
 	data, err := textfile.Read(d.Join(typed))
 	if errors.Is(err, fs.ErrNotExist) && d.work != nil && !filepath.IsAbs(typed) {
@@ -83,5 +76,3 @@ func (d Dir) ReadWithin(name string) (File, error) {
 	}
 	return Dir{Path: d.Path}.Read(filepath.FromSlash(name))
 }
-
-const standardInput = "standard input"

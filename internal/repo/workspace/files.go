@@ -107,15 +107,3 @@ func (f Files) sparseFiles(name string) (map[string]bool, error) {
 	}
 	return sparse, err
 }
-
-// Writable refuses a file that is not on disk.
-func (f File) Writable() error {
-	if f.Name == standardInput {
-		return errors.New("standard input can't be written to; name a file, or use --dry-run to see the change")
-	}
-	if f.Path == "" {
-		return fmt.Errorf("there is no work tree to hold %s; run relnotes in a checkout that has it, or use --dry-run",
-			f.Name)
-	}
-	return nil
-}

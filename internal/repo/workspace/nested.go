@@ -2,18 +2,14 @@ package workspace
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/relnotes/relnotes/internal/base/paths"
 
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/classify"
 )
-
-// isWithin reports whether name is folder or lies under it. The top is "".
-func isWithin(name, folder string) bool {
-	return folder == "" || name == folder || strings.HasPrefix(name, folder+"/")
-}
 
 // nestedPackage is a component whose folder has a manifest.
 type nestedPackage struct {
@@ -92,7 +88,7 @@ func (l *locator) removedFrom(folder string, r history.Range) (removed []nestedP
 		if err != nil {
 			return nil, err
 		}
-		if at.declaredBy != "" && at.folder != folder && isWithin(at.folder, folder) {
+		if at.declaredBy != "" && at.folder != folder && paths.IsUnder(at.folder, folder) {
 			removed = append(removed, nestedPackage{c, at.folder})
 		}
 	}
@@ -125,7 +121,7 @@ func (l *locator) earlierFolders(folder, parent string, r history.Range) (earlie
 			return nil, err
 		}
 		// A package that was split off from its parent's code had no manifest there.
-		if at.folder != parent && isWithin(at.folder, parent) && l.locationOf(commit, at.folder).declaredBy != "" {
+		if at.folder != parent && paths.IsUnder(at.folder, parent) && l.locationOf(commit, at.folder).declaredBy != "" {
 			earlier = append(earlier, config.Glob(at.folder))
 		}
 	}

@@ -6,11 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 )
 
 // The reasons for which Replace refuses a file.
@@ -19,42 +18,32 @@ var (
 	ErrReadOnly = errors.New("it is read-only; make it writable, or use --dry-run to see the change")
 )
 
-const (
-	tempSuffix = ".relnotes-tmp"
-	// abandonedAfter is the age at which a temporary file is taken for a killed run's.
-	abandonedAfter = 10 * time.Second
-)
-
-// Change is a file's new contents, and what the caller read there. Before is empty for a new file.
-type Change struct {
-	Path          string
-	Before, After []byte
-	// Delete removes the file instead.
-	Delete bool
-}
+const tempSuffix = ".relnotes-tmp"
 
 // Replace makes all of the changes or none. It refuses a file that is read-only or no longer
-// holds Before, and writes nothing once ctx is cancelled. Each file is replaced in one step,
+// holds what was read, and writes nothing once ctx is cancelled. Each file is replaced in one step,
 // so a kill or a full disk leaves it whole. Modes are kept, symbolic links are written
 // through, and missing folders are created.
 func Replace(ctx context.Context, changes ...Change) error {
-	var files []*staged
-	for _, change := range changes {
-		target, err := resolve(change.Path)
-		if err != nil {
-			return err
-		}
-		if slices.ContainsFunc(files, func(f *staged) bool { return f.target == target }) {
-			return fmt.Errorf("%s would be written twice, perhaps through a symbolic link; give each use its own file",
-				change.Path)
-		}
-		files = append(files, &staged{Change: change, target: target})
+	files, err := targetsOf(changes)
+	if err != nil {
+		return err
+	}
+	folders := map[string]bool{}
+	for _, file := range files {
+		folders[filepath.Dir(file.target)] = true
 	}
 	// In one order, so that two runs can't each wait for the other.
-	slices.SortFunc(files, func(a, b *staged) int { return strings.Compare(a.target, b.target) })
+	for _, folder := range slices.Sorted(maps.Keys(folders)) {
+		unlock, err := lockFolder(ctx, folder)
+		if err != nil {
+			return fmt.Errorf("nothing was written: %w", err)
+		}
+		defer unlock()
+	}
 	for _, file := range files {
 		defer file.discard()
-		if err := file.stage(ctx); err != nil {
+		if err := file.stage(); err != nil {
 			return fmt.Errorf("%s is unchanged: %w", file.Path, err)
 		}
 	}
@@ -75,32 +64,50 @@ func Replace(ctx context.Context, changes ...Change) error {
 	return nil
 }
 
-// staged is a change whose new contents are in a temporary file beside its target. That file has
-// a fixed name and is created exclusively, so it is also the lock that keeps other runs waiting.
+// targetsOf puts deletions last, so that a kill can't take a file's text before another file has it.
+func targetsOf(changes []Change) ([]*staged, error) {
+	var writes, deletions []*staged
+	seen := map[string]bool{}
+	for _, change := range changes {
+		if err := change.Writable(); err != nil {
+			return nil, err
+		}
+		target, err := resolve(change.Path)
+		if err != nil {
+			return nil, err
+		}
+		if seen[target] {
+			return nil, fmt.Errorf(
+				"%s would be written twice, perhaps through a symbolic link; give each use its own file", change.Path)
+		}
+		seen[target] = true
+		if file := (&staged{Change: change, target: target}); change.Delete {
+			deletions = append(deletions, file)
+		} else {
+			writes = append(writes, file)
+		}
+	}
+	return append(writes, deletions...), nil
+}
+
+// staged is a change whose new contents are in a temporary file beside its target.
 type staged struct {
 	Change
 	target, temp string
-	// lock identifies the temporary file, and existing is the target's, or nil for a new file.
-	lock, existing fs.FileInfo
+	// existing is nil for a new file.
+	existing fs.FileInfo
 }
 
-func (s *staged) stage(ctx context.Context) (err error) {
-	if s.existing, err = writable(s.target); err != nil {
+func (s *staged) stage() (err error) {
+	if s.existing, err = writable(s.target); err != nil || s.Delete {
 		return err
 	}
-	folder := filepath.Dir(s.target)
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return err
-	}
-	s.temp = filepath.Join(folder, "."+filepath.Base(s.target)+tempSuffix)
-	file, err := createLocked(ctx, s.temp)
+	s.temp = filepath.Join(filepath.Dir(s.target), "."+filepath.Base(s.target)+tempSuffix)
+	file, err := os.OpenFile(s.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
-	if s.lock, err = file.Stat(); err != nil || s.Delete {
-		return err
-	}
 	if s.existing != nil {
 		if err := file.Chmod(s.existing.Mode().Perm()); err != nil {
 			return err
@@ -134,49 +141,12 @@ func writable(path string) (fs.FileInfo, error) {
 	return info, file.Close()
 }
 
-// createLocked waits until no other run has the temporary file.
-func createLocked(ctx context.Context, temp string) (*os.File, error) {
-	for ctx.Err() == nil {
-		if err := removeAbandoned(filepath.Dir(temp)); err != nil {
-			return nil, err
-		}
-		file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if !errors.Is(err, fs.ErrExist) {
-			return file, err
-		}
-		time.Sleep(20 * time.Millisecond)
-	}
-	return nil, ctx.Err()
-}
-
-func removeAbandoned(folder string) error {
-	entries, err := os.ReadDir(folder)
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), ".") || !strings.HasSuffix(entry.Name(), tempSuffix) {
-			continue
-		}
-		if info, err := entry.Info(); err != nil || time.Since(info.ModTime()).Abs() < abandonedAfter {
-			continue
-		}
-		if err := os.Remove(filepath.Join(folder, entry.Name())); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return err
-}
-
-// holdsLock is false after a run was suspended for so long that another took its place.
-func (s *staged) holdsLock() bool {
-	info, err := os.Lstat(s.temp)
-	return err == nil && s.lock != nil && os.SameFile(info, s.lock)
-}
-
 func (s *staged) verify() error {
 	current, err := Read(s.target)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if !bytes.Equal(current, s.Before) || !s.holdsLock() {
+	if !bytes.Equal(current, s.Data) {
 		return ErrChanged
 	}
 	return nil
@@ -186,16 +156,12 @@ func (s *staged) commit() error {
 	if s.Delete {
 		return os.Remove(s.Path)
 	}
-	err := os.Rename(s.temp, s.target)
-	if err == nil {
-		s.lock = nil
-	}
-	return err
+	return os.Rename(s.temp, s.target)
 }
 
 func (s *staged) discard() {
-	if s.holdsLock() {
-		_ = os.Remove(s.temp) // the next run clears it otherwise
+	if s.temp != "" {
+		_ = os.Remove(s.temp) // gone if it was committed, and else the next run clears it
 	}
 }
 
@@ -205,7 +171,7 @@ func restore(files []*staged) (err error) {
 		if file.existing == nil {
 			err = errors.Join(err, os.Remove(file.target))
 		} else {
-			err = errors.Join(err, os.WriteFile(file.target, file.Before, file.existing.Mode().Perm()))
+			err = errors.Join(err, os.WriteFile(file.target, file.Data, file.existing.Mode().Perm()))
 		}
 	}
 	return err

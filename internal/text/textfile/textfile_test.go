@@ -12,7 +12,6 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/relnotes/relnotes/internal/text/textfile"
 )
@@ -70,7 +69,7 @@ func TestFailedWriteLeavesTheOldFileWhole(t *testing.T) {
 }
 
 func change(path, before, after string) textfile.Change {
-	return textfile.Change{Path: path, Before: []byte(before), After: []byte(after)}
+	return textfile.Change{File: textfile.File{Path: path, Data: []byte(before)}, After: []byte(after)}
 }
 
 func TestOneRefusalLeavesEveryFile(t *testing.T) {
@@ -86,7 +85,7 @@ func TestOneRefusalLeavesEveryFile(t *testing.T) {
 		"deleted since": {t.Context(), change("x", "old", "new"), textfile.ErrChanged},
 		"read-only":     {t.Context(), change("z", "old", "new"), textfile.ErrReadOnly},
 		"interrupted":   {cancelled, change("y", "old", "new"), context.Canceled},
-		"failed late":   {t.Context(), textfile.Change{Path: "x", Delete: true}, os.ErrNotExist},
+		"failed late":   {t.Context(), textfile.Change{File: textfile.File{Path: "x"}, Delete: true}, os.ErrNotExist},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
@@ -94,7 +93,7 @@ func TestOneRefusalLeavesEveryFile(t *testing.T) {
 			for file, mode := range modes {
 				must(t, os.WriteFile(file, []byte("old"), mode))
 			}
-			deletion := textfile.Change{Path: "b", Before: []byte("old"), Delete: true}
+			deletion := textfile.Change{File: textfile.File{Path: "b", Data: []byte("old")}, Delete: true}
 			err := textfile.Replace(c.ctx, change("a", "old", "new"), deletion, change("c", "", "new"), c.last)
 			if !errors.Is(err, c.want) {
 				t.Errorf("got %v, want %v", err, c.want)
@@ -132,9 +131,8 @@ func TestOnlyOneOfConcurrentWritersWins(t *testing.T) {
 
 func TestKilledRunsTemporaryFilesAreCleared(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for _, name := range []string{".a.relnotes-tmp", ".other.relnotes-tmp", ".mine.tmp"} {
+	for _, name := range []string{".a.relnotes-tmp", ".other.relnotes-tmp", ".relnotes-lock", ".mine.tmp"} {
 		must(t, os.WriteFile(name, []byte("half"), 0o600))
-		must(t, os.Chtimes(name, time.Time{}, time.Now().Add(-time.Minute)))
 	}
 	must(t, textfile.Replace(t.Context(), change("a", "", "new")))
 	if left, _ := filepath.Glob("*"); strings.Join(left, " ") != ".mine.tmp a" {
