@@ -39,6 +39,10 @@ func (r *Release) fillLists() {
 	for i := range r.Omitted {
 		r.Omitted[i].fillLists()
 	}
+	r.Highlights = slices.Clone(r.Highlights)
+	for i := range r.Highlights {
+		r.Highlights[i].fillLists()
+	}
 	r.Interface, r.Dependencies = slices.Clone(r.Interface), slices.Clone(r.Dependencies)
 	for i := range r.Interface {
 		r.Interface[i].fillLists()

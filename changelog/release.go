@@ -39,6 +39,8 @@ type Release struct {
 
 	// Intro is Markdown that stands between the title and the first section.
 	Intro        string        `json:"intro,omitempty"`
+	Highlights   []Highlight   `json:"highlights,omitempty"`
+	UpgradeNotes []UpgradeNote `json:"upgrade_notes,omitempty"`
 	Sections     []Section     `json:"sections,omitempty"`
 	Entries      []Entry       `json:"entries"`
 	Omitted      []Omission    `json:"omitted"`
@@ -107,6 +109,20 @@ func (r Refs) Cites(pr int) bool {
 	return slices.Contains(r.PRs, pr) || slices.Contains(r.Backports, pr)
 }
 
+// Overlaps reports whether both cite some change. A backport counts as what it
+// carried, and a commit's id may be cut short on either side.
+func (r Refs) Overlaps(other Refs) bool {
+	return slices.ContainsFunc(r.PRs, other.Cites) || slices.ContainsFunc(r.Backports, other.Cites) ||
+		slices.ContainsFunc(r.Commits, other.citesCommit)
+}
+
+func (r Refs) citesCommit(id string) bool {
+	return slices.ContainsFunc(r.Commits, func(own string) bool {
+		length := min(len(own), len(id))
+		return length > 0 && strings.EqualFold(own[:length], id[:length])
+	})
+}
+
 // Join returns the references of both, each once, those of r first.
 func (r Refs) Join(other Refs) Refs {
 	return Refs{
@@ -136,6 +152,25 @@ type Omission struct {
 	Text string `json:"text,omitempty"`
 	Kind Kind   `json:"kind,omitempty"`
 	Area string `json:"area,omitempty"`
+}
+
+// Highlight is a line at the top of the notes about changes that also have their entries.
+type Highlight struct {
+	// Text is Markdown without a bullet or references.
+	Text string `json:"text"`
+	Refs
+}
+
+// UpgradeNote is a section that the release added to the project's migration or upgrade guide.
+type UpgradeNote struct {
+	// Title is the section's heading, as plain text.
+	Title string `json:"title"`
+	// Text is the section's Markdown. Rendered notes quote it if it is short.
+	Text string `json:"text"`
+	// Path is the guide's, from the top of the repository.
+	Path string `json:"path"`
+	// URL is the guide's page as the release has it, where there is one.
+	URL string `json:"url,omitempty"`
 }
 
 // Section is hand-written Markdown under its own heading, such as "Notable features".

@@ -31,6 +31,27 @@ func Refs(refs changelog.Refs, repositoryURL string) string {
 	return refsIn(changelog.Release{RepositoryURL: repositoryURL}, refs)
 }
 
+// UpgradeLine returns an upgrade note as an entry: its title, a link to the guide and, if it is short, its text.
+func UpgradeLine(note changelog.UpgradeNote) changelog.Entry {
+	const mostBytes, mostLines = 800, 16
+	line := markdown.Code(note.Path)
+	if note.URL != "" {
+		line = "[" + line + "](" + strings.NewReplacer("(", "%28", ")", "%29", " ", "%20").Replace(note.URL) + ")"
+	}
+	if title := markdown.Plain(strings.TrimRight(note.Title, ".: ")); title != "" {
+		line = title + ": see " + line + "."
+	} else {
+		line = "See " + line + "."
+	}
+	if text := strings.TrimSpace(note.Text); text != "" && len(text) <= mostBytes && strings.Count(text, "\n") < mostLines {
+		line += "\n"
+		for quoted := range strings.SplitSeq(markdown.Note(text), "\n") {
+			line += strings.TrimRight("\n> "+quoted, " ")
+		}
+	}
+	return changelog.Entry{Text: line}
+}
+
 func refsIn(release changelog.Release, refs changelog.Refs) string {
 	return cite.Style{}.Write(cite.Refs(refs), linksOf(release))
 }
@@ -50,15 +71,19 @@ func withArea(entry changelog.Entry) changelog.Entry {
 	return entry
 }
 
-// listOf joins items, with a blank line after one that ends in a code block.
+// listOf joins items, with a blank line after one that ends in a code block or a quote.
 func listOf(item func(changelog.Entry) string) func([]changelog.Entry) string {
 	return func(entries []changelog.Entry) string {
 		items := make([]string, len(entries))
 		for at, entry := range entries {
-			if items[at] = item(entry); strings.HasSuffix(items[at], "```") && at < len(entries)-1 {
+			if items[at] = item(entry); endsInBlock(items[at]) && at < len(entries)-1 {
 				items[at] += "\n"
 			}
 		}
 		return strings.Join(items, "\n")
 	}
+}
+
+func endsInBlock(item string) bool {
+	return strings.HasSuffix(item, "```") || strings.HasPrefix(item[strings.LastIndex(item, "\n")+1:], "  >")
 }

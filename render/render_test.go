@@ -21,7 +21,13 @@ func refs(prs ...int) changelog.Refs { return changelog.Refs{PRs: prs} }
 func fullRelease() changelog.Release {
 	release := changelog.Release{
 		Title: "Node Scaler", Version: "2.10.0", SameAs: []string{"2.9.9"}, RepositoryURL: "https://github.com/example/project",
-		Intro:    "Two versions were tagged.",
+		Intro:      "Two versions were tagged.",
+		Highlights: []changelog.Highlight{{Text: "Runs can be tried first.", Refs: refs(1)}},
+		UpgradeNotes: []changelog.UpgradeNote{
+			{Title: "The v2 client", Text: "Ask @admin for a key, then:\n\n```sh\ntool login\n```", Path: "docs/upgrade.md",
+				URL: "https://github.com/example/project/blob/v2.10.0/docs/upgrade.md#the-v2-client"},
+			{Title: "Storage", Text: strings.Repeat("Too long to quote. ", 50), Path: "UPGRADING.md"},
+		},
 		Sections: []changelog.Section{{Title: "Compatibility notes", Body: "- Needs version 3 of the agent."}},
 		Entries: []changelog.Entry{
 			{Text: "Fix paging.", Kind: changelog.Fixed, Area: "AWS", Refs: changelog.Refs{PRs: []int{4}, Backports: []int{9}}},

@@ -18,6 +18,9 @@ type View struct {
 	Breaking     []changelog.Entry
 	Changes      []changelog.Entry
 	Dependencies []changelog.Entry
+	// HighlightLines and UpgradeLines are the release's Highlights and UpgradeNotes as entries.
+	HighlightLines []changelog.Entry
+	UpgradeLines   []changelog.Entry
 	// InterfaceLines are the release's Interface as entries.
 	InterfaceLines []changelog.Entry
 	// DependencyLines are the release's own Dependencies as entries, then the bumps that those don't replace.
@@ -38,6 +41,12 @@ func newView(release changelog.Release, titled bool) View {
 		default:
 			view.Changes = append(view.Changes, entry)
 		}
+	}
+	for _, highlight := range release.Highlights {
+		view.HighlightLines = append(view.HighlightLines, changelog.Entry{Text: highlight.Text, Refs: highlight.Refs})
+	}
+	for _, note := range release.UpgradeNotes {
+		view.UpgradeLines = append(view.UpgradeLines, UpgradeLine(note))
 	}
 	view.InterfaceLines = interfaceLines(release.Interface)
 	view.DependencyLines = dependencyLines(release, view.Dependencies)
