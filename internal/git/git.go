@@ -39,6 +39,7 @@ type Repo struct {
 	gitDir string
 	// partial is the answer of IsPartial, once it is known. Copies of an opened Repo share it.
 	partial *atomic.Pointer[bool]
+	objects *Objects
 }
 
 // Token is a password that git offers only to Server, such as "https://github.com".

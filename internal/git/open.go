@@ -66,7 +66,7 @@ func open(ctx context.Context, repo *Repo) (*Repo, error) {
 	case err != nil:
 		return nil, err
 	}
-	repo.partial = new(atomic.Pointer[bool])
+	repo.partial, repo.objects = new(atomic.Pointer[bool]), new(Objects)
 	lines := append(strings.Split(out, "\n"), "")
 	repo.Root, repo.Shallow, repo.Bare = lines[2], lines[0] == "true", lines[1] != "true"
 	if !repo.Bare {

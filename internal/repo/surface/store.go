@@ -19,8 +19,7 @@ type store struct {
 	repo    *git.Repo
 	objects *git.Objects
 	partial bool
-	// trees are by id, and fetched has the ids of the files that a partial clone was asked to download.
-	trees   map[string][]git.TreeEntry
+	// fetched has the ids of the files that a partial clone was asked to download.
 	fetched map[string]bool
 	err     error
 }
@@ -30,45 +29,31 @@ func openStore(ctx context.Context, repo *git.Repo) (*store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &store{ctx: ctx, repo: repo, objects: objects, trees: map[string][]git.TreeEntry{}, fetched: map[string]bool{}}
+	s := &store{ctx: ctx, repo: repo, objects: objects, fetched: map[string]bool{}}
 	s.partial, s.err = repo.IsPartial(ctx)
 	return s, nil
 }
 
 func (s *store) close() { s.objects.Close() }
 
-// tree lists the tree that an id or "COMMIT:" names. "" and ":" are empty.
+// tree lists the tree that an id or "COMMIT:PATH" names. "" and a missing one are empty.
 func (s *store) tree(name string) []git.TreeEntry {
-	entries, known := s.trees[name]
-	if known || s.err != nil || name == "" || name == ":" {
-		return entries
+	if s.err != nil || name == "" {
+		return nil
 	}
 	entries, err := s.objects.Tree(name)
 	if !errors.Is(err, fs.ErrNotExist) {
 		s.err = err
 	}
-	s.trees[name] = entries
 	return entries
 }
 
-// Folder lists a folder, "." for the top. It descends by ids, since commits share most of their trees.
-func (s *store) Folder(commit, dir string) []git.TreeEntry {
-	if dir == "." {
-		return s.tree(commit + ":")
-	}
-	if entry := s.entry(commit, dir); entry.Folder {
-		return s.tree(entry.ID)
-	}
-	return nil
-}
+// Folder lists a folder, "." for the top.
+func (s *store) Folder(commit, dir string) []git.TreeEntry { return s.tree(commit + ":" + dir) }
 
 // entry is zero if the commit has no such file or folder.
 func (s *store) entry(commit, file string) git.TreeEntry {
-	entries, name := s.Folder(commit, path.Dir(file)), path.Base(file)
-	if at := slices.IndexFunc(entries, func(entry git.TreeEntry) bool { return entry.Name == name }); at >= 0 {
-		return entries[at]
-	}
-	return git.TreeEntry{}
+	return git.Lookup(s.Folder(commit, path.Dir(file)), path.Base(file))
 }
 
 // Read returns nil for a file that the clone lacks or that is too large.

@@ -33,23 +33,19 @@ func (l listing) has(format manifest.Format) bool {
 	return slices.ContainsFunc(l.manifests, func(file git.TreeEntry) bool { return file.Name == string(format) })
 }
 
-// trees lists the folders of commits. Trees that commits share are read once.
+// trees lists the folders of commits.
 type trees struct {
-	objects  *git.Objects
-	listings map[string]listing
+	objects *git.Objects
 	// providers has the results of providerFolders.
 	providers map[providerSearch][]providerFolder
 }
 
 func newTrees(objects *git.Objects) *trees {
-	return &trees{objects, map[string]listing{}, map[providerSearch][]providerFolder{}}
+	return &trees{objects, map[providerSearch][]providerFolder{}}
 }
 
 // list takes a tree's id or "COMMIT:PATH". A missing tree has an empty listing.
 func (t *trees) list(tree string) (listing, error) {
-	if known, ok := t.listings[tree]; ok {
-		return known, nil
-	}
 	entries, err := t.objects.Tree(tree)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return listing{}, err
@@ -57,7 +53,7 @@ func (t *trees) list(tree string) (listing, error) {
 	l := listing{exists: err == nil}
 	for _, entry := range entries {
 		switch {
-		case entry.Folder && !strings.HasPrefix(entry.Name, ".") && !strings.HasPrefix(entry.Name, "_"):
+		case isVisibleFolder(entry):
 			l.folders = append(l.folders, entry)
 		case !entry.File:
 		case manifest.FormatOf(entry.Name) != "":
@@ -66,28 +62,32 @@ func (t *trees) list(tree string) (listing, error) {
 			l.isPackage = true
 		}
 	}
-	t.listings[tree] = l
 	return l, nil
 }
 
 // find returns a folder's path as the commit spells it, or "" if it has none in any letter case.
 func (t *trees) find(commit, folder string) (found string, err error) {
-	tree := commit + ":"
 	for name := range strings.SplitSeq(folder, "/") {
-		l, err := t.list(tree)
+		entries, err := t.objects.Folder(commit, found)
 		if err != nil {
 			return "", err
 		}
-		at := slices.IndexFunc(l.folders, func(e git.TreeEntry) bool { return e.Name == name })
-		if at < 0 {
-			at = slices.IndexFunc(l.folders, func(e git.TreeEntry) bool { return strings.EqualFold(e.Name, name) })
+		entry := git.Lookup(entries, name)
+		for i := 0; i < len(entries) && !entry.Folder; i++ {
+			if strings.EqualFold(entries[i].Name, name) {
+				entry = entries[i]
+			}
 		}
-		if at < 0 {
+		if !isVisibleFolder(entry) {
 			return "", nil
 		}
-		tree, found = l.folders[at].ID, path.Join(found, l.folders[at].Name)
+		found = path.Join(found, entry.Name)
 	}
 	return found, nil
+}
+
+func isVisibleFolder(entry git.TreeEntry) bool {
+	return entry.Folder && !strings.HasPrefix(entry.Name, ".") && !strings.HasPrefix(entry.Name, "_")
 }
 
 // parentOf returns the folder that holds name, or "" for the top.
