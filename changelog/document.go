@@ -33,8 +33,8 @@ func newDocument(file *outline.File, links link.Links) *Document {
 type Notes struct {
 	// Release has what the text tells: the version, date, entries and images.
 	Release Release
-	// Line is the heading's, from 1.
-	Line int
+	// Line is the heading's, from 1, and BodyLine is the one on which Body starts.
+	Line, BodyLine int
 	// Body is the Markdown under the heading, with reference links made inline
 	// and "\n" line ends, ready to be the body of a GitHub release.
 	Body string
@@ -108,6 +108,9 @@ func (d *Document) Find(component, version string) (Notes, error) {
 // Whole reads the entire file as the notes of one release, such as a saved
 // release body. A title is optional.
 func (d *Document) Whole() Notes { return d.notes(d.file.Whole()) }
+
+// IsChangelog tells a file of releases from the notes of one, whose lower headings may name versions too.
+func (d *Document) IsChangelog() bool { return d.file.IsChangelog() }
 
 // Prereleases returns the notes of the prereleases that lead to a stable version.
 func (d *Document) Prereleases(component, stable string) (all []Notes) {

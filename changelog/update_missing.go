@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/relnotes/relnotes/internal/text/overlap"
+
 	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/outline"
@@ -73,9 +75,9 @@ func (c coverage) hasCommit(id string) bool { return c.commits[shortCommit(id)] 
 // those that are not cited. A line that has an entry's words and cites nothing stands for one entry at most.
 func (c coverage) missing(entries []Entry) (missing []Entry, matched []match) {
 	taken := map[markdown.Span]bool{}
-	words := sync.OnceValue(func() (sets []map[string]bool) {
+	words := sync.OnceValue(func() (sets []overlap.Words) {
 		for _, item := range c.items() {
-			sets = append(sets, wordsOf(item.Text))
+			sets = append(sets, overlap.Of(item.Text))
 		}
 		return sets
 	})
@@ -118,27 +120,10 @@ func (c coverage) wordings() map[string]bool {
 	return all
 }
 
-func wordsOf(text string) map[string]bool {
-	words := map[string]bool{}
-	for field := range strings.FieldsSeq(text) {
-		field, _, _ = strings.Cut(field, "](")
-		words[outline.Letters(field)] = true
-	}
-	return words
-}
-
 // resembles returns a test for the line that a change added to the changelog, which may have been reworded since.
-func resembles(text string) func(line map[string]bool) bool {
-	words := wordsOf(withoutLabels(text))
-	return func(line map[string]bool) bool {
-		shared := 0
-		for word := range words {
-			if line[word] {
-				shared++
-			}
-		}
-		return shared*3 >= len(words)*2
-	}
+func resembles(text string) func(line overlap.Words) bool {
+	words := overlap.Of(withoutLabels(text))
+	return func(line overlap.Words) bool { return words.In(line) >= 2.0/3 }
 }
 
 // body is the entry's text with its migration note.

@@ -2,8 +2,11 @@ package learn
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
+
+	"github.com/relnotes/relnotes/internal/text/outline"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/config"
@@ -30,8 +33,8 @@ type example struct {
 	tag          string
 }
 
-// pastNotes finds a release's written notes.
-type pastNotes func(r history.Range) (changelog.Notes, bool)
+// pastNotes finds a release's written notes, or returns changelog.ErrNoSection.
+type pastNotes func(r history.Range) (changelog.Notes, error)
 
 // collector pairs the changes of past releases with their notes.
 type collector struct {
@@ -56,8 +59,13 @@ func collect(ctx context.Context, g *release.Generator, ranges []history.Range, 
 	var lines [][]line
 	for _, r := range ranges {
 		// A first release has all of the history before it, and notes that say "Initial release".
-		if written, ok := notesOf(r); ok && r.From.Name != "" && len(noted) < maxExamples {
+		if r.From.Name == "" || len(noted) == maxExamples {
+			continue
+		}
+		if written, err := notesOf(r); err == nil {
 			noted, lines = append(noted, r), append(lines, c.read(written))
+		} else if !errors.Is(err, changelog.ErrNoSection) && !errors.Is(err, outline.ErrAmbiguous) {
+			return nil, err
 		}
 	}
 	// The size of a release is unknown until it is read, so read more only while more is needed.

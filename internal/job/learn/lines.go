@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/text/overlap"
+
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/release/precedent"
@@ -21,7 +23,7 @@ type line struct {
 	// numbers are all that it names, mentions too.
 	numbers []int
 	commits []string
-	words   []string
+	words   overlap.Words
 	// place is how far down the notes it stands, from 0 to 1.
 	place float64
 }
@@ -47,7 +49,7 @@ func linesOf(items []changelog.Item, reader cite.Reader, above string) []line {
 			section: section,
 			numbers: slices.Concat(item.PRs, item.Backports, reader.NumbersIn(item.Markdown)),
 			commits: item.Commits,
-			words:   precedent.Keywords(item.Text),
+			words:   keywordsOf(item.Text),
 		})
 	}
 	return lines
@@ -87,7 +89,7 @@ func match(
 ) (found map[*notes.Decision]line, share float64) {
 	const leastAlike = 0.6
 	byNumber, byIssue, byCommit := map[int]*notes.Decision{}, map[int]*notes.Decision{}, map[string]*notes.Decision{}
-	words := make([][]string, len(decisions))
+	words := make([]overlap.Words, len(decisions))
 	for i, d := range decisions {
 		for _, number := range history.Numbers(d.Change) {
 			byNumber[number] = d
@@ -101,7 +103,7 @@ func match(
 				byIssue[number] = d
 			}
 		}
-		words[i] = precedent.Keywords(d.Entries[0].Text)
+		words[i] = keywordsOf(d.Entries[0].Text)
 	}
 	found = map[*notes.Decision]line{}
 	for _, l := range lines {
@@ -120,7 +122,7 @@ func match(
 		if len(cited) == 0 {
 			best := leastAlike
 			for i, d := range decisions {
-				if likeness := similarity(l.words, words[i]); likeness >= best {
+				if likeness := l.words.With(words[i]); likeness >= best {
 					cited, best = []*notes.Decision{d}, likeness
 				}
 			}
@@ -133,13 +135,6 @@ func match(
 	return found, share
 }
 
-// similarity returns the share of their keywords that a line and a title have in common.
-func similarity(line, title []string) float64 {
-	common := 0
-	for _, word := range title {
-		if slices.Contains(line, word) {
-			common++
-		}
-	}
-	return 2 * float64(common) / float64(max(1, len(line)+len(title)))
+func keywordsOf(text string) overlap.Words {
+	return overlap.Of(strings.Join(precedent.Keywords(text), " "))
 }

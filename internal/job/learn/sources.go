@@ -36,12 +36,12 @@ func (s *sources) examples(ctx context.Context, component *history.Component) ([
 	if err := s.readPublished(ctx); err != nil || len(s.published) == 0 {
 		return nil, err
 	}
-	return collect(ctx, s.g, ranges, func(r history.Range) (changelog.Notes, bool) {
+	return collect(ctx, s.g, ranges, func(r history.Range) (changelog.Notes, error) {
 		document, err := changelog.Parse([]byte(s.published[r.Tag.Name]))
-		if err != nil || s.published[r.Tag.Name] == "" {
-			return changelog.Notes{}, false
+		if err != nil || s.published[r.Tag.Name] == "" { // one body that can't be read is no reason to stop
+			return changelog.Notes{}, changelog.ErrNoSection
 		}
-		return document.Whole(), true
+		return document.In(s.g.Remote.Links.URL, string(s.g.Remote.Links.Kind)).Whole(), nil
 	})
 }
 
@@ -54,19 +54,10 @@ func (s *sources) changelog(component *history.Component) (pastNotes, error) {
 	if err != nil && !errors.Is(err, changelogfile.ErrNone) {
 		return nil, err
 	}
-	documents := make([]*changelog.Document, len(files))
-	for i, file := range files {
-		if documents[i], err = changelogfile.Parse(file); err != nil {
-			return nil, err
-		}
-	}
-	return func(r history.Range) (changelog.Notes, bool) {
-		for _, document := range documents {
-			if written, err := document.Find(component.Name, r.Tag.Version.Text); err == nil {
-				return written, true
-			}
-		}
-		return changelog.Notes{}, false
+	written := changelogfile.Read(files, s.g.Remote.Links)
+	return func(r history.Range) (changelog.Notes, error) {
+		section, err := written.Find(component.Name, r.Tag.Version.Text)
+		return section.Notes, err
 	}, nil
 }
 

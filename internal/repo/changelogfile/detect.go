@@ -8,14 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/text/classify"
+
 	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/outline"
 	"github.com/relnotes/relnotes/internal/text/spelling"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
-
-// notesFolders are the usual names, as spelling.Key gives them, of a folder with a file for each release.
-var notesFolders = []string{"changelog", "changelogs", "releasenotes", "releases"}
 
 // detect returns the changelog that a folder has: a folder with a file for each release or line if that is
 // ahead of the usual Markdown file, else that file, else a file in other markup, else Markdown under a rarer name.
@@ -40,7 +39,7 @@ func detect(w *workspace.Workspace, folder, component string) (string, error) {
 			other = path.Join(subfolder, name)
 		}
 		rare = append(rare, unusualMarkdownNames(subfolder, inside)...)
-		if !slices.Contains(notesFolders, spelling.Key(path.Base(subfolder))) {
+		if !classify.IsNotesFolder(path.Base(subfolder)) {
 			continue
 		}
 		pattern, versions := commonestPattern(inside, component)
@@ -70,7 +69,7 @@ func detect(w *workspace.Workspace, folder, component string) (string, error) {
 
 // unusualMarkdownNames returns the paths of those of a subfolder's files that may be a changelog by their names.
 func unusualMarkdownNames(subfolder string, names []string) (paths []string) {
-	for _, wanted := range append(namesEnding(".md", ".en.md", ".en-US.md"), "releases.md") {
+	for _, wanted := range classify.ChangelogNames(".md", ".en.md", ".en-US.md") {
 		if name := firstAmong([]string{wanted}, names); name != "" {
 			paths = append(paths, path.Join(subfolder, name))
 		}
@@ -100,7 +99,7 @@ func foldersToSearch(w *workspace.Workspace, folder string) (found []string, err
 			case !entry.Folder, strings.HasPrefix(entry.Name, "."):
 			case queue[0] == "" && (key == "doc" || key == "docs"):
 				found, queue = append(found, entry.Name), append(queue, entry.Name)
-			case slices.Contains(notesFolders, key), queue[0] != "" && key == "source":
+			case classify.IsNotesFolder(entry.Name), queue[0] != "" && key == "source":
 				found = append(found, path.Join(queue[0], entry.Name))
 			}
 		}

@@ -1,8 +1,14 @@
 package changelogfile
 
 import (
+	"cmp"
 	"path"
 	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/spelling"
 
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
@@ -10,12 +16,16 @@ import (
 	"github.com/relnotes/relnotes/internal/text/version"
 )
 
-// findOutsideFolder looks for the changelog of a component whose folder has none: at the top for a package, and for
-// the top the only one that its packages have. It returns "" unless that one has the last release.
+// findOutsideFolder looks for the changelog of a component whose folder has none: one that is named for it, the one
+// at the top for a package, and for the top the only one that its packages have.
+// It returns "" unless that one has the last release.
 func findOutsideFolder(w *workspace.Workspace, component *history.Component, folder string) (string, error) {
 	last := component.Latest().Version
 	if !last.Numbered() {
 		return "", nil
+	}
+	if name, err := findNamedFor(w, component); name != "" || err != nil {
+		return name, err
 	}
 	if folder != "" {
 		sameVersion := func(c *history.Component) bool { return c != component && c.Latest().Version.Same(last) }
@@ -41,6 +51,32 @@ func findOutsideFolder(w *workspace.Workspace, component *history.Component, fol
 		return "", err
 	}
 	return found[0], err
+}
+
+// findNamedFor returns a changelog such as docs/history/NAME.md that has the component's last release, or "".
+func findNamedFor(w *workspace.Workspace, component *history.Component) (string, error) {
+	own := path.Base(cmp.Or(component.Name, w.Remote.Links.URL))
+	names := []string{own}
+	for _, stem := range classify.ChangelogNames("") {
+		names = append(names, stem+own, own+stem)
+	}
+	names = sliceutil.Map(names, spelling.Key)
+	folders, err := foldersToSearch(w, "")
+	if err != nil {
+		return "", err
+	}
+	for _, folder := range append(folders, "") {
+		entries, _ := w.Objects.Tree("HEAD:" + folder) // foldersToSearch has reported any fault
+		for _, entry := range entries {
+			name := path.Join(folder, entry.Name)
+			if !entry.Folder && classify.IsProse(name) &&
+				slices.Contains(names, spelling.Key(strings.TrimSuffix(entry.Name, path.Ext(name)))) &&
+				hasRecentRelease(w, name, component.Latest().Version) {
+				return name, nil
+			}
+		}
+	}
+	return "", nil
 }
 
 // hasRecentRelease reports whether a changelog has a version at the top, or below one that is being prepared.

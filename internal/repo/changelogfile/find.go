@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/text/classify"
+
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
@@ -22,8 +24,8 @@ const DefaultName = "CHANGELOG.md"
 var ErrNone = errors.New("there is no " + DefaultName +
 	"; name the changelog with --file, or start one with `relnotes update`")
 
-// usualNames are those that a folder's changelog may have in any letter case, likeliest first.
-var usualNames = []string{DefaultName, "CHANGELOG.markdown", "CHANGES.md", "HISTORY.md", "NEWS.md"}
+// usualNames are those that are a changelog whatever they hold. The others must show that they have releases.
+var usualNames = classify.ChangelogNames(".md", ".markdown")[:8]
 
 func firstAmong(wanted, names []string) string {
 	for _, usual := range wanted {

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/text/classify"
+
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
 )
@@ -24,21 +26,12 @@ func (e *MarkupError) Is(target error) bool { return target == ErrNone }
 const restructuredText = "reStructuredText"
 
 // nonMarkdownNames are the usual names of a changelog in other markup.
-func nonMarkdownNames() []string { return namesEnding(".rst", ".adoc") }
-
-func namesEnding(extensions ...string) (names []string) {
-	for _, extension := range extensions {
-		for stem := range strings.FieldsSeq("changelog changes history news release-notes release_notes releasenotes") {
-			names = append(names, stem+extension)
-		}
-	}
-	return names
-}
+func nonMarkdownNames() []string { return classify.ChangelogNames(".rst", ".adoc") }
 
 // unmarkedRestructuredText returns the name of a folder's changelog, such as CHANGES or NEWS.txt,
 // that only its text shows to be reStructuredText, or "".
 func unmarkedRestructuredText(w *workspace.Workspace, folder string, names []string) string {
-	name := firstAmong(namesEnding("", ".txt"), names)
+	name := firstAmong(classify.ChangelogNames("", ".txt"), names)
 	if name == "" {
 		return ""
 	}

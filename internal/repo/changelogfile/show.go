@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,8 +26,8 @@ type ShowOptions struct {
 	All     bool
 }
 
-// changelogFiles is one changelog, in one file or in several with the newest first.
-type changelogFiles struct {
+// shown is what show reads: one file, or several with the newest first.
+type shown struct {
 	files []workspace.File
 	// component is the name of the one that is meant, if anything tells.
 	component string
@@ -44,27 +43,24 @@ func Show(ctx context.Context, where workspace.Options, options ShowOptions) ([]
 	if err != nil {
 		return nil, err
 	}
-	name := s.files[0].Name
-	if len(s.files) > 1 {
-		name = filepath.Dir(name) + string(filepath.Separator)
-	}
+	c := Read(s.files, s.links)
 	if options.All {
-		all, err := s.all()
+		all, err := c.All()
 		if err == nil && len(all) == 0 {
-			err = report.Refusef("%s has no heading that names a version", name)
+			err = report.Refusef("%s has no heading that names a version", c.name())
 		}
-		return all, err
+		return ofComponent(all, s.component), err
 	}
-	section, err := s.section(where.Log, options.Version)
+	section, err := c.choose(where.Log, s.component, options.Version)
 	if errors.Is(err, changelog.ErrNoSection) {
-		return nil, report.Refusef("%s has %v; `relnotes show --all` prints what it has", name, err)
+		return nil, report.Refusef("%v; `relnotes show --all` prints what it has", err)
 	} else if err != nil {
 		return nil, err
 	}
 	return []changelog.Notes{section}, nil
 }
 
-func changelogToShow(ctx context.Context, where workspace.Options, options ShowOptions) (s changelogFiles, err error) {
+func changelogToShow(ctx context.Context, where workspace.Options, options ShowOptions) (s shown, err error) {
 	s.component, s.links.Kind = where.Component, where.Forge
 	if options.File != "" {
 		file, err := Named(where.Dir, options.File)
@@ -114,63 +110,21 @@ func changelogToShow(ctx context.Context, where workspace.Options, options ShowO
 	return s, nil
 }
 
-func (c changelogFiles) parse(file workspace.File) (*changelog.Document, error) {
-	document, err := Parse(file)
-	if err != nil {
-		return nil, err
-	}
-	return document.In(c.links.URL, string(c.links.Kind)), nil
-}
-
-func (c changelogFiles) all() (all []changelog.Notes, err error) {
-	for _, file := range c.files {
-		document, err := c.parse(file)
-		if err != nil {
-			return nil, err
-		}
-		sections := document.All()
-		if whole, ok := WholeRelease(file, document); ok {
-			sections = []changelog.Notes{whole}
-		}
-		all = append(all, sections...)
-	}
-	return ofComponent(all, c.component), nil
-}
-
-func (c changelogFiles) find(wanted string) (notes changelog.Notes, err error) {
-	for _, file := range c.files {
-		document, parseErr := c.parse(file)
-		if parseErr != nil {
-			return notes, parseErr
-		}
-		if notes, err = document.Find(c.component, wanted); err == nil {
-			return notes, nil
-		} else if !errors.Is(err, changelog.ErrNoSection) {
-			return notes, fmt.Errorf("%s: %w", file.Name, err)
-		}
-		if v, _ := outline.SplitTag(wanted); v.Same(version.Parse(VersionIn(file.Name))) {
-			if whole, ok := WholeRelease(file, document); ok {
-				return whole, nil
-			}
-		}
-	}
-	return notes, err
-}
-
-func (c changelogFiles) section(log report.Log, wanted string) (changelog.Notes, error) {
+// choose takes a version as ShowOptions does.
+func (c Changelog) choose(log report.Log, component, wanted string) (changelog.Notes, error) {
 	if !strings.EqualFold(wanted, "latest") {
-		notes, err := c.find(wanted)
+		notes, err := c.Find(component, wanted)
 		if wanted != "" || !notes.Blank && !errors.Is(err, changelog.ErrNoSection) {
-			return notes, err
+			return notes.Notes, err
 		}
 	}
-	all, err := c.all()
+	all, err := c.All()
 	if err != nil {
 		return changelog.Notes{}, err
 	}
-	released := slices.DeleteFunc(all, func(n changelog.Notes) bool { return n.Release.Version == "" })
+	released := slices.DeleteFunc(ofComponent(all, component), func(n changelog.Notes) bool { return n.Release.Version == "" })
 	if len(released) == 0 {
-		return changelog.Notes{}, fmt.Errorf("%w for a release", changelog.ErrNoSection)
+		return changelog.Notes{}, fmt.Errorf("%s has %w for a release", c.name(), changelog.ErrNoSection)
 	}
 	// Versions from before a change of scheme, such as a date, don't count.
 	isCalendar := func(n changelog.Notes) bool { return version.Parse(n.Release.Version).Calendar() }

@@ -1,19 +1,17 @@
 package changelogfile
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"sync"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
-	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/link"
 	"github.com/relnotes/relnotes/internal/text/outline"
 	"github.com/relnotes/relnotes/internal/text/textfile"
 	"github.com/relnotes/relnotes/internal/text/version"
@@ -30,122 +28,176 @@ type Written struct {
 	Prereleases []changelog.Notes
 }
 
-// ReadWritten reads a file that is the release's notes, or a changelog with a section for it.
+// Changelog is the reader of written notes. It holds one file, or a file for each release or line.
+type Changelog struct {
+	files []source // newest first
+}
+
+// source is a file that is parsed on first use.
+type source struct {
+	workspace.File
+	document func() (*changelog.Document, error)
+}
+
+// Read returns the changelog that the files make up, given newest first. links are the repository's, if known.
+func Read(files []workspace.File, links link.Links) Changelog {
+	var c Changelog
+	for _, file := range files {
+		c.files = append(c.files, source{file, sync.OnceValues(func() (*changelog.Document, error) {
+			document, err := Parse(file)
+			if err != nil {
+				return nil, err
+			}
+			return document.In(links.URL, string(links.Kind)), nil
+		})})
+	}
+	return c
+}
+
+// name is the file's, or the folder's where there are several.
+func (c Changelog) name() string {
+	switch len(c.files) {
+	case 0:
+		return DefaultName
+	case 1:
+		return c.files[0].Name
+	}
+	return filepath.Dir(c.files[0].Name) + string(filepath.Separator)
+}
+
+// All returns every release, in the order of the files.
+func (c Changelog) All() (all []changelog.Notes, err error) {
+	for _, file := range c.files {
+		document, err := file.document()
+		if err != nil {
+			return nil, err
+		}
+		if whole, ok := WholeRelease(file.File, document); ok {
+			all = append(all, whole)
+		} else {
+			all = append(all, document.All()...)
+		}
+	}
+	return all, nil
+}
+
+// Find returns the notes of a version, given as for changelog.Document.Find, without its Prereleases.
+func (c Changelog) Find(component, wanted string) (Written, error) {
+	v, _ := outline.SplitTag(wanted)
+	absent := fmt.Errorf("%w for %s", changelog.ErrNoSection, v.Text)
+	for _, file := range c.filesOf(v) {
+		document, err := file.document()
+		if err != nil {
+			return Written{}, err
+		}
+		notes, err := document.Find(component, wanted)
+		if err == nil {
+			return file.section(notes), nil
+		} else if absent = err; !errors.Is(err, changelog.ErrNoSection) {
+			return Written{}, fmt.Errorf("%s: %w", file.Name, err)
+		}
+		if v.Same(version.Parse(VersionIn(file.Name))) {
+			if whole, ok := WholeRelease(file.File, document); ok {
+				return file.whole(whole), nil
+			}
+		}
+	}
+	return Written{}, fmt.Errorf("%s has %w", c.name(), absent)
+}
+
+// filesOf returns the files with those first that are named for a version's line.
+func (c Changelog) filesOf(v version.Version) []source {
+	own := c.filesOfLine(v)
+	return append(own, slices.DeleteFunc(slices.Clone(c.files), func(f source) bool { return f.holdsLine(v) })...)
+}
+
+func (c Changelog) filesOfLine(v version.Version) []source {
+	return slices.DeleteFunc(slices.Clone(c.files), func(f source) bool { return !f.holdsLine(v) })
+}
+
+func (s source) holdsLine(v version.Version) bool {
+	named := version.Parse(VersionIn(s.Name))
+	return !v.Numbered() || !named.Numbered() || named.SameLine(v)
+}
+
+// Section returns what the changelog says about a release, under any of its versions.
+func (c Changelog) Section(release changelog.Release) (Written, error) {
+	written, err := c.Find(release.Component, release.Version)
+	for _, twin := range release.SameAs {
+		if errors.Is(err, changelog.ErrNoSection) {
+			if other, otherErr := c.Find(release.Component, twin); otherErr == nil {
+				written, err = other, nil
+			}
+		}
+	}
+	for _, file := range c.filesOfLine(version.Parse(release.Version)) {
+		document, parseErr := file.document()
+		if parseErr != nil {
+			return Written{}, parseErr
+		}
+		written.Prereleases = append(written.Prereleases, document.Prereleases(release.Component, release.Version)...)
+	}
+	return written, err
+}
+
+func (s source) whole(notes changelog.Notes) Written {
+	return Written{Notes: notes, Name: s.Name, Source: string(s.Data), Text: string(s.Data)}
+}
+
+func (s source) section(notes changelog.Notes) Written {
+	return Written{Notes: notes, Name: s.Name, Source: string(s.Data),
+		Text: strings.Repeat("\n", notes.BodyLine-1) + notes.Body}
+}
+
+func linksOf(release changelog.Release) link.Links {
+	return link.Links{Kind: link.Kind(release.Forge), URL: release.RepositoryURL}
+}
+
+// Section returns what a component's changelog says about a release.
+func Section(w *workspace.Workspace, component *history.Component, release changelog.Release) (Written, error) {
+	files, err := Existing(w, []*history.Component{component})
+	if err != nil {
+		return Written{}, err
+	}
+	return Read(files, linksOf(release)).Section(release)
+}
+
+// ReadWritten reads a file that the user named: the release's notes, or a changelog with a section for it.
 func ReadWritten(dir workspace.Dir, name string, release changelog.Release) (Written, error) {
 	file, err := dir.Read(name)
 	if err != nil {
 		return Written{}, fmt.Errorf("%w; check --file", err)
 	}
-	text, err := NotesText(file.Data)
+	text, err := textfile.Text(file.Data)
 	if err != nil {
 		return Written{}, fmt.Errorf("%s: %w", file.Name, err)
 	}
-	return parseWritten(file.Name, text, release)
+	return ParseWritten(file.Name, text, release)
 }
 
-// NotesText decodes notes, but keeps invalid bytes, so that edit can name their line
-// and doesn't store a replacement character.
-func NotesText(data []byte) (string, error) {
-	text, err := textfile.Text(data)
-	if strings.ContainsRune(text, utf8.RuneError) && !utf8.Valid(data) {
-		return string(data), nil
-	}
-	return text, err
-}
-
-func parseWritten(name, text string, release changelog.Release) (Written, error) {
-	file, err := outline.Parse(text)
+// ParseWritten is ReadWritten for text at hand, such as a draft or a published release. name stands for it in errors.
+func ParseWritten(name, text string, release changelog.Release) (Written, error) {
+	c := Read([]workspace.File{{Name: name, Data: []byte(text), Exists: true}}, linksOf(release))
+	document, err := c.files[0].document()
 	if err != nil {
-		return Written{}, fmt.Errorf("%s: %w", name, err)
+		return Written{}, err
 	}
-	document, err := changelog.Parse([]byte(text))
-	if err != nil {
-		return Written{}, fmt.Errorf("%s: %w", name, err)
+	if document.IsChangelog() {
+		return c.Section(release)
 	}
-	if document = document.In(release.RepositoryURL, release.Forge); !isChangelog(file) {
-		return Written{Notes: document.Whole(), Name: name, Source: text, Text: text}, nil
-	}
-	return sectionOf(name, document, release)
+	return c.files[0].whole(document.Whole()), nil
 }
 
-// Section returns what a component's changelog says about a release.
-func Section(
-	w *workspace.Workspace, component *history.Component, release changelog.Release,
-) (written Written, err error) {
-	files, err := Existing(w, []*history.Component{component})
-	var prereleases []changelog.Notes
-	for _, file := range files {
-		if v := version.Parse(VersionIn(file.Name)); len(files) > 1 && release.Version != "" && v.Numbered() &&
-			!v.SameLine(version.Parse(release.Version)) {
-			err = cmp.Or(err, fmt.Errorf("%s: %w for %s", filepath.Dir(file.Name), changelog.ErrNoSection,
-				release.Version))
-			continue
-		}
-		document, parseErr := Parse(file)
-		if parseErr != nil {
-			return written, parseErr
-		}
-		document = document.In(release.RepositoryURL, release.Forge)
-		prereleases = append(prereleases, document.Prereleases(release.Component, release.Version)...)
-		if whole, ok := WholeRelease(file, document); ok &&
-			version.Parse(whole.Release.Version).Same(version.Parse(release.Version)) {
-			written = Written{Notes: whole, Name: file.Name, Source: string(file.Data), Text: string(file.Data)}
-		} else if written.Name == "" {
-			written, err = sectionOf(file.Name, document, release)
-		}
-	}
-	if written.Prereleases = prereleases; written.Name != "" {
-		return written, nil
-	}
-	return written, err
-}
-
-// sectionOf returns a changelog's section for a release, under any of its versions.
-func sectionOf(name string, document *changelog.Document, release changelog.Release) (Written, error) {
-	notes, err := document.Find(release.Component, release.Version)
-	for _, twin := range release.SameAs {
-		if other, otherErr := document.Find(release.Component, twin); err != nil && otherErr == nil {
-			notes, err = other, nil
-		}
-	}
-	if err != nil {
-		return Written{}, fmt.Errorf("%s: %w", name, err)
-	}
-	source := string(document.Bytes())
-	lines, above := strings.Split(source, "\n"), notes.Line
-	for above < len(lines) && strings.Trim(lines[above], " \t\r=-") == "" { // blank, or the heading's underline
-		above++
-	}
-	text := strings.Repeat("\n", above) + notes.Body
-	return Written{notes, name, source, text, document.Prereleases(release.Component, release.Version)}, nil
-}
-
-var versionNumber = lazyre.New(`\d\.\d`)
-
-// isChangelog tells a file of releases from one release's notes, whose lower
-// headings may name versions too, as "Upgrading from 1.2.0" does.
-func isChangelog(file *outline.File) bool {
-	if len(file.Releases) == 0 {
-		return false
-	}
-	first := file.Releases[0]
-	top := slices.IndexFunc(file.Blocks, func(block markdown.Block) bool { return block.Kind == markdown.Heading })
-	if top >= 0 && file.Blocks[top].Start < first.Heading.Start && file.Blocks[top].Level < first.Heading.Level {
-		return !versionNumber().MatchString(file.Blocks[top].Text.In(file.Source))
-	}
-	return slices.ContainsFunc(file.Releases[1:], func(other *outline.Release) bool {
-		return other.Heading.Level <= first.Heading.Level || other.Date.ISO() != ""
-	})
-}
+// NotesText decodes notes.
+func NotesText(data []byte) (string, error) { return textfile.Text(data) }
 
 // WholeRelease reads a file that is named for a release, and has no heading for it, as that release's notes.
 func WholeRelease(file workspace.File, document *changelog.Document) (changelog.Notes, bool) {
 	named := VersionIn(file.Name)
-	if _, err := document.Find("", named); !file.Exists || strings.Count(named, ".") < 2 ||
-		!errors.Is(err, changelog.ErrNoSection) {
+	if !file.Exists || strings.Count(named, ".") < 2 || document.IsChangelog() {
 		return changelog.Notes{}, false
 	}
-	if parsed, err := outline.Parse(string(file.Data)); err != nil || isChangelog(parsed) {
+	if _, err := document.Find("", named); !errors.Is(err, changelog.ErrNoSection) {
 		return changelog.Notes{}, false
 	}
 	whole := document.Whole()

@@ -46,21 +46,49 @@ func IsProse(file string) bool {
 		return true
 	case "", ".txt":
 		stem := strings.TrimSuffix(name, extension)
-		return stem == "readme" || isChangelogName(stem)
+		return stem == "readme" || slices.Contains(changelogStems, stem)
 	}
 	return false
 }
 
-func isChangelogName(stem string) bool {
-	return stem == "changelog" || stem == "changes" || stem == "history" || stem == "news"
+// changelogStems are a changelog's usual names without an extension, likeliest first.
+var changelogStems = []string{
+	"changelog", "changes", "history", "news", "release-notes", "release_notes", "releasenotes", "releases",
+}
+
+// ChangelogNames returns the usual names of a changelog with each of the extensions, in lower case and likeliest first.
+func ChangelogNames(extensions ...string) (names []string) {
+	for _, stem := range changelogStems {
+		for _, extension := range extensions {
+			names = append(names, stem+extension)
+		}
+	}
+	return names
+}
+
+// IsNotesFolder reports whether a folder's name is usual for one with a changelog for each release or component.
+func IsNotesFolder(name string) bool {
+	name = strings.ReplaceAll(strings.ToLower(name), " ", "-")
+	return name == "changelogs" || name != "news" && slices.Contains(changelogStems, name)
+}
+
+// IsChangelog reports whether a file is a changelog or a part of one, going by its name and its folder's.
+func IsChangelog(file string) bool {
+	if !IsProse(file) {
+		return false
+	}
+	dir, name := path.Split(strings.ToLower(file))
+	stem, _, _ := strings.Cut(name, ".")
+	return slices.Contains(changelogStems, stem) || strings.HasPrefix(stem, "changelog-") ||
+		stem != "readme" && IsNotesFolder(path.Base(dir))
 }
 
 // IsReleaseNotes reports whether a file is a changelog, or a fragment that will go into one.
 func IsReleaseNotes(file string) bool {
-	dir, name := path.Split(strings.ToLower(file))
-	if stem, _, _ := strings.Cut(name, "."); isChangelogName(stem) {
-		return IsProse(name)
+	if IsChangelog(file) {
+		return true
 	}
+	dir, name := path.Split(strings.ToLower(file))
 	// Every fragment folder has one of these in its name, and most paths have none.
 	if !strings.Contains(dir, "change") && !strings.Contains(dir, ".chloggen") &&
 		!strings.Contains(dir, "newsfragments") {

@@ -97,6 +97,29 @@ func (f *File) Whole() *Release {
 	return release
 }
 
+var dottedNumber = lazyre.New(`\d+(?:\.\d+)+`)
+
+// IsChangelog tells a file of releases from one release's notes, whose lower
+// headings may name versions too, as "Upgrading from 1.2.0" does.
+func (f *File) IsChangelog() bool {
+	if len(f.Releases) == 0 {
+		return false
+	}
+	first := f.Releases[0]
+	top := slices.IndexFunc(f.Blocks, func(block markdown.Block) bool { return block.Kind == markdown.Heading })
+	if top < 0 || f.Blocks[top].Start >= first.Heading.Start || f.Blocks[top].Level >= first.Heading.Level {
+		return slices.ContainsFunc(f.Releases[1:], func(other *Release) bool {
+			return other.Heading.Level <= first.Heading.Level || other.Date.ISO() != ""
+		})
+	}
+	// A title may name the series, as "1.29" or by its first release.
+	titled := version.Parse(dottedNumber().FindString(f.Blocks[top].Text.In(f.Source)))
+	return titled.Text == "" || slices.ContainsFunc(f.Releases, func(r *Release) bool {
+		return r.Version.SameLine(titled) &&
+			(r.Version.Compare(titled) > 0 || titled.Text == titled.Line() && r.Version.Text != titled.Text)
+	})
+}
+
 func (f *File) addRelease(start candidate, limit int) {
 	release := &Release{Title: start.Title, Heading: start.heading, Start: start.heading.Start}
 	if start.block > 0 && f.isAnchor(f.Blocks[start.block-1]) {

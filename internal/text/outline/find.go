@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,9 @@ import (
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
+
+// ErrAmbiguous is returned, wrapped, for a version that only a component's name can settle.
+var ErrAmbiguous = errors.New("several components have that section")
 
 // Find returns the release that a version or a whole tag names, or nil. An empty
 // version finds the unreleased changes. The component settles between equal versions.
@@ -32,8 +36,7 @@ func (f *File) Find(component, version string) (*Release, error) {
 	}
 	if names := Components(found); len(names) > 1 {
 		if found = ofComponent(found, ""); found == nil {
-			return nil, fmt.Errorf("several components have that section (%s); name one with --component",
-				strings.Join(names, ", "))
+			return nil, fmt.Errorf("%w (%s); name one with --component", ErrAmbiguous, strings.Join(names, ", "))
 		}
 	}
 	if len(found) == 0 {
