@@ -119,7 +119,7 @@ func (p Policy) Check(previous, version string, entries []Entry) []Violation {
 		return nil
 	}
 	var violations []Violation
-	made := bumpBetween(from, to)
+	made := bumpMade(from, to)
 	for i, entry := range entries {
 		if cause, needed := p.demand(from, entry); needed > made {
 			violations = append(violations, Violation{i, cause, increase(from, needed)})
@@ -163,15 +163,9 @@ func parseSemantic(text string) (version.Version, bool) {
 	return v, v.Numbered() && !v.Calendar()
 }
 
-func bumpBetween(from, to version.Version) Bump {
-	switch {
-	case to.Major() != from.Major():
-		return Major
-	case to.Minor() != from.Minor():
-		return max(Minor, pendingBump(from))
-	default:
-		return max(Patch, pendingBump(from))
-	}
+// bumpMade counts the step that a prerelease has begun.
+func bumpMade(from, to version.Version) Bump {
+	return max(Bump(version.Step(from, to)), pendingBump(from))
 }
 
 // pendingBump is the step that a prerelease has begun: 2.0.0-rc.1 is part of a

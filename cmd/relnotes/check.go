@@ -3,10 +3,11 @@ package main
 import (
 	"context"
 
+	"github.com/relnotes/relnotes/internal/job/check"
+
 	"github.com/spf13/cobra"
 
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/release/gate"
 	"github.com/relnotes/relnotes/internal/text/finding"
 )
 
@@ -38,7 +39,7 @@ needs a token or --prs, and no history.`,
 			}
 			return a.withGenerator(func(ctx context.Context, g *release.Generator, args []string) error {
 				request.Version = optionalArg(args)
-				findings, err := gate.Checker{Generator: g, File: file}.Check(ctx, request, each)
+				findings, err := check.Run(ctx, g, check.Options{Request: request, File: file, Each: each})
 				if err != nil {
 					return err
 				}

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 
+	"github.com/relnotes/relnotes/internal/release/next"
+
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/job/prepare"
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/release/gate"
 )
 
 type nextOptions struct {
@@ -37,7 +37,7 @@ With nothing to release it prints no tag and exits 1.`,
 		Args: cobra.NoArgs,
 		RunE: a.withGenerator(func(ctx context.Context, g *release.Generator, _ []string) error {
 			all, err := nextVersions(ctx, g, options)
-			if err != nil && !errors.Is(err, gate.ErrNothingToRelease) {
+			if err != nil && !errors.Is(err, next.ErrNothingToRelease) {
 				return err
 			}
 			return cmp.Or(a.printNext(all, options.format), err)
@@ -54,29 +54,24 @@ With nothing to release it prints no tag and exits 1.`,
 	return cmd
 }
 
-func nextVersions(ctx context.Context, g *release.Generator, options nextOptions) ([]gate.Next, error) {
-	checker := gate.Checker{Generator: g, File: options.file}
+func nextVersions(ctx context.Context, g *release.Generator, options nextOptions) ([]next.Version, error) {
 	if options.All {
-		all, err := prepare.Pending(ctx, g, options.pre)
-		if err != nil {
-			return nil, err
-		}
-		return all, checker.ExplainAll(all)
+		return next.All(ctx, g, options.pre)
 	}
-	next, err := checker.Next(ctx, options.Request, options.pre)
+	one, err := next.One(ctx, g, options.Request, next.Options{Pre: options.pre, File: options.file})
 	if err != nil {
 		return nil, err
 	}
-	return []gate.Next{next}, nil
+	return []next.Version{one}, nil
 }
 
-func (a *app) printNext(all []gate.Next, format string) (err error) {
+func (a *app) printNext(all []next.Version, format string) (err error) {
 	var text string
-	for _, next := range all {
-		text += next.Tag + "\n"
+	for _, v := range all {
+		text += v.Tag + "\n"
 	}
 	if format == formatJSON {
-		if text, err = gate.NextJSON(all); err != nil {
+		if text, err = next.JSON(all); err != nil {
 			return err
 		}
 	}

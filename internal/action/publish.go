@@ -30,7 +30,7 @@ func (s step) publish(ctx context.Context, g *release.Generator) error {
 	if err != nil {
 		return err
 	}
-	checked, err := gate.Checker{Generator: g, File: s.File}.CheckNotes(ctx, n, false)
+	checked, err := gate.Checker{Generator: g, File: s.File}.Check(ctx, n, "", false)
 	if err == nil {
 		err = s.print.Findings(g.Git.Root, checked.Findings)
 	}

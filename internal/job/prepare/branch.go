@@ -102,11 +102,11 @@ func (b *branch) checkMerges(ctx context.Context, repo *git.Repo) error {
 
 // fingerprintOf returns the patch id of the changes from one tree to another.
 func fingerprintOf(ctx context.Context, repo *git.Repo, from, to string) (string, error) {
-	patch, err := run(ctx, repo, "", "diff-tree", "--patch", "--unified=0", "--no-renames", from, to)
+	patch, err := repo.Pipe(ctx, "", "diff-tree", "--patch", "--unified=0", "--no-renames", from, to)
 	if err != nil {
 		return "", err
 	}
-	id, err := run(ctx, repo, patch, "patch-id", "--stable")
+	id, err := repo.Pipe(ctx, patch, "patch-id", "--stable")
 	id, _, _ = strings.Cut(id, " ")
 	return id, err
 }

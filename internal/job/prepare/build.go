@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/release/overrides"
 )
@@ -49,7 +50,7 @@ func (p *proposer) build(ctx context.Context) (tip string, releases []Release, e
 		}
 	}
 	if own := p.branch.own; own != nil && own.Parents[0] == p.head {
-		if changed, err := differences(ctx, p.Git, p.branch.tip, tip); err != nil || changed == nil {
+		if changed, err := p.Git.DiffTrees(ctx, p.branch.tip, tip); err != nil || changed == nil {
 			return p.branch.tip, planned.releases, err
 		}
 	}
@@ -85,10 +86,10 @@ func (p *proposer) planFollowingEdits(ctx context.Context, x *index, earlier map
 			continue
 		}
 		edits, err := x.get(ctx, old)
-		if err == nil && edits.id != "" {
+		if err == nil && edits.ID != "" {
 			moved = true
-			if err = p.branch.describe(x.apply(ctx, difference{name: name, after: edits}), name); err == nil {
-				err = x.set(ctx, old, entry{})
+			if err = p.branch.describe(x.apply(ctx, git.Difference{Name: name, After: edits}), name); err == nil {
+				err = x.set(ctx, old, git.Blob{})
 			}
 		}
 		if err != nil {
@@ -112,14 +113,14 @@ func (p *proposer) planFrom(ctx context.Context, x *index, g *release.Generator)
 	if err != nil {
 		return plan{}, err
 	}
-	return r.makePlan(ctx, choice{Options: p.Options, skipChores: true})
+	return r.makePlan(ctx, p.Options, true)
 }
 
 func (p *proposer) commit(ctx context.Context, x *index, planned plan) (string, error) {
 	for name, change := range planned.changes {
 		var err error
 		if change.Delete {
-			err = x.set(ctx, name, entry{})
+			err = x.set(ctx, name, git.Blob{})
 		} else {
 			err = x.write(ctx, name, change.After)
 		}

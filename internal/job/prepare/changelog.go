@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/release/next"
+
 	"github.com/relnotes/relnotes/internal/text/textfile"
 
 	"github.com/relnotes/relnotes/changelog"
@@ -20,13 +22,13 @@ import (
 )
 
 // releaseOf names the component's release of a version, and its changelog.
-func (r *repository) releaseOf(c *component, v string) (Release, error) {
+func (r *repository) releaseOf(c *next.Component, v string) (Release, error) {
 	named := Release{Component: c.Flag(), Tag: c.TagFor(v)}
 	name, err := changelogfile.NameFor(r.Workspace, c.Component, v)
-	if err != nil || c.markup != nil {
+	if err != nil || c.Markup != nil {
 		return named, err
 	}
-	if slices.Contains(c.group, r.parentOf(c)) {
+	if slices.Contains(c.Group, r.state.Files.ParentOf(c.Holder)) {
 		file, err := changelogfile.Of(r.Workspace, c.Component, "")
 		if named.Nested = !file.Exists; err != nil || named.Nested {
 			return named, err
@@ -38,25 +40,25 @@ func (r *repository) releaseOf(c *component, v string) (Release, error) {
 
 // planChangelog also passes the gate.
 func (r *repository) planChangelog(
-	ctx context.Context, p plan, c *component, n *release.Notes, force bool,
+	ctx context.Context, p plan, c *next.Component, n *release.Notes, force bool,
 ) (Release, error) {
-	planned, err := r.releaseOf(c, c.next.Version)
+	planned, err := r.releaseOf(c, c.Next.Text)
 	if err != nil || planned.Nested {
 		return planned, err
 	}
-	if c.markup != nil {
-		r.Log.Warnf("%v; the changelog and the fragments are left as they are", c.markup)
+	if c.Markup != nil {
+		r.Log.Warnf("%v; the changelog and the fragments are left as they are", c.Markup)
 		return planned, gate.Checker{Generator: r.Generator}.Enforce(ctx, n, force)
 	}
 	if slices.ContainsFunc(p.releases, func(other Release) bool { return other.Changelog == planned.Changelog }) {
 		return planned, fmt.Errorf(
 			"several components would be written to %s; give each its own changelog in the config", planned.Changelog)
 	}
-	outdated := c.listRaises(n)
+	outdated := r.listRaises(c, n)
 	options := releaseplan.ChangelogOptions{Force: force, DryRun: true}
-	if c.prepared.Numbered() && !c.prepared.Same(n.Range.Tag.Version) {
-		options.Replaces = c.prepared.Text
-		r.Log.Noticef("%s replaces %s, which was prepared but not tagged", c.next.Tag, c.TagFor(c.prepared.Text))
+	if c.Prepared.Numbered() && !c.Prepared.Same(n.Range.Tag.Version) {
+		options.Replaces = c.Prepared.Text
+		r.Log.Noticef("%s replaces %s, which was prepared but not tagged", c.Decided.Tag, c.TagFor(c.Prepared.Text))
 	}
 	updated, err := releaseplan.ChangelogFor(ctx, r.Generator, []*release.Notes{n}, options)
 	if err != nil {
@@ -80,8 +82,8 @@ func (r *repository) planChangelog(
 }
 
 // dropOwnCommits leaves out the commit that holds an earlier run's edits and nothing else, whatever its title.
-func (r *repository) dropOwnCommits(p plan, c *component, n *release.Notes) {
-	if !c.prepared.Numbered() {
+func (r *repository) dropOwnCommits(p plan, c *next.Component, n *release.Notes) {
+	if !c.Prepared.Numbered() {
 		return
 	}
 	isOther := func(f git.File) bool { return !p.changes[f.Path].Exists && !classify.IsReleaseNotes(f.Path) }
@@ -106,12 +108,13 @@ const raisePrefix = "Update "
 
 // listRaises adds an entry for each dependency that made the release necessary. Where an earlier run
 // wrote one for a version that has since grown, it returns the old and the new wording instead.
-func (c *component) listRaises(n *release.Notes) (outdated map[string]string) {
+func (r *repository) listRaises(c *next.Component, n *release.Notes) (outdated map[string]string) {
 	outdated = map[string]string{}
-	for _, on := range c.raisedBy {
-		wording := func(to string) string { return raisePrefix + markdown.Code(on.Name) + " to " + to }
-		text, earlier := wording(on.holder.next.Version), on.holder.prepared
-		if earlier.Numbered() && strings.Contains(c.section.Body, wording(earlier.Text)) {
+	for _, on := range c.Decided.RaisedBy {
+		holder, _ := r.state.Files.HolderOf(on.Of) // it is known
+		wording := func(to string) string { return raisePrefix + markdown.Code(on.Package) + " to " + to }
+		text, earlier := wording(holder.Next.Text), holder.Prepared
+		if earlier.Numbered() && strings.Contains(c.Section.Body, wording(earlier.Text)) {
 			outdated[wording(earlier.Text)] = text
 			continue
 		}

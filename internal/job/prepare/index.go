@@ -18,9 +18,6 @@ type index struct {
 	dir string
 }
 
-// entry is a file in a tree. The zero value is no file.
-type entry struct{ mode, id string }
-
 const plainFile = "100644"
 
 func newIndex(ctx context.Context, repo *git.Repo, commit string) (*index, error) {
@@ -39,17 +36,17 @@ func newIndex(ctx context.Context, repo *git.Repo, commit string) (*index, error
 
 func (x *index) close() { _ = os.RemoveAll(x.dir) } // the system clears its temporary folder in the end
 
-func (x *index) get(ctx context.Context, name string) (entry, error) {
+func (x *index) get(ctx context.Context, name string) (git.Blob, error) {
 	out, err := x.git.Output(ctx, "ls-files", "--stage", "-z", "--", ":(literal)"+name)
 	if fields := strings.Fields(out); len(fields) > 2 && strings.HasSuffix(out, "\t"+name+"\x00") {
-		return entry{fields[0], fields[1]}, err
+		return git.Blob{fields[0], fields[1]}, err
 	}
-	return entry{}, err
+	return git.Blob{}, err
 }
 
-func (x *index) set(ctx context.Context, name string, e entry) error {
-	args := []string{"update-index", "--add", "--replace", "--cacheinfo", e.mode, e.id, name}
-	if e == (entry{}) {
+func (x *index) set(ctx context.Context, name string, e git.Blob) error {
+	args := []string{"update-index", "--add", "--replace", "--cacheinfo", e.Mode, e.ID, name}
+	if e == (git.Blob{}) {
 		args = []string{"update-index", "--force-remove", "--", name}
 	}
 	_, err := x.git.Output(ctx, args...)
@@ -62,16 +59,16 @@ func (x *index) write(ctx context.Context, name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if e.mode == "" {
-		e.mode = plainFile
-	} else if !strings.HasPrefix(e.mode, "100") {
+	if e.Mode == "" {
+		e.Mode = plainFile
+	} else if !strings.HasPrefix(e.Mode, "100") {
 		return fmt.Errorf(
 			"%s is a symbolic link, which a release pull request can't edit; name its target in the config", name)
 	}
-	if e.id, err = run(ctx, x.git, string(data), "hash-object", "-w", "--stdin"); err != nil {
+	if e.ID, err = x.git.Pipe(ctx, string(data), "hash-object", "-w", "--stdin"); err != nil {
 		return err
 	}
-	return x.set(ctx, name, entry{e.mode, strings.TrimSpace(e.id)})
+	return x.set(ctx, name, git.Blob{e.Mode, strings.TrimSpace(e.ID)})
 }
 
 func (x *index) tree(ctx context.Context) (string, error) { return x.git.Output(ctx, "write-tree") }
@@ -79,12 +76,12 @@ func (x *index) tree(ctx context.Context) (string, error) { return x.git.Output(
 // commit signs as commit.gpgSign says, which the plumbing does not read. env may name the author.
 func (x *index) commit(ctx context.Context, tree, parent, message string, env ...string) (string, error) {
 	args := []string{"commit-tree", "-p", parent}
-	if isEnabled(ctx, x.git, "commit.gpgSign") {
+	if x.git.IsEnabled(ctx, "commit.gpgSign") {
 		args = append(args, "-S")
 	}
 	repo := *x.git
 	repo.Env = slices.Concat(repo.Env, env)
-	id, err := run(ctx, &repo, message, append(args, tree)...)
+	id, err := repo.Pipe(ctx, message, append(args, tree)...)
 	return strings.TrimSpace(id), err
 }
 
@@ -92,23 +89,23 @@ func (x *index) commit(ctx context.Context, tree, parent, message string, env ..
 var errConflict = errors.New("conflict")
 
 // apply makes a change to the index's version of the file, merging as git does if that differs too.
-func (x *index) apply(ctx context.Context, d difference) error {
-	switch current, err := x.get(ctx, d.name); {
-	case err != nil || current == d.after:
+func (x *index) apply(ctx context.Context, d git.Difference) error {
+	switch current, err := x.get(ctx, d.Name); {
+	case err != nil || current == d.After:
 		return err
-	case current == d.before:
-		return x.set(ctx, d.name, d.after)
-	case current.mode != d.before.mode || current.mode != d.after.mode:
+	case current == d.Before:
+		return x.set(ctx, d.Name, d.After)
+	case current.Mode != d.Before.Mode || current.Mode != d.After.Mode:
 		return errConflict
 	default:
-		return x.merge(ctx, d.name, current, d.before, d.after)
+		return x.merge(ctx, d.Name, current, d.Before, d.After)
 	}
 }
 
-func (x *index) merge(ctx context.Context, name string, sides ...entry) error {
+func (x *index) merge(ctx context.Context, name string, sides ...git.Blob) error {
 	args := []string{"merge-file", "--stdout"}
 	for i, side := range sides {
-		data, err := run(ctx, x.git, "", "cat-file", "blob", side.id)
+		data, err := x.git.Pipe(ctx, "", "cat-file", "blob", side.ID)
 		path := filepath.Join(x.dir, fmt.Sprint(i))
 		if err == nil {
 			err = os.WriteFile(path, []byte(data), 0o600)
@@ -118,7 +115,7 @@ func (x *index) merge(ctx context.Context, name string, sides ...entry) error {
 		}
 		args = append(args, path)
 	}
-	merged, err := run(ctx, x.git, "", args...)
+	merged, err := x.git.Pipe(ctx, "", args...)
 	if errors.As(err, new(*git.Error)) {
 		return errConflict
 	} else if err != nil {

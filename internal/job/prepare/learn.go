@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/release/overrides"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
@@ -14,16 +15,16 @@ import (
 // learn stores what people changed in the branch's changelogs as overrides, so that the published
 // notes have it too. It returns the branch's releases, by component.
 func (r *repository) learn(ctx context.Context, b *branch, x *index) (map[string]Release, error) {
-	changed, err := differences(ctx, x.git, b.own.ID, b.tip)
+	changed, err := x.git.DiffTrees(ctx, b.own.ID, b.tip)
 	if err != nil {
 		return nil, err
 	}
 	edited := func(name string) bool {
-		return slices.ContainsFunc(changed, func(d difference) bool { return d.name == name })
+		return slices.ContainsFunc(changed, func(d git.Difference) bool { return d.Name == name })
 	}
 	earlier := map[string]Release{}
 	for _, tag := range b.tags {
-		target, err := history.Select(r.active.All, history.Query{Version: tag})
+		target, err := history.Select(r.Components.All, history.Query{Version: tag})
 		if err != nil || target.Tag.Commit != "" {
 			continue // the component is gone, or was released in another way
 		}

@@ -2,17 +2,17 @@ package prepare
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/relnotes/relnotes/internal/release/next"
+	"github.com/relnotes/relnotes/internal/release/versionfiles"
 
 	"github.com/relnotes/relnotes/internal/text/textfile"
 
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/text/manifest"
-	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 // plan is all that preparing would do. Making it writes nothing.
@@ -30,15 +30,15 @@ func (p plan) sorted() (changes []textfile.Change) {
 }
 
 // makePlan returns a plan without releases if there is nothing to release.
-func (r *repository) makePlan(ctx context.Context, how choice) (plan, error) {
+func (r *repository) makePlan(ctx context.Context, options Options, skipChores bool) (plan, error) {
 	p := plan{changes: map[string]textfile.Change{}}
-	released, err := r.chooseVersions(ctx, how)
+	released, err := r.state.Choose(ctx, next.Options{Version: options.Version, All: options.All, SkipChores: skipChores})
 	if err != nil || len(released) == 0 {
 		return p, err
 	}
 	ranges := make([]history.Range, len(released))
 	for i, c := range released {
-		if ranges[i], err = r.rangeOf(ctx, c, c.nextVersion(), ""); err != nil {
+		if ranges[i], err = r.state.RangeOf(ctx, c, c.Next, ""); err != nil {
 			return p, err
 		}
 	}
@@ -46,52 +46,43 @@ func (r *repository) makePlan(ctx context.Context, how choice) (plan, error) {
 	if err != nil {
 		return p, err
 	}
+	holders := make([]*versionfiles.Holder, len(released))
 	for i, c := range released {
-		c.date = all[i].Release.Date
+		c.Date, c.Notes, holders[i] = all[i].Release.Date, all[i], c.Holder
 	}
-	if err := r.planVersionFiles(ctx, p, released); err != nil {
+	if p.changes, err = r.state.Files.Edits(ctx, holders); err != nil {
 		return p, err
 	}
 	preMode := all[0].Scope.Written.Prerelease != ""
 	for i, c := range released {
 		r.dropOwnCommits(p, c, all[i])
-		planned, err := r.planChangelog(ctx, p, c, all[i], how.Force)
-		if err == nil && c.markup == nil && !preMode { // in pre mode they wait for the stable release
-			err = r.planFragments(p, c, all[i], released, how.All)
+		planned, err := r.planChangelog(ctx, p, c, all[i], options.Force)
+		if err == nil && c.Markup == nil && !preMode { // in pre mode they wait for the stable release
+			err = r.planFragments(p, c, all[i], released, options.All)
 		}
 		if err != nil {
 			return p, err
 		}
 		p.releases = append(p.releases, planned)
 	}
-	if how.All && !preMode {
+	if options.All && !preMode {
 		if err := r.planEndOfPreMode(p); err != nil {
 			return p, err
 		}
-	}
-	if err := r.warnOfForgottenFiles(ctx, p, released); err != nil {
-		return p, err
 	}
 	maps.DeleteFunc(p.changes, func(_ string, c textfile.Change) bool { return !c.Changes() })
 	return p, nil
 }
 
-// rangeOf returns the range of a version that has no tag yet, up to a commit or else HEAD.
-func (r *repository) rangeOf(ctx context.Context, c *component, v version.Version, to string) (history.Range, error) {
-	tag := history.Tag{Version: v}
-	tag.Name = c.TagFor(v.Text)
-	return r.History.Range(ctx, history.Target{Component: c.Component, Tag: tag}, "", to)
-}
-
 // planFragments deletes the fragments that the release uses up.
-func (r *repository) planFragments(p plan, c *component, n *release.Notes, released []*component, all bool) error {
+func (r *repository) planFragments(p plan, c *next.Component, n *release.Notes, released []*next.Component, all bool) error {
 	for _, fragment := range n.Scope.Written.Pending {
 		file, err := r.read(fragment.Path)
 		if err != nil {
 			return err
 		}
 		waiting := slices.IndexFunc(fragment.Others, func(name string) bool {
-			return !slices.ContainsFunc(released, func(other *component) bool { return other.isAmong([]string{name}) })
+			return !slices.ContainsFunc(released, func(other *next.Component) bool { return other.IsAmong([]string{name}) })
 		})
 		switch {
 		case !file.Exists:
@@ -105,42 +96,6 @@ func (r *repository) planFragments(p plan, c *component, n *release.Notes, relea
 				"%s is about %s as well as %s, so nothing was written; release them together with --all", file.Name,
 				fragment.Others[waiting], c.Flag())
 		}
-	}
-	return nil
-}
-
-func (r *repository) planVersionFiles(ctx context.Context, p plan, released []*component) error {
-	e := &editor{r, map[string][]manifest.Edit{}, map[*pkg]*manifest.Change{}, map[string]*component{}}
-	for _, c := range released {
-		if err := r.followLerna(ctx, c); err != nil {
-			return err
-		}
-		if err := e.editManifests(c); err != nil {
-			return err
-		}
-		if err := e.editPlainFiles(c); err != nil {
-			return err
-		}
-		if err := e.editListedFiles(ctx, c); err != nil {
-			return err
-		}
-	}
-	if err := e.editGoModules(ctx, released); err != nil {
-		return err
-	}
-	if err := e.editLocks(); err != nil {
-		return err
-	}
-	if err := e.editMarkedLines(ctx); err != nil {
-		return err
-	}
-	for _, name := range slices.Sorted(maps.Keys(e.edits)) {
-		file := r.files[name]
-		after, err := manifest.Apply(file.Data, e.edits[name])
-		if err != nil {
-			return fmt.Errorf("%s: %w", file.Name, err)
-		}
-		p.changes[name] = textfile.Change{File: file, After: after}
 	}
 	return nil
 }

@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/release/next"
+
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/release/gate"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/textfile"
 )
@@ -41,7 +42,7 @@ func (r *Release) readNotes(data []byte) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.Changelog, err)
 	}
-	r.Notes = newestSection(document, strings.TrimPrefix(r.Component, ".")).Body
+	r.Notes = next.NewestSection(document, strings.TrimPrefix(r.Component, ".")).Body
 	return nil
 }
 
@@ -69,15 +70,15 @@ func Run(ctx context.Context, g *release.Generator, options Options) (Result, er
 	if err != nil {
 		return Result{}, err
 	}
-	p, err := r.makePlan(ctx, choice{Options: options})
+	p, err := r.makePlan(ctx, options, false)
 	if err == nil {
-		err = r.warnOfUncommittedFragments(ctx, p)
+		err = r.state.WarnOfUncommitted(ctx)
 	}
 	if err != nil {
 		return Result{}, err
 	}
 	if p.releases == nil {
-		return Result{}, report.Hint(gate.ErrNothingToRelease,
+		return Result{}, report.Hint(next.ErrNothingToRelease,
 			"`relnotes generate` tells what was omitted, and naming a version releases anyway")
 	}
 	result := Result{Releases: p.releases}
@@ -117,8 +118,5 @@ func title(releases []Release) string {
 			tags = append(tags, r.Tag)
 		}
 	}
-	return report.List(tags, namesShown)
+	return report.List(tags, report.NamesShown)
 }
-
-// namesShown is how many tags or files a title or a warning names before it counts the rest.
-const namesShown = 3

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/relnotes/relnotes/internal/release/next"
+	"github.com/relnotes/relnotes/internal/release/versionfiles"
+
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/text/version"
@@ -13,42 +16,42 @@ import (
 
 // findPrepared returns the newest release of each candidate, with the commit that its tag is or belongs on.
 func (r *repository) findPrepared(ctx context.Context, all bool) (found []Tagged, err error) {
-	candidates, _, err := r.candidates(ctx, all, "")
+	candidates, _, err := r.state.Candidates(ctx, all, "")
 	if err != nil {
 		return nil, err
 	}
-	commits := map[*component]string{}
+	commits := map[*next.Component]string{}
 	for _, c := range candidates {
-		newest := versionOf(c.section)
+		newest := versionOf(c.Section)
 		_, isTagged := c.Release(newest)
 		if !isTagged && newest.Numbered() {
-			if _, err := r.followLineOf(ctx, c, newest); err != nil {
+			if _, err := r.state.FollowLineOf(ctx, c, newest); err != nil {
 				return nil, err
 			}
 		}
-		if !isTagged && (!c.prepared.Numbered() || !r.agrees(c)) {
+		if !isTagged && (!c.Prepared.Numbered() || !r.agrees(c)) {
 			continue
 		}
-		tagged, err := r.tagOf(c, c.section.Release.Version)
+		tagged, err := r.tagOf(c, c.Section.Release.Version)
 		if tagged.component = c; err == nil && tagged.New {
 			err = r.findCommit(ctx, &tagged)
 		}
 		if err != nil {
 			return nil, err
 		}
-		tagged.Notes = c.section.Body
+		tagged.Notes = c.Section.Body
 		found, commits[c] = append(found, tagged), tagged.Commit
 	}
 	for _, c := range candidates {
-		leader := slices.IndexFunc(c.group, func(other *component) bool { return commits[other] != "" })
+		leader := slices.IndexFunc(c.Group, func(other *versionfiles.Holder) bool { return commits[r.state.Of(other)] != "" })
 		if leader < 0 || commits[c] != "" {
 			continue
 		}
-		tagged, err := r.tagOf(c, c.group[leader].section.Release.Version)
+		tagged, err := r.tagOf(c, r.state.Of(c.Group[leader]).Section.Release.Version)
 		if err != nil {
 			return nil, err
 		}
-		if tagged.Commit = cmp.Or(tagged.Commit, commits[c.group[leader]]); tagged.Nested {
+		if tagged.Commit = cmp.Or(tagged.Commit, commits[r.state.Of(c.Group[leader])]); tagged.Nested {
 			found = append(found, tagged)
 		}
 	}
@@ -56,7 +59,7 @@ func (r *repository) findPrepared(ctx context.Context, all bool) (found []Tagged
 }
 
 // tagOf has no Commit for a version that is not tagged yet.
-func (r *repository) tagOf(c *component, v string) (Tagged, error) {
+func (r *repository) tagOf(c *next.Component, v string) (Tagged, error) {
 	named, err := r.releaseOf(c, v)
 	tag, exists := c.Release(version.Parse(v))
 	named.Tag = cmp.Or(tag.Name, named.Tag)
@@ -64,15 +67,13 @@ func (r *repository) tagOf(c *component, v string) (Tagged, error) {
 }
 
 // agrees is false where only the changelog has the new version, and the manifest still has the last one.
-func (r *repository) agrees(c *component) bool {
-	for _, p := range c.packages {
-		if file, value := p.version(); p.Folder() == c.folder && version.Parse(value.Text).Same(c.previous()) {
-			r.Log.Warnf("the changelog has %s, but %s still has %s, so it is not tagged; run `relnotes prepare`",
-				c.prepared.Text, file, value.Text)
-			return false
-		}
+func (r *repository) agrees(c *next.Component) bool {
+	file := c.LeftBehind()
+	if file != "" {
+		r.Log.Warnf("the changelog has %s, but %s still has %s, so it is not tagged; run `relnotes prepare`",
+			c.Prepared.Text, file, c.Previous.Version.Text)
 	}
-	return true
+	return file == ""
 }
 
 // refuseUncommitted keeps a release that only the work tree has from passing for a job that is done.
@@ -84,11 +85,11 @@ func (r *repository) refuseUncommitted(ctx context.Context, g *release.Generator
 	if err != nil {
 		return err
 	}
-	candidates, _, err := onDisk.candidates(ctx, all, "")
+	candidates, _, err := onDisk.state.Candidates(ctx, all, "")
 	for _, c := range candidates {
-		if committed := r.byHistory[c.Component]; c.prepared.Numbered() &&
-			(committed == nil || !committed.prepared.Same(c.prepared)) {
-			return report.Refusef("%s is prepared but not committed; commit it first", c.TagFor(c.prepared.Text))
+		if committed, _ := r.state.Files.HolderOf(c.Component); c.Prepared.Numbered() &&
+			(committed == nil || !committed.Prepared.Same(c.Prepared)) {
+			return report.Refusef("%s is prepared but not committed; commit it first", c.TagFor(c.Prepared.Text))
 		}
 	}
 	return err
@@ -111,12 +112,13 @@ func (r *repository) refuseMisplaced(all []Tagged) error {
 // warnOfOthers names what is prepared for the components that were not asked for.
 func (r *repository) warnOfOthers(ctx context.Context) {
 	var tags []string
-	for _, c := range r.components {
-		if asked := c.unreleased.Component != nil; !asked && r.load(ctx, c) == nil && c.prepared.Numbered() {
-			tags = append(tags, c.TagFor(c.prepared.Text))
+	for _, holder := range r.state.Files.Holders {
+		c := r.state.Of(holder)
+		if asked := c.Unreleased.Component != nil; !asked && r.state.Load(ctx, c) == nil && c.Prepared.Numbered() {
+			tags = append(tags, c.TagFor(c.Prepared.Text))
 		}
 	}
 	if tags != nil {
-		r.Log.Warnf("other components are prepared, and need --all or --component: %s", report.List(tags, namesShown))
+		r.Log.Warnf("other components are prepared, and need --all or --component: %s", report.List(tags, report.NamesShown))
 	}
 }

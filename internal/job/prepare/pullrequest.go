@@ -56,7 +56,7 @@ func PullRequest(ctx context.Context, g *release.Generator, options Options) (Pr
 	proposal := Proposal{PullRequest: p.open, Releases: releases}
 	if options.DryRun {
 		g.Log.Noticef("dry run: would propose %s on %s; nothing was pushed", title(releases), p.branch.name)
-		proposal.Diff, err = run(ctx, g.Git, "", "diff-tree", "--patch", "--no-renames", p.head, tip)
+		proposal.Diff, err = g.Git.Pipe(ctx, "", "diff-tree", "--patch", "--no-renames", p.head, tip)
 		return proposal, err
 	}
 	wanted, err := p.describe(releases)

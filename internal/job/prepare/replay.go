@@ -17,10 +17,10 @@ func (b *branch) carryOverrides(ctx context.Context, x *index, head string) erro
 	if err != nil {
 		return err
 	}
-	changed, err := differences(ctx, x.git, base, b.tip)
+	changed, err := x.git.DiffTrees(ctx, base, b.tip)
 	for _, d := range changed {
-		if err == nil && isOverrides(d.name) {
-			err = b.describe(x.apply(ctx, d), d.name)
+		if err == nil && isOverrides(d.Name) {
+			err = b.describe(x.apply(ctx, d), d.Name)
 		}
 	}
 	return err
@@ -36,29 +36,29 @@ func (b *branch) describe(err error, name string) error {
 // replay repeats people's commits on top of parent, and returns the last. One that overrides have made
 // needless is dropped. changelogs has the new name of each on the branch, which differs where each release has a file.
 func (b *branch) replay(ctx context.Context, x *index, parent string, changelogs map[string]string) (string, error) {
-	changes := make([][]difference, len(b.others))
+	changes := make([][]git.Difference, len(b.others))
 	lastEdit := map[string]int{}
 	for i, commit := range b.others {
 		if len(commit.Parents) == 0 {
 			return "", b.refuse("has an unrelated history")
 		}
 		var err error
-		if changes[i], err = differences(ctx, x.git, commit.Parents[0], commit.ID); err != nil {
+		if changes[i], err = x.git.DiffTrees(ctx, commit.Parents[0], commit.ID); err != nil {
 			return "", err
 		}
 		for _, d := range changes[i] {
-			lastEdit[d.name] = i
+			lastEdit[d.Name] = i
 		}
 	}
 	for i, commit := range b.others {
 		before, err := x.tree(ctx)
 		for _, d := range changes[i] {
 			switch {
-			case err != nil || isOverrides(d.name):
-			case changelogs[d.name] == "":
-				err = b.describe(x.apply(ctx, d), d.name)
-			case lastEdit[d.name] == i: // all edits at once, since an override has only the last wording
-				err = b.describe(b.replayChangelog(ctx, x, d.name, changelogs[d.name]), d.name)
+			case err != nil || isOverrides(d.Name):
+			case changelogs[d.Name] == "":
+				err = b.describe(x.apply(ctx, d), d.Name)
+			case lastEdit[d.Name] == i: // all edits at once, since an override has only the last wording
+				err = b.describe(b.replayChangelog(ctx, x, d.Name, changelogs[d.Name]), d.Name)
 			}
 		}
 		if err != nil {
@@ -80,7 +80,7 @@ func (b *branch) replay(ctx context.Context, x *index, parent string, changelogs
 func (b *branch) replayChangelog(ctx context.Context, x *index, old, name string) error {
 	var texts []string
 	for _, file := range []string{b.own.ID + ":" + old, b.tip + ":" + old, ":0:" + name} { // the last is the index
-		text, err := run(ctx, x.git, "", "cat-file", "blob", file)
+		text, err := x.git.Pipe(ctx, "", "cat-file", "blob", file)
 		if errors.As(err, new(*git.Error)) { // one side has no such file
 			return errConflict
 		} else if err != nil {

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/release/next"
+
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/text/spelling"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
 
@@ -14,42 +15,14 @@ func versionOf(section changelog.Notes) version.Version {
 	return version.Parse(section.Release.Version)
 }
 
-// newestSection returns a component's first finished section, or the zero value. A heading
-// without a date above dated ones is a plan, such as "2.0.0 (unreleased)".
-func newestSection(document *changelog.Document, component string) (newest changelog.Notes) {
-	sections := slices.DeleteFunc(document.All(), func(section changelog.Notes) bool {
-		own := section.Release.Component == "" || component == "" ||
-			spelling.Key(section.Release.Component) == spelling.Key(component)
-		return !own || !versionOf(section).Numbered()
-	})
-	unreleased, _ := document.Find(component, "")
-	lines := strings.Split(strings.ToLower(string(document.Bytes())), "\n")
-	for i, section := range sections {
-		planned := section.Line <= len(lines) && strings.Contains(lines[section.Line-1], "unreleased") ||
-			i+1 < len(sections) && sections[i+1].Release.Date != ""
-		if section.Release.Date == "" && planned {
-			continue
-		}
-		// A release is added below Unreleased, also where another tool has put older ones above that.
-		below := section.Line > unreleased.Line
-		if newest.Line == 0 || below && versionOf(section).Compare(versionOf(newest)) > 0 {
-			newest = section
-		}
-		if below {
-			break
-		}
-	}
-	return newest
-}
-
 // sectionAt returns the component's newest section in a changelog at a commit, or the zero value.
-func (r *repository) sectionAt(commit, name string, c *component) changelog.Notes {
+func (r *repository) sectionAt(commit, name string, c *next.Component) changelog.Notes {
 	data, _ := r.Objects.File(commit + ":" + name) // a file that is missing or unreadable has no section
 	document, err := changelog.Parse(data)
 	if err != nil {
 		return changelog.Notes{}
 	}
-	return newestSection(document, c.Name)
+	return next.NewestSection(document, c.Name)
 }
 
 // citations returns a section's pull requests, as "#12", and its commits.

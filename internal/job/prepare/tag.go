@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/release/next"
+
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release"
@@ -32,7 +34,7 @@ type Tagged struct {
 	// base is the branch as it was before the release landed. It is set for a new tag.
 	base string
 	// component is nil for a nested module that follows its parent.
-	component *component
+	component *next.Component
 }
 
 // Tag tags the newest release in each component's committed changelog. It returns
@@ -113,7 +115,7 @@ func filesAt(g *release.Generator, tree string) *release.Generator {
 // createTags makes all the new tags or none, so that a lockstep group is never left half tagged.
 func (r *repository) createTags(ctx context.Context, all []Tagged) error {
 	var made []string
-	repo, signs := withIdentity(ctx, r.Git), isEnabled(ctx, r.Git, "tag.gpgSign")
+	repo, signs := withIdentity(ctx, r.Git), r.Git.IsEnabled(ctx, "tag.gpgSign")
 	for _, t := range all {
 		if t.existed {
 			continue

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/relnotes/relnotes/internal/release/next"
+
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/classify"
@@ -30,18 +32,18 @@ func (r *repository) findCommit(ctx context.Context, t *Tagged) error {
 }
 
 // commitThatPrepared finds the commit of this branch that brought the prepared section, or its last entries.
-func (r *repository) commitThatPrepared(ctx context.Context, c *component, name string) (string, error) {
+func (r *repository) commitThatPrepared(ctx context.Context, c *next.Component, name string) (string, error) {
 	if name == "" {
-		name, _ = c.ownVersion()
+		name, _ = c.OwnVersion()
 	}
-	if from := c.unreleased.From; from.Commit != "" {
+	if from := c.Unreleased.From; from.Commit != "" {
 		if _, had := r.listedAt(from.Commit, name, c); had {
 			return "", report.Refusef("%s already had %s in %s, so no commit prepared it; "+
-				"tag it yourself with `git tag`", name, c.prepared.Text, from.Name)
+				"tag it yourself with `git tag`", name, c.Prepared.Text, from.Name)
 		}
 	}
 	// One at a time and without a lower end, since git would first search all of a range.
-	for start := c.unreleased.To.Commit; ; {
+	for start := c.Unreleased.To.Commit; ; {
 		commit, err := r.Git.Output(ctx, "rev-list", "--first-parent", "--max-count=1", start, "--", ":(literal)"+name)
 		if err != nil || commit == "" {
 			return "", cmp.Or(err, fmt.Errorf("no commit has added %s", name))
@@ -57,9 +59,9 @@ func (r *repository) commitThatPrepared(ctx context.Context, c *component, name 
 
 // listedAt returns the changes and raised dependencies that the newest version's section has
 // at a commit, and whether it is there as a finished section.
-func (r *repository) listedAt(commit, name string, c *component) (listed []string, ok bool) {
-	newest := versionOf(c.section)
-	if c.markup != nil {
+func (r *repository) listedAt(commit, name string, c *next.Component) (listed []string, ok bool) {
+	newest := versionOf(c.Section)
+	if c.Markup != nil {
 		data, _ := r.Objects.File(commit + ":" + name) // a file that is missing or unreadable has no version
 		value, _ := manifest.Assigned(data)
 		if m, err := manifest.Parse(name, data); err == nil {
@@ -98,7 +100,7 @@ func (r *repository) endOfMerge(ctx context.Context, first, base string) (string
 	end := first
 	for _, next := range later {
 		if !rebasedTogether(generated, commits[next]) {
-			changed, err := differences(ctx, r.Git, end, next)
+			changed, err := r.Git.DiffTrees(ctx, end, next)
 			if err != nil || len(changed) == 0 || len(slices.DeleteFunc(changed, isRewording)) > 0 {
 				return end, err
 			}
@@ -115,8 +117,8 @@ func rebasedTogether(first, next *git.Commit) bool {
 		next.AuthorDate.Before(first.Date) && next.Date.Sub(first.Date).Abs() <= longestRebase
 }
 
-func isRewording(d difference) bool {
-	return isOverrides(d.name) || classify.IsReleaseNotes(d.name) && d.before != entry{}
+func isRewording(d git.Difference) bool {
+	return isOverrides(d.Name) || classify.IsReleaseNotes(d.Name) && d.Before != git.Blob{}
 }
 
 // mergeCommitOf asks the forge which commit merged the pull request of another. Without a token it returns "".

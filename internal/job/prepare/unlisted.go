@@ -26,7 +26,7 @@ func (r *repository) checkUnlisted(ctx context.Context, all []Tagged, force bool
 	ranges := make([]history.Range, len(all))
 	for i, t := range all {
 		var err error
-		if ranges[i], err = r.rangeOf(ctx, t.component, t.component.prepared, t.base); err != nil {
+		if ranges[i], err = r.state.RangeOf(ctx, t.component, t.component.Prepared, t.base); err != nil {
 			return err
 		}
 	}
@@ -35,7 +35,7 @@ func (r *repository) checkUnlisted(ctx context.Context, all []Tagged, force bool
 		return err
 	}
 	for i, t := range all {
-		cited := citations(t.component.section)
+		cited := citations(t.component.Section)
 		var unlisted []string
 		for _, entry := range notes[i].Release.Entries {
 			if !entry.Dependency && !isCited(entry.Refs, cited) {
@@ -53,7 +53,7 @@ func (r *repository) checkUnlisted(ctx context.Context, all []Tagged, force bool
 		}
 		if cited != nil { // some changelogs never cite
 			r.Log.Warnf("%s ships what %s does not list: %s; `relnotes update %[1]s --add-missing` adds it",
-				t.Tag, t.Changelog, report.List(unlisted, namesShown))
+				t.Tag, t.Changelog, report.List(unlisted, report.NamesShown))
 		}
 	}
 	return nil

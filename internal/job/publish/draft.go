@@ -7,11 +7,12 @@ import (
 	"fmt"
 	"net/url"
 
+	"github.com/relnotes/relnotes/internal/release/next"
+
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/release/gate"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
@@ -42,8 +43,8 @@ func publishRollingDraft(ctx context.Context, g *release.Generator, options Publ
 		return Shipment{}, err
 	}
 	options.Request.To = cmp.Or(options.Request.To, "HEAD")
-	next, err := gate.Checker{Generator: g, File: options.File}.Next(ctx, options.Request, "")
-	if errors.Is(err, gate.ErrNothingToRelease) {
+	due, err := next.One(ctx, g, options.Request, next.Options{File: options.File})
+	if errors.Is(err, next.ErrNothingToRelease) {
 		g.Log.Notice("there is nothing to release")
 		if client == nil {
 			return Shipment{}, nil
@@ -52,7 +53,7 @@ func publishRollingDraft(ctx context.Context, g *release.Generator, options Publ
 	} else if err != nil {
 		return Shipment{}, err
 	}
-	options.Request.Version = next.Tag
+	options.Request.Version = due.Tag
 	n, err := g.Notes(ctx, options.Request)
 	if err != nil {
 		return Shipment{}, err

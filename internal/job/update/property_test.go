@@ -7,10 +7,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/relnotes/relnotes/internal/release/next"
+
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/job/update"
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/release/gate"
 	"github.com/relnotes/relnotes/internal/release/plan"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
@@ -59,16 +60,16 @@ func TestUpdateChangesNoMeaning(t *testing.T) {
 			where := workspace.Options{Dir: workspace.Dir{Path: repo.Dir}, Offline: true}
 			g := must(release.Open(t.Context(), release.Options{Options: where, Now: time.Date(2024, 3, 4, 0, 0, 0, 0, time.UTC)}))
 			defer g.Close()
-			next := func() string { return must(gate.Checker{Generator: g}.Next(t.Context(), release.Request{}, "")).Tag }
+			due := func() string { return must(next.One(t.Context(), g, release.Request{}, next.Options{})).Tag }
 
-			before, generated := next(), describe(must(g.Notes(t.Context(), release.Request{})).Release.Entries)
+			before, generated := due(), describe(must(g.Notes(t.Context(), release.Request{})).Release.Entries)
 			for _, version := range []string{"unreleased", before} {
 				must(update.Run(t.Context(), g, plan.ChangelogOptions{Request: release.Request{Version: version}}))
 				shown := must(changelogfile.Show(t.Context(), where, changelogfile.ShowOptions{Version: version}))[0]
 				if read := describe(shown.Release.Entries); !slices.Equal(read, generated) {
 					t.Errorf("%s: read %q, generated %q\n%s", version, read, generated, shown.Body)
 				}
-				if after := next(); after != before {
+				if after := due(); after != before {
 					t.Errorf("next is %s before writing %s, and %s after\n%s", before, version, after, shown.Body)
 				}
 			}

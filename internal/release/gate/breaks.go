@@ -112,7 +112,7 @@ func breakPriority(b surface.Item) int {
 // declares reports whether a breaking or removing entry cites the change or names what
 // broke. "Remove dead code", a removal by its wording alone, declares nothing.
 func declares(entry changelog.Entry, b surface.Item) bool {
-	if citesSame(b.Refs, entry.Refs) && (entry.Breaking || entry.Bump == changelog.Major || !entry.KindGuessed) {
+	if b.Overlaps(entry.Refs) && (entry.Breaking || entry.Bump == changelog.Major || !entry.KindGuessed) {
 		return true
 	}
 	return b.NamedIn(notes.WithoutRemark(entry.Text) + " " + entry.Migration)
@@ -122,7 +122,7 @@ func (c Candidate) breakFinding(group breakGroup, breaks []surface.Item) finding
 	what := cmp.Or(group.by, "a change that could not be traced") + " " + describeBreaks(breaks)
 	tooSmall := ""
 	if needs := c.tagNeededForBreak(); needs != "" {
-		tooSmall = fmt.Sprintf("it needs %s, not %s", needs, c.tag(c.Version))
+		tooSmall = fmt.Sprintf("it needs %s, not %s", needs, c.Tag(c.Version))
 	}
 	var found finding.Finding
 	switch broken, declared := group.rules(); {

@@ -1,4 +1,4 @@
-// Package gate checks that a version fits its changes, and suggests the next one.
+// Package gate checks that a version fits its changes.
 package gate
 
 import (
@@ -37,19 +37,20 @@ type Candidate struct {
 	Written []changelog.Item
 	File    string
 
-	// sections are the versions in File that Written comes from.
-	sections []string
+	// Sections are the versions in File that Written comes from.
+	Sections []string
 }
 
-func (c Candidate) tag(version string) string {
+// Tag returns a version's tag.
+func (c Candidate) Tag(version string) string {
 	if c.TagFor == nil {
 		return version
 	}
 	return c.TagFor(version)
 }
 
-// spell writes a version that the policy chose as the project would: "1.3" or "1.2.0.2" for its three numbers.
-func (c Candidate) spell(core string) version.Version {
+// Spell writes a version that the policy chose as the project would: "1.3" or "1.2.0.2" for its three numbers.
+func (c Candidate) Spell(core string) version.Version {
 	previous, next := version.Parse(c.Previous), version.Parse(core)
 	switch {
 	case c.Previous == "" || c.Scheme == nil:
@@ -57,7 +58,7 @@ func (c Candidate) spell(core string) version.Version {
 	case previous.LeadsTo(next):
 		return c.Scheme.Final(previous)
 	default:
-		return c.Scheme.Next(previous, version.Part(bumpBetween(c.Previous, next)), time.Time{})
+		return c.Scheme.Next(previous, version.Step(previous, next), time.Time{})
 	}
 }
 
@@ -95,7 +96,7 @@ func (c Candidate) canBeTooSmall() bool {
 // tagNeededForBreak returns the tag that a breaking change would need, or "" if this version will do.
 func (c Candidate) tagNeededForBreak() string {
 	for _, violation := range c.violations(changelog.Entry{Breaking: true}) {
-		return c.tag(c.spell(violation.Smallest).Text)
+		return c.Tag(c.Spell(violation.Smallest).Text)
 	}
 	return ""
 }

@@ -117,7 +117,7 @@ func TestGoBreaksAreGroupedByChange(t *testing.T) {
 
 func TestNameEntryIsPlainText(t *testing.T) {
 	entry := changelog.Entry{Text: `Escape \<b> for [CVE-2024-0001](https://example.org/a).`, Refs: citing(1)}
-	if got, want := nameEntry(entry, link.Links{Kind: link.GitLab}), `!1 "Escape <b> for CVE-2024-0001"`; got != want {
+	if got, want := NameEntry(entry, link.Links{Kind: link.GitLab}), `!1 "Escape <b> for CVE-2024-0001"`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

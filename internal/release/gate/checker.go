@@ -19,7 +19,7 @@ import (
 
 // Checker checks versions against their generated entries and those in the changelog.
 type Checker struct {
-	*release.Generator
+	Generator *release.Generator
 	// File is the user's own changelog, or empty for the component's.
 	File string
 }
@@ -36,22 +36,22 @@ func (g Checker) Findings(ctx context.Context, n *release.Notes) ([]finding.Find
 	if err := g.readWritten(ctx, n, &c); err != nil {
 		return nil, err
 	}
-	severities, err := workspace.Severities(g.Config)
+	severities, err := workspace.Severities(g.Generator.Config)
 	return Gate(c, severities), err
 }
 
-// notes refuses a File that is not there, which would pass for an empty changelog.
-func (g Checker) notes(ctx context.Context, request release.Request) (*release.Notes, error) {
+// Notes refuses a File that is not there, which would pass for an empty changelog.
+func (g Checker) Notes(ctx context.Context, request release.Request) (*release.Notes, error) {
 	if g.File != "" {
-		if _, err := g.Dir.Read(g.File); err != nil {
+		if _, err := g.Generator.Dir.Read(g.File); err != nil {
 			return nil, fmt.Errorf("%w; check --file", err)
 		}
 	}
-	return g.Notes(ctx, request)
+	return g.Generator.Notes(ctx, request)
 }
 
-// candidate returns the release with all its entries. Unreleased changes have no version yet.
-func (g Checker) candidate(ctx context.Context, n *release.Notes) (c Candidate, err error) {
+// Candidate returns the release with all its entries. Unreleased changes have no version yet.
+func (g Checker) Candidate(ctx context.Context, n *release.Notes) (c Candidate, err error) {
 	if c, err = g.generatedCandidate(ctx, n); err == nil {
 		err = g.readWritten(ctx, n, &c)
 	}
@@ -61,12 +61,12 @@ func (g Checker) candidate(ctx context.Context, n *release.Notes) (c Candidate, 
 func (g Checker) generatedCandidate(ctx context.Context, n *release.Notes) (c Candidate, err error) {
 	r := n.Range
 	c = Candidate{
-		Policy: g.Config.Check.Policy, Scheme: r.Component.Scheme(), TagFor: r.Component.TagFor,
-		Links: g.Remote.Links, Generated: n.Release.Entries,
+		Policy: g.Generator.Config.Check.Policy, Scheme: r.Component.Scheme(), TagFor: r.Component.TagFor,
+		Links: g.Generator.Remote.Links, Generated: n.Release.Entries,
 	}
 	// Where --from chose the changes, the version still follows a release.
 	if r.Previous.Commit == "" && r.From.Commit != "" {
-		if r, err = g.History.Range(ctx, r.Target, "", r.To.Commit); err != nil {
+		if r, err = g.Generator.History.Range(ctx, r.Target, "", r.To.Commit); err != nil {
 			return c, err
 		}
 	}
@@ -81,7 +81,7 @@ func (g Checker) generatedCandidate(ctx context.Context, n *release.Notes) (c Ca
 
 // readWritten gives the candidate the changelog's entries for a release, with those under Unreleased that belong to it.
 func (g Checker) readWritten(ctx context.Context, n *release.Notes, c *Candidate) error {
-	file, err := changelogfile.For(g.Workspace, n.Range.Component, n.Release.Version, g.File)
+	file, err := changelogfile.For(g.Generator.Workspace, n.Range.Component, n.Release.Version, g.File)
 	if err != nil {
 		return err
 	}
@@ -96,11 +96,11 @@ func (g Checker) readWritten(ctx context.Context, n *release.Notes, c *Candidate
 		return err
 	}
 	if c.File = filepath.ToSlash(file.Name); g.File == "" && file.Path != "" {
-		c.File = path.Join(g.Git.Prefix, c.File) // findings name the repository's own files from its top
+		c.File = path.Join(g.Generator.Git.Prefix, c.File) // findings name the repository's own files from its top
 	}
 	document = document.In(n.Release.RepositoryURL, n.Release.Forge)
-	c.sections = sectionsOf(n.Range, document)
-	for _, version := range c.sections {
+	c.Sections = sectionsOf(n.Range, document)
+	for _, version := range c.Sections {
 		section, err := document.Find(n.Range.Component.Name, version)
 		if err != nil && !errors.Is(err, changelog.ErrNoSection) {
 			return fmt.Errorf("%s: %w", c.File, err)
@@ -121,14 +121,14 @@ func (g Checker) pendingEntries(
 	if unreleased.Items == nil {
 		return nil, nil
 	}
-	if head, err := g.Git.Resolve(ctx, "HEAD"); err != nil || head == n.Range.To.Commit {
+	if head, err := g.Generator.Git.Resolve(ctx, "HEAD"); err != nil || head == n.Range.To.Commit {
 		return unreleased.Items, err
 	}
 	pending := document.Pending(n.Range.Component.Name, n.Release.Version)
 	if n.Range.Unreleased() || pending == nil {
 		return nil, nil
 	}
-	later, err := g.LaterEntries(ctx, n, g.File)
+	later, err := g.Generator.LaterEntries(ctx, n, g.File)
 	if err != nil {
 		return nil, err
 	}

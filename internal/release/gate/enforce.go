@@ -14,15 +14,15 @@ func (g Checker) Enforce(ctx context.Context, n *release.Notes, force bool) erro
 	findings, err := g.Findings(ctx, n)
 	switch {
 	case err != nil && force:
-		g.Log.Warn("the version was not checked: " + report.Message(err))
+		g.Generator.Log.Warn("the version was not checked: " + report.Message(err))
 	case err != nil:
 		return err
 	case force || finding.Count(findings, finding.Error) == 0:
-		g.warnOf(findings)
+		Warn(g.Generator.Log, findings)
 	default:
 		for _, found := range findings {
 			if found.Severity != finding.Note {
-				g.Log.Notice(found.String())
+				g.Generator.Log.Notice(found.String())
 			}
 		}
 		return report.Refusef("%s is too small for its changes, so nothing was written; "+
@@ -31,12 +31,12 @@ func (g Checker) Enforce(ctx context.Context, n *release.Notes, force bool) erro
 	return nil
 }
 
-// warnOf logs errors and warnings as warnings, and returns how many. Only the check command shows notes.
-func (g Checker) warnOf(findings []finding.Finding) (printed int) {
+// Warn logs errors and warnings as warnings, and returns how many. Only the check command shows notes.
+func Warn(log report.Log, findings []finding.Finding) (printed int) {
 	for _, found := range findings {
 		if found.Severity != finding.Note {
 			found.Severity = finding.Warning
-			g.Log.Notice(found.String())
+			log.Notice(found.String())
 			printed++
 		}
 	}
@@ -51,9 +51,9 @@ func (g Checker) Advise(ctx context.Context, all []*release.Notes, strict bool) 
 		if err != nil && strict {
 			return err
 		} else if err != nil {
-			g.Log.Warn("the version was not checked: " + report.Message(err))
+			g.Generator.Log.Warn("the version was not checked: " + report.Message(err))
 		}
-		warnings += g.warnOf(findings)
+		warnings += Warn(g.Generator.Log, findings)
 	}
 	if strict && warnings > 0 {
 		return report.Refusef("%s about the version, and --strict is set",

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
@@ -11,24 +10,15 @@ import (
 	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
-func sameChange(a, b changelog.Entry) bool {
-	return a.Text == b.Text || citesSame(a.Refs, b.Refs)
-}
-
-func citesSame(a, b changelog.Refs) bool {
-	return slices.ContainsFunc(a.PRs, b.Cites) || slices.ContainsFunc(a.Backports, b.Cites) ||
-		slices.ContainsFunc(a.Commits, func(id string) bool {
-			// A changelog may give only the start of an id.
-			return slices.ContainsFunc(b.Commits, func(other string) bool {
-				return strings.HasPrefix(id, other) || strings.HasPrefix(other, id)
-			})
-		})
+// SameChange reports whether two entries have one text or cite one change.
+func SameChange(a, b changelog.Entry) bool {
+	return a.Text == b.Text || a.Overlaps(b.Refs)
 }
 
 var inlineLink = lazyre.New(`\[([^\[\]]+)\]\(https?://[^)\s]*\)`)
 
-// nameEntry names an entry in a message: its pull requests and the start of its text.
-func nameEntry(entry changelog.Entry, links link.Links) string {
+// NameEntry names an entry in a message: its pull requests and the start of its text.
+func NameEntry(entry changelog.Entry, links link.Links) string {
 	return strings.TrimSpace(nameRefs(entry.Refs, links) + " " + quote(entry))
 }
 

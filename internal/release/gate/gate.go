@@ -15,7 +15,7 @@ func Gate(c Candidate, severities finding.Severities) []finding.Finding {
 	reported := map[changelog.Cause][]changelog.Entry{}
 	for _, violation := range c.violations(entries...) {
 		entry, written := entries[violation.Index], violation.Index < len(c.Written)
-		same := func(other changelog.Entry) bool { return sameChange(entry, other) }
+		same := func(other changelog.Entry) bool { return SameChange(entry, other) }
 		if !written && slices.ContainsFunc(reported[violation.Cause], same) {
 			continue
 		}
@@ -27,7 +27,7 @@ func Gate(c Candidate, severities finding.Severities) []finding.Finding {
 		}
 		for _, found := range severities.Apply([]finding.Finding{found}) {
 			switch {
-			case isGuess(entry):
+			case IsGuess(entry):
 				found.Severity, found.Message = finding.Note, found.Message+" (its kind is a guess)"
 			case entry.Bump != 0 && !c.declaresMore(entry) && found.Severity == finding.Error:
 				found.Severity = finding.Warning
@@ -40,7 +40,7 @@ func Gate(c Candidate, severities finding.Severities) []finding.Finding {
 }
 
 func (c Candidate) violationFinding(violation changelog.Violation, entry changelog.Entry) finding.Finding {
-	name, tag, smallest := nameEntry(entry, c.Links), c.tag(c.Version), c.tag(c.spell(violation.Smallest).Text)
+	name, tag, smallest := NameEntry(entry, c.Links), c.Tag(c.Version), c.Tag(c.Spell(violation.Smallest).Text)
 	switch {
 	case c.declaresMore(entry):
 		rule := versionFeature

@@ -1,4 +1,4 @@
-package prepare
+package versionfiles
 
 import (
 	"context"
@@ -27,7 +27,7 @@ func (e *editor) editMarkedLines(ctx context.Context) error {
 		if c == nil {
 			c = e.byHistory[e.active.Holder(name)]
 		}
-		if _, vendored := classify.VendorFolder(name); vendored || classify.IsReleaseNotes(name) || !c.released() {
+		if _, vendored := classify.VendorFolder(name); vendored || classify.IsReleaseNotes(name) || !c.Released() {
 			continue
 		}
 		file, err := e.read(name)
@@ -55,7 +55,7 @@ func (e *editor) editMarkedLines(ctx context.Context) error {
 // markedFiles returns the tracked files that have a marker, also those that a sparse checkout leaves out.
 func (e *editor) markedFiles(ctx context.Context) ([]string, error) {
 	names, err := e.grepMarkers(ctx)
-	if err != nil || !isEnabled(ctx, e.Git, "core.sparseCheckout") {
+	if err != nil || !e.Git.IsEnabled(ctx, "core.sparseCheckout") {
 		return names, err
 	}
 	if partial, err := e.Git.IsPartial(ctx); err != nil {
@@ -78,21 +78,21 @@ func (e *editor) grepMarkers(ctx context.Context, where ...string) ([]string, er
 	if failed, ok := errors.AsType[*git.Error](err); ok && failed.ExitCode == 1 { // no match
 		return nil, nil
 	}
-	return splitNames(out), err
+	return git.SplitNames(out), err
 }
 
 // textFor returns what a marked version, number or date becomes.
-func (c *component) textFor(mark manifest.Mark) string {
-	v := c.nextVersion()
+func (c *Holder) textFor(mark manifest.Mark) string {
+	v := c.Next
 	numbers := map[string]uint64{"major": v.Major(), "minor": v.Minor(), "patch": v.Patch()}
 	switch number, isNumber := numbers[mark.Part]; {
 	case isNumber:
 		return strconv.FormatUint(number, 10)
 	case mark.Part != "date":
 		return c.spell(mark.Text)
-	case c.prepared.Same(v) && mark.Text != "": // like the heading's, it stays the day of the first run
+	case c.Prepared.Same(v) && mark.Text != "": // like the heading's, it stays the day of the first run
 		return mark.Text
 	default:
-		return c.date
+		return c.Date
 	}
 }

@@ -1,4 +1,4 @@
-package prepare
+package versionfiles
 
 import (
 	"maps"
@@ -46,7 +46,7 @@ func (e *editor) editLocks() error {
 }
 
 // withLocalDependents returns a crate and all that reach it by path. Fuzz targets often have their own lock file.
-func (r *repository) withLocalDependents(crate *pkg) []*pkg {
+func (r *Set) withLocalDependents(crate *pkg) []*pkg {
 	found := []*pkg{crate}
 	for i := 0; i < len(found); i++ {
 		for _, in := range r.dependents[found[i].packageName()] {

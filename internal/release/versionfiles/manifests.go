@@ -1,10 +1,15 @@
-package prepare
+package versionfiles
 
 import (
 	"cmp"
+	"context"
+	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/relnotes/relnotes/internal/text/textfile"
 
 	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/version"
@@ -12,12 +17,50 @@ import (
 
 // editor collects the edits of version files.
 type editor struct {
-	*repository
+	*Set
 	edits map[string][]manifest.Edit
 	// changes are for the lock files.
 	changes map[*pkg]*manifest.Change
 	// listed has the files that a config names, with their components.
-	listed map[string]*component
+	listed map[string]*Holder
+}
+
+// Edits returns the changes that give the released components their Next versions, by path from the top.
+func (r *Set) Edits(ctx context.Context, released []*Holder) (map[string]textfile.Change, error) {
+	e := &editor{r, map[string][]manifest.Edit{}, map[*pkg]*manifest.Change{}, map[string]*Holder{}}
+	for _, c := range released {
+		if err := r.followLerna(ctx, c); err != nil {
+			return nil, err
+		}
+		if err := e.editManifests(c); err != nil {
+			return nil, err
+		}
+		if err := e.editPlainFiles(c); err != nil {
+			return nil, err
+		}
+		if err := e.editListedFiles(ctx, c); err != nil {
+			return nil, err
+		}
+	}
+	if err := e.editGoModules(ctx, released); err != nil {
+		return nil, err
+	}
+	if err := e.editLocks(); err != nil {
+		return nil, err
+	}
+	if err := e.editMarkedLines(ctx); err != nil {
+		return nil, err
+	}
+	changes := map[string]textfile.Change{}
+	for _, name := range slices.Sorted(maps.Keys(e.edits)) {
+		file := r.files[name]
+		after, err := manifest.Apply(file.Data, e.edits[name])
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", file.Name, err)
+		}
+		changes[name] = textfile.Change{File: file, After: after}
+	}
+	return changes, r.warnOfForgottenFiles(ctx, changes, released)
 }
 
 func (e *editor) set(file string, old manifest.Value, text string) {
@@ -39,11 +82,11 @@ func (e *editor) setRange(p *pkg, dependency manifest.Dependency, text string) {
 }
 
 // editManifests sets a component's version in its manifests, and in the ranges that others have for them.
-func (e *editor) editManifests(c *component) error {
+func (e *editor) editManifests(c *Holder) error {
 	versioned := c.versioned()
 	for _, p := range c.packages {
 		file, value := p.version()
-		switch own := p.Folder() == c.folder; {
+		switch own := p.Folder() == c.Folder; {
 		case p.err != nil && (own || p.workspace != nil):
 			return p.err
 		case p.err != nil:
@@ -67,7 +110,7 @@ func (e *editor) editManifests(c *component) error {
 			e.set(p.File, p.SharedVersion, c.spellIn(p.Format, p.SharedVersion.Text))
 		}
 		// A chart with tags of its own installs somebody else's version.
-		if (p.Folder() != c.folder || c.folder == "" && len(c.packages) > 1) && c.wasVersion(p.AppVersion.Text) {
+		if (p.Folder() != c.Folder || c.Folder == "" && len(c.packages) > 1) && c.wasVersion(p.AppVersion.Text) {
 			e.set(p.File, p.AppVersion, c.spell(p.AppVersion.Text))
 		}
 	}
@@ -79,13 +122,13 @@ func (e *editor) editManifests(c *component) error {
 	return nil
 }
 
-func (e *editor) editPin(c *component, p pin) error {
+func (e *editor) editPin(c *Holder, p pin) error {
 	if p.in.err != nil {
 		return p.in.err
 	}
-	if dependent := p.in.holder; p.forcesRelease() && !dependent.released() && !e.isIgnored(dependent) {
+	if dependent := p.in.holder; p.forcesRelease() && !dependent.Released() && !e.IsIgnored(dependent) {
 		e.Log.Warnf("%s needs a release too, since its range for %s did not allow %s; --all prepares both",
-			dependent.Flag(), p.Name, c.next.Version)
+			dependent.Flag(), p.Name, c.Next.Text)
 	}
 	accepted := manifest.Range{Format: p.in.Format, Text: p.Version.Text}
 	if p.Inherited || !p.broken && (!accepted.Simple() || !e.keepsCurrent(p)) {
@@ -108,5 +151,5 @@ func (e *editor) editPin(c *component, p pin) error {
 // Raising a peer's would shut out users who have the old version.
 func (e *editor) keepsCurrent(p pin) bool {
 	neverReleased := p.in.workspace != nil && matchesAny(e.changesets.Ignore, p.in.Name)
-	return (p.Shared || p.in.holder.released() || neverReleased) && (!p.Peer || e.changesets.RaisesPeers)
+	return (p.Shared || p.in.holder.Released() || neverReleased) && (!p.Peer || e.changesets.RaisesPeers)
 }

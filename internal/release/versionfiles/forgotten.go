@@ -1,25 +1,26 @@
-package prepare
+package versionfiles
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/base/report"
-	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/manifest"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
 // warnOfForgottenFiles names the files in which the last release's commit set the version, and this plan does not.
-func (r *repository) warnOfForgottenFiles(ctx context.Context, p plan, released []*component) error {
+func (r *Set) warnOfForgottenFiles(
+	ctx context.Context, changes map[string]textfile.Change, released []*Holder,
+) error {
 	raised := map[string][]raisedLine{} // by commit
 	var names []string
 	for _, c := range released {
 		last := c.lastTag()
 		if _, read := raised[last.Commit]; last.Commit != "" && !read {
-			patch, err := run(ctx, r.Git, "", "diff-tree", "--patch", "--unified=0", "--diff-filter=M", "--no-prefix",
+			patch, err := r.Git.Pipe(ctx, "", "diff-tree", "--patch", "--unified=0", "--diff-filter=M", "--no-prefix",
 				"--diff-merges=first-parent", last.Commit)
 			if err != nil {
 				return err
@@ -32,7 +33,7 @@ func (r *repository) warnOfForgottenFiles(ctx context.Context, p plan, released 
 				continue
 			}
 			// A file that is edited may have that text for other packages too, and Lerna leaves some out.
-			_, edited := p.changes[line.file]
+			_, edited := changes[line.file]
 			if edited || c.byLerna != nil && manifest.FormatOf(line.file) == manifest.NPM {
 				continue
 			}
@@ -44,7 +45,7 @@ func (r *repository) warnOfForgottenFiles(ctx context.Context, p plan, released 
 	if names != nil {
 		r.Log.Warnf("the last release also set the version in %s; to have that done, "+
 			"mark the lines with %s, or list the files under version-files",
-			report.List(names, namesShown), manifest.Marker)
+			report.List(names, report.NamesShown), manifest.Marker)
 	}
 	return nil
 }
@@ -78,29 +79,4 @@ func raisedLines(patch string) (raised []raisedLine) {
 		}
 	}
 	return raised
-}
-
-// warnOfUncommittedFragments names the new files among the fragments, since those are read from git.
-func (r *repository) warnOfUncommittedFragments(ctx context.Context, p plan) error {
-	folders := map[string]bool{}
-	for name, change := range p.changes {
-		folders[path.Dir(name)] = folders[path.Dir(name)] || change.Delete
-	}
-	status, err := run(ctx, r.Git, "", "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "-uall")
-	var names []string
-	for _, record := range splitNames(status) {
-		if !strings.HasPrefix(record, "??") && !strings.HasPrefix(record, "A") {
-			continue
-		}
-		name := record[len("?? "):]
-		isChangelog := path.Base(name) == changelogfile.DefaultName ||
-			slices.ContainsFunc(p.releases, func(r Release) bool { return r.Changelog == name })
-		if (classify.IsReleaseNotes(name) || folders[path.Dir(name)]) && !isChangelog {
-			names = append(names, name)
-		}
-	}
-	if names != nil {
-		r.Log.Warnf("fragments count once they are committed, so this leaves out %s", report.List(names, namesShown))
-	}
-	return err
 }

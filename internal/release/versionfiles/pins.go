@@ -1,11 +1,13 @@
-package prepare
+package versionfiles
 
 import (
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/manifest"
+	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 // pin is one package's range for another of the repository that gets a new version.
@@ -20,11 +22,11 @@ type pin struct {
 // A private package inside a component, such as an example, has none.
 func (p pin) forcesRelease() bool {
 	return p.broken && p.Kind != manifest.Development && !p.Shared && p.in.holder != nil &&
-		(!p.in.Private || p.in.Folder() == p.in.holder.folder)
+		(!p.in.Private || p.in.Folder() == p.in.holder.Folder)
 }
 
 // pinsOn returns the ranges that follow a component's packages in this repository.
-func (r *repository) pinsOn(c *component) (pins []pin) {
+func (r *Set) pinsOn(c *Holder) (pins []pin) {
 	last := c.lastTag().Version.Text
 	for _, on := range c.versioned() {
 		_, current := on.version()
@@ -62,7 +64,7 @@ func (p *pkg) inherited(dependency manifest.Dependency) manifest.Dependency {
 }
 
 // isLocal is false for a dependency that comes from the registry, where the new version is not yet.
-func (r *repository) isLocal(in *pkg, dependency manifest.Dependency) bool {
+func (r *Set) isLocal(in *pkg, dependency manifest.Dependency) bool {
 	if in.Format == manifest.Cargo || in.Format == manifest.Chart {
 		return dependency.Path != ""
 	}
@@ -83,6 +85,26 @@ func platformPackages(p *pkg) (found []manifest.Dependency) {
 			scoped && strings.HasPrefix(dependency.Name, family+"/")
 		if dependency.Optional && related && dependency.Version.Text == p.Version.Text {
 			found = append(found, dependency)
+		}
+	}
+	return found
+}
+
+// Dependent is a component that can't be installed beside a package's new version.
+type Dependent struct {
+	Component *history.Component
+	// Package is the name of the one that it needs.
+	Package string
+}
+
+// Dependents returns the components that must be released if c takes a version.
+func (r *Set) Dependents(c *Holder, v version.Version) (found []Dependent) {
+	raised := *c
+	raised.Next = v
+	for _, pin := range r.pinsOn(&raised) {
+		pin.broken = pin.broken || r.changesets.AlwaysDependents
+		if pin.forcesRelease() && pin.in.holder != c {
+			found = append(found, Dependent{pin.in.holder.Component, pin.on.Name})
 		}
 	}
 	return found

@@ -1,4 +1,4 @@
-package prepare
+package versionfiles
 
 import (
 	"context"
@@ -14,12 +14,12 @@ import (
 
 // editGoModules raises the require lines for modules in lockstep. Their dependents were built against the new
 // code, by a replace line that users ignore. Without such a line, go.sum would have to change too.
-func (e *editor) editGoModules(ctx context.Context, released []*component) error {
-	inLockstep := map[string]*component{}
+func (e *editor) editGoModules(ctx context.Context, released []*Holder) error {
+	inLockstep := map[string]*Holder{}
 	for _, c := range released {
 		if name, err := e.modulePath(c); err != nil {
 			return err
-		} else if name != "" && c.group != nil {
+		} else if name != "" && c.Group != nil {
 			inLockstep[name] = c
 		}
 	}
@@ -39,10 +39,10 @@ func (e *editor) editGoModules(ctx context.Context, released []*component) error
 			switch c := inLockstep[required.Name]; {
 			case c == nil || !c.wasVersion(required.Version.Text):
 			case required.Path != "":
-				e.set(name, required.Version, "v"+c.next.Version)
-			case e.byHistory[e.active.Holder(name)].released() && required.Version.Text != "v"+c.next.Version:
+				e.set(name, required.Version, "v"+c.Next.Text)
+			case e.byHistory[e.active.Holder(name)].Released() && required.Version.Text != "v"+c.Next.Text:
 				e.Log.Warnf("%s still requires %s %s; raise it with `go get` once %s is pushed",
-					name, required.Name, required.Version.Text, c.next.Tag)
+					name, required.Name, required.Version.Text, c.TagFor(c.Next.Text))
 			}
 		}
 	}
@@ -51,24 +51,24 @@ func (e *editor) editGoModules(ctx context.Context, released []*component) error
 
 // modulePath returns the path of the Go module that the component's new tag releases, or "".
 // It warns of a tag that Go would not accept for the module.
-func (e *editor) modulePath(c *component) (string, error) {
+func (e *editor) modulePath(c *Holder) (string, error) {
 	if !strings.HasSuffix("/"+c.TagFor(""), "/v") {
 		return "", nil
 	}
 	suffix := ""
-	if major := c.nextVersion().Major(); major >= 2 {
+	if major := c.Next.Major(); major >= 2 {
 		suffix = fmt.Sprintf("v%d", major)
 	}
-	m, err := e.readGoMod(path.Join(c.folder, suffix, string(manifest.GoMod)))
+	m, err := e.readGoMod(path.Join(c.Folder, suffix, string(manifest.GoMod)))
 	if err == nil && m.Name == "" && suffix != "" {
-		m, err = e.readGoMod(path.Join(c.folder, string(manifest.GoMod)))
+		m, err = e.readGoMod(path.Join(c.Folder, string(manifest.GoMod)))
 	}
 	if err != nil || m.Name == "" {
 		return "", err
 	}
 	if prefix, own, _ := module.SplitPathVersion(m.Name); suffix != "" && module.PathMajorPrefix(own) != suffix {
 		e.Log.Warnf("Go takes %s only from a module named %s/%s; change %s and the imports before you tag",
-			c.next.Tag, prefix, suffix, e.files[m.File].Name)
+			c.TagFor(c.Next.Text), prefix, suffix, e.files[m.File].Name)
 		return "", nil
 	}
 	return m.Name, nil

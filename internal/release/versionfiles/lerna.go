@@ -1,4 +1,4 @@
-package prepare
+package versionfiles
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/relnotes/relnotes/internal/base/paths"
+	"github.com/relnotes/relnotes/internal/git"
 
 	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/version"
@@ -15,22 +16,22 @@ const lernaConfig = "lerna.json"
 
 // followLerna chooses the packages that Lerna would give its one version to: those that changed and their
 // dependents, or all for a major release. Where none lags behind, the project raises them all each time.
-func (r *repository) followLerna(ctx context.Context, c *component) error {
-	if file, err := r.read(path.Join(c.folder, lernaConfig)); !file.Exists || !c.previous().Numbered() {
+func (r *Set) followLerna(ctx context.Context, c *Holder) error {
+	if file, err := r.read(path.Join(c.Folder, lernaConfig)); !file.Exists || !c.previous().Numbered() {
 		return err
 	}
 	members := slices.DeleteFunc(slices.Clone(c.packages), func(p *pkg) bool {
 		_, released := c.Release(version.Parse(p.Version.Text))
-		return p.Format != manifest.NPM || p.Folder() == c.folder || !released && !c.wasVersion(p.Version.Text)
+		return p.Format != manifest.NPM || p.Folder() == c.Folder || !released && !c.wasVersion(p.Version.Text)
 	})
 	lagged := func(p *pkg) bool { // as of the last release, which an earlier run has not changed
-		then := r.versionAt(c.unreleased.Previous, p)
+		then := r.versionAt(c.Previous, p)
 		return then.Numbered() && !then.Same(c.previous())
 	}
 	if !slices.ContainsFunc(members, lagged) {
 		return nil
 	}
-	changed, err := differences(ctx, r.Git, c.unreleased.Previous.Commit, "HEAD")
+	changed, err := r.Git.DiffTrees(ctx, c.Previous.Commit, "HEAD")
 	c.byLerna = map[*pkg]bool{}
 	var raise func(*pkg)
 	raise = func(p *pkg) {
@@ -41,9 +42,9 @@ func (r *repository) followLerna(ctx context.Context, c *component) error {
 			}
 		}
 	}
-	major := c.nextVersion().Major() > c.previous().Major()
+	major := c.Next.Major() > c.previous().Major()
 	for _, p := range members {
-		if major || slices.ContainsFunc(changed, func(d difference) bool { return paths.IsUnder(d.name, p.Folder()) }) {
+		if major || slices.ContainsFunc(changed, func(d git.Difference) bool { return paths.IsUnder(d.Name, p.Folder()) }) {
 			raise(p)
 		} else if !c.byLerna[p] {
 			c.byLerna[p] = false

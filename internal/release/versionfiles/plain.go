@@ -1,4 +1,4 @@
-package prepare
+package versionfiles
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/version"
@@ -17,17 +18,17 @@ import (
 var plainFiles = []string{"VERSION", "VERSION.txt", "version.txt"}
 
 // releasePleaseRecords returns where release-please may keep a component's version.
-func releasePleaseRecords(c *component) (files []string, query string) {
+func releasePleaseRecords(c *Holder) (files []string, query string) {
 	files = []string{manifest.ReleasePleaseManifest, path.Join(".github", manifest.ReleasePleaseManifest)}
-	return files, fmt.Sprintf("$['%s']", path.Join(".", c.folder))
+	return files, fmt.Sprintf("$['%s']", path.Join(".", c.Folder))
 }
 
 // declaredVersion returns the highest version that the component's own files have. Editing them reports their faults.
-func (r *repository) declaredVersion(c *component) (highest version.Version) {
-	_, own := c.ownVersion()
+func (r *Set) declaredVersion(c *Holder) (highest version.Version) {
+	_, own := c.OwnVersion()
 	found := []manifest.Value{own}
 	for _, base := range plainFiles {
-		file, _ := r.read(path.Join(c.folder, base))
+		file, _ := r.read(path.Join(c.Folder, base))
 		value, _ := manifest.Assigned(file.Data)
 		found = append(found, value)
 	}
@@ -46,8 +47,8 @@ func (r *repository) declaredVersion(c *component) (highest version.Version) {
 }
 
 // editPlainFiles sets the version in the files that hold little else, and in other tools' records of it.
-func (e *editor) editPlainFiles(c *component) error {
-	listed, err := e.Files.List(c.folder) // by their exact names, since some disks ignore letter case
+func (e *editor) editPlainFiles(c *Holder) error {
+	listed, err := e.Files.List(c.Folder) // by their exact names, since some disks ignore letter case
 	if err != nil {
 		return err
 	}
@@ -56,12 +57,12 @@ func (e *editor) editPlainFiles(c *component) error {
 		if !plain && base != "setup.cfg" && base != "setup.py" {
 			continue
 		}
-		name := path.Join(c.folder, base)
+		name := path.Join(c.Folder, base)
 		file, err := e.read(name)
 		if err != nil {
 			return err
 		}
-		if value, _ := manifest.Assigned(file.Data, c.knownVersions()...); c.owns(c.folder, value.Text, !plain) {
+		if value, _ := manifest.Assigned(file.Data, c.knownVersions()...); c.owns(c.Folder, value.Text, !plain) {
 			e.set(name, value, c.spell(value.Text))
 		} else if plain {
 			e.Log.Warnf("%s does not have the version of the last release, so it is left as it is", file.Name)
@@ -73,11 +74,11 @@ func (e *editor) editPlainFiles(c *component) error {
 			return err
 		}
 	}
-	return e.editQuery(c, path.Join(c.folder, lernaConfig), "$.version")
+	return e.editQuery(c, path.Join(c.Folder, lernaConfig), "$.version")
 }
 
 // editQuery sets the versions that a JSONPath finds in a file, which need not exist.
-func (e *editor) editQuery(c *component, name, query string) error {
+func (e *editor) editQuery(c *Holder, name, query string) error {
 	file, err := e.read(name)
 	if err != nil || !file.Exists {
 		return err
@@ -97,7 +98,7 @@ func (e *editor) editQuery(c *component, name, query string) error {
 }
 
 // editListedFiles sets the version in the files that the config and release-please's config name.
-func (e *editor) editListedFiles(ctx context.Context, c *component) error {
+func (e *editor) editListedFiles(ctx context.Context, c *Holder) error {
 	globs := c.VersionFiles
 	if c.Main {
 		globs = slices.Concat(globs, e.Config.VersionFiles)
@@ -117,19 +118,19 @@ func (e *editor) editListedFiles(ctx context.Context, c *component) error {
 		}
 		if !found {
 			return fmt.Errorf("version-files has %s, but no such file that git tracks holds %s or a line with %s; "+
-				"correct the file or the config", glob, cmp.Or(c.current().Text, c.next.Version), manifest.Marker)
+				"correct the file or the config", glob, cmp.Or(c.current().Text, c.Next.Text), manifest.Marker)
 		}
 	}
 	return e.editExtraFiles(ctx, c)
 }
 
 // editOccurrences replaces the last version wherever a file has it, unless markers say where.
-func (e *editor) editOccurrences(c *component, name string) (found bool, err error) {
+func (e *editor) editOccurrences(c *Holder, name string) (found bool, err error) {
 	file, err := e.read(name)
 	if err != nil || len(manifest.Marks(file.Data)) > 0 {
 		return true, err
 	}
-	short := c.nextVersion().Short() // for 1.0.0, a "1.0" is some other version
+	short := c.Next.Short() // for 1.0.0, a "1.0" is some other version
 	for _, value := range manifest.Versions(file.Data, c.knownVersions()...) {
 		if c.wasVersion(value.Text) && version.Parse(value.Text).Short() == short {
 			e.set(name, value, c.spell(value.Text))
@@ -140,7 +141,7 @@ func (e *editor) editOccurrences(c *component, name string) (found bool, err err
 }
 
 // editExtraFiles sets the version in release-please's extra-files and version-file.
-func (e *editor) editExtraFiles(ctx context.Context, c *component) error {
+func (e *editor) editExtraFiles(ctx context.Context, c *Holder) error {
 	released, err := e.Components.ReleasedPackage(c.Component)
 	if err != nil {
 		return err
@@ -169,7 +170,7 @@ func (e *editor) editExtraFiles(ctx context.Context, c *component) error {
 }
 
 // editAssignment sets a constant such as Ruby's VERSION, in a file that has no markers.
-func (e *editor) editAssignment(c *component, name string) error {
+func (e *editor) editAssignment(c *Holder, name string) error {
 	file, err := e.read(name)
 	if value, ok := manifest.Assigned(file.Data, c.knownVersions()...); ok && c.wasVersion(value.Text) {
 		e.set(name, value, c.spell(value.Text))
@@ -180,5 +181,5 @@ func (e *editor) editAssignment(c *component, name string) error {
 // tracked returns the files in git's index that a glob matches.
 func (e *editor) tracked(ctx context.Context, glob config.Glob) ([]string, error) {
 	out, err := e.Git.Output(ctx, "ls-files", "-z", "--", ":(literal)"+path.Join(".", glob.Folder()))
-	return slices.DeleteFunc(splitNames(out), func(name string) bool { return !glob.Matches(name) }), err
+	return slices.DeleteFunc(git.SplitNames(out), func(name string) bool { return !glob.Matches(name) }), err
 }

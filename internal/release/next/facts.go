@@ -1,0 +1,119 @@
+package next
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/release/gate"
+	"github.com/relnotes/relnotes/internal/release/versionfiles"
+	"github.com/relnotes/relnotes/internal/repo/fragments"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/version"
+)
+
+// factsForNamed reads no changes, since they can't alter a version that a person chose.
+func (r *Repository) factsForNamed(
+	ctx context.Context, candidates []*Component, named version.Version,
+) (all []Facts, err error) {
+	for _, c := range candidates {
+		if fits, err := r.FollowLineOf(ctx, c, named); err != nil {
+			return nil, err
+		} else if !fits {
+			return nil, report.Refusef("%s is lower than %s, the last release of this branch; "+
+				"check the version, or switch to its release branch", c.TagFor(named.Text), c.Previous.Name)
+		}
+		facts := Facts{Component: c.Component}
+		facts.Previous = c.Previous.Version.Text
+		all = append(all, facts)
+	}
+	return all, nil
+}
+
+func (r *Repository) factsOf(ctx context.Context, candidates []*Component, options Options) ([]Facts, error) {
+	unread := sliceutil.Filter(candidates, func(c *Component) bool { return c.Notes == nil })
+	if err := r.readNotes(ctx, unread); err != nil {
+		return nil, err
+	}
+	all := make([]Facts, len(candidates))
+	for i, c := range candidates {
+		checker := gate.Checker{Generator: r.notes}
+		if !slices.Contains(unread, c) {
+			checker.File = options.File
+		}
+		changes, err := changesOf(ctx, checker, c.Notes)
+		if err != nil {
+			return nil, err
+		}
+		all[i] = Facts{
+			Component: c.Component, Changes: changes, Head: c.Unreleased.To.Commit,
+			PreMode: c.Notes.Scope.Written.Prerelease, Prepared: c.Prepared, Planned: r.Files.Planned(c.Holder),
+			Dependents: func(v version.Version) []versionfiles.Dependent { return r.Files.Dependents(c.Holder, v) },
+		}
+		if c.Group != nil {
+			all[i].Group = c.Group[0].Component
+		}
+		if err := cmp.Or(r.addLink(ctx, c, &all[i]), r.addPrereleases(ctx, checker, c, &all[i], options.Pre)); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (r *Repository) readNotes(ctx context.Context, components []*Component) error {
+	if len(components) == 0 {
+		return nil
+	}
+	ranges := make([]history.Range, len(components))
+	for i, c := range components {
+		ranges[i] = c.Unreleased
+	}
+	all, err := r.notes.NotesOf(ctx, ranges, release.Request{})
+	for i, n := range all {
+		components[i].Notes = n
+	}
+	return err
+}
+
+func changesOf(ctx context.Context, checker gate.Checker, n *release.Notes) (Changes, error) {
+	candidate, err := checker.Candidate(ctx, n)
+	return Changes{candidate, n.Decisions, n.Scope.Written.Tool == fragments.Changesets}, err
+}
+
+func (r *Repository) addLink(ctx context.Context, c *Component, facts *Facts) error {
+	linked, err := r.loadAll(ctx, r.Files.Linked(c.Holder))
+	for _, other := range linked {
+		if facts.Link = linked[0].Component; other.Previous.Version.Compare(facts.LinkedFrom) > 0 {
+			facts.LinkedFrom = other.Previous.Version
+		}
+	}
+	return err
+}
+
+func (r *Repository) addPrereleases(
+	ctx context.Context, checker gate.Checker, c *Component, facts *Facts, pre string,
+) (err error) {
+	later := sliceutil.Filter(c.Releases, func(tag history.Tag) bool {
+		return !tag.Version.Stable() && tag.Version.Compare(version.Parse(facts.Previous)) > 0
+	})
+	if facts.Prereleases, err = r.notes.History.Contained(ctx, later, facts.Head); err != nil {
+		return err
+	}
+	if c.Prerelease = facts.lastPrerelease(pre); c.Prerelease.Name == "" {
+		return nil
+	}
+	since, err := r.notes.History.Range(ctx, history.Target{Component: c.Component}, c.Prerelease.Name, r.to)
+	if err != nil {
+		return err
+	}
+	notes, err := r.notes.NotesOf(ctx, []history.Range{since}, release.Request{})
+	if err != nil {
+		return err
+	}
+	changes, err := changesOf(ctx, checker, notes[0])
+	facts.SincePrerelease = &changes
+	return err
+}

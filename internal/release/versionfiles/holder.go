@@ -1,0 +1,113 @@
+package versionfiles
+
+import (
+	"slices"
+
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/manifest"
+	"github.com/relnotes/relnotes/internal/text/version"
+)
+
+// Holder is a component as the holder of packages and version files.
+type Holder struct {
+	*history.Component
+	Folder string
+	// Group has those that share its version, itself too. It is nil if none does.
+	Group []*Holder
+	// Previous is the branch's last release, and Prerelease the one that the next prerelease follows, if any.
+	Previous, Prerelease history.Tag
+	// Prepared is the version that an earlier run wrote, and Next the one to write. Either may be zero.
+	Prepared, Next version.Version
+	// Date is the release's, as 2024-01-31.
+	Date string
+
+	packages []*pkg
+	// declared is the version that its files have, if it has no tag yet. 0.0.0 is none.
+	declared version.Version
+	// byLerna tells for the packages that Lerna versions whether they take the new version.
+	byLerna map[*pkg]bool
+}
+
+// Released reports whether the component gets a new version.
+func (c *Holder) Released() bool { return c != nil && c.Next.Text != "" }
+
+func (c *Holder) previous() version.Version { return c.Previous.Version }
+
+// Follow compares the component's files with its last release. Previous and Prepared are set first.
+func (r *Set) Follow(c *Holder) {
+	if !c.previous().Numbered() {
+		c.declared = r.declaredVersion(c)
+	}
+	r.findUnrelated(c)
+}
+
+// Planned returns the version that the component's files are ahead with, such as 1.3.0-dev after 1.2.1, and
+// otherwise the zero value. A manifest counts only if it had the last release's version at its tag.
+func (r *Set) Planned(c *Holder) version.Version {
+	if len(c.Releases) == 0 {
+		return c.declared
+	}
+	for _, p := range c.packages {
+		_, value := p.version()
+		if v := version.Parse(value.Text); p.Folder() == c.Folder && v.Compare(c.previous()) > 0 &&
+			c.previous().Numbered() && r.versionAt(c.Previous, p).SameNumbers(c.previous()) {
+			return v
+		}
+	}
+	return version.Version{}
+}
+
+// LeftBehind returns a manifest of the component's own that still has the last release's version, or "".
+func (c *Holder) LeftBehind() (file string) {
+	for _, p := range c.packages {
+		if file, value := p.version(); p.Folder() == c.Folder && version.Parse(value.Text).Same(c.previous()) {
+			return file
+		}
+	}
+	return ""
+}
+
+// lastTag is the release or prerelease that the new version follows.
+func (c *Holder) lastTag() history.Tag {
+	if c.Prerelease.Name != "" {
+		return c.Prerelease
+	}
+	return c.Previous
+}
+
+// OwnVersion returns the version of the published package in the component's own folder, if there is one.
+func (c *Holder) OwnVersion() (file string, value manifest.Value) {
+	for _, p := range c.packages {
+		if file, value = p.version(); p.Folder() == c.Folder && !p.Private && value.Text != "" {
+			return file, value
+		}
+	}
+	return "", manifest.Value{}
+}
+
+// wasVersion reports whether text is one that the component's files may have from its last release or an earlier run.
+func (c *Holder) wasVersion(text string) bool {
+	v := version.Parse(text)
+	later := func(tag history.Tag) bool { return tag.Version.Same(v) && v.Compare(c.previous()) > 0 && !v.Stable() }
+	return v.Numbered() && (v.Same(c.current()) || v.Same(c.Prepared) || v.Same(c.Next) ||
+		slices.ContainsFunc(c.Releases, later))
+}
+
+// current is the last release's version or, before the first, the declared one.
+func (c *Holder) current() version.Version {
+	if c.previous().Numbered() {
+		return c.previous()
+	}
+	return c.declared
+}
+
+// knownVersions are those to look for in text files, where only they tell how much of a suffix belongs to a version.
+func (c *Holder) knownVersions() []string {
+	known := []string{c.current().Text, c.Prepared.Text, c.Next.Text}
+	for _, tag := range c.Releases {
+		if tag.Version.Compare(c.previous()) > 0 {
+			known = append(known, tag.Version.Text)
+		}
+	}
+	return known
+}
