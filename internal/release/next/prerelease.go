@@ -6,10 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/base/report"
-	"github.com/relnotes/relnotes/internal/release/gate"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
@@ -84,27 +82,11 @@ func (d *decision) prerelease(stable version.Version) (string, error) {
 		}
 		break
 	}
-	// A prerelease that is prepared keeps its number, and takes in what has come since.
-	if d.Prepared.LeadsTo(stable) && d.Prepared.Stage() == next.Stage() {
-		return d.Prepared.Text, nil
-	}
-	return d.skipWrittenPrereleases(stable, next, stage).Text, nil
-}
-
-// skipWrittenPrereleases does not reuse the number of a prerelease that has a section but no tag. The highest
-// such section is the release that was prepared, unless a fragment has come that it lacks.
-func (c Changes) skipWrittenPrereleases(stable, next version.Version, stage string) version.Version {
-	highest, found := next, false
-	for _, section := range c.Sections {
-		if v := version.Parse(section); v.LeadsTo(stable) && v.Stage() == next.Stage() && v.Compare(highest) >= 0 {
-			highest, found = v, true
+	// A prerelease that has a section and no tag keeps its number, and takes in what has come since.
+	for _, written := range append(slices.Clone(d.Sections), d.Prepared.Text) {
+		if v := version.Parse(written); v.LeadsTo(stable) && v.Stage() == next.Stage() && v.Compare(next) > 0 {
+			next = v
 		}
 	}
-	unwritten := func(entry changelog.Entry) bool {
-		return !slices.ContainsFunc(c.Written, func(item changelog.Item) bool { return gate.SameChange(item.Entry, entry) })
-	}
-	if found && c.Decisions.hasFragments() && slices.ContainsFunc(c.Decisions.declared(c.Generated), unwritten) {
-		return append(slices.Clone(c.Scheme), version.Release{Version: highest}).Prerelease(stable, stage)
-	}
-	return highest
+	return next.Text, nil
 }
