@@ -27,7 +27,7 @@ func (g *Generator) DiffRequest(scope notes.Scope, from, to string, changes []*h
 	fragments := config.NewPathSet(g.Config.Fragments)
 	return surface.Request{
 		From: from, To: to, AllDependencies: g.Config.AllDependencies,
-		Changes: func() []*history.Change { return changes },
+		Changes: changes,
 		Folders: workspace.Folders(scope.Component.Paths),
 		// Written notes are read next, and would cost a second download.
 		AlsoFetch: func(file string) bool { return classify.IsReleaseNotes(file) || fragments.Has(file) },
@@ -37,15 +37,20 @@ func (g *Generator) DiffRequest(scope notes.Scope, from, to string, changes []*h
 	}
 }
 
-// readDiff compares the two ends of the release while its changes are still being read.
-// A first release has nothing to be compared with.
-func (g *Generator) readDiff(ctx context.Context, n *Notes, changes func() []*history.Change) {
+// beginDiff compares the two ends of the release. It returns nil for a first release, which has only one.
+func (g *Generator) beginDiff(ctx context.Context, n *Notes) *surface.Comparison {
 	if n.Range.From.Commit == "" {
+		return nil
+	}
+	return surface.Begin(ctx, g.Git, g.DiffRequest(n.Scope, n.Range.From.Commit, n.Range.To.Commit, nil))
+}
+
+// finishDiff puts what the comparison, if any, found into the notes.
+func (g *Generator) finishDiff(ctx context.Context, n *Notes, begun *surface.Comparison, changes []*history.Change) {
+	if begun == nil {
 		return
 	}
-	request := g.DiffRequest(n.Scope, n.Range.From.Commit, n.Range.To.Commit, nil)
-	request.Changes = changes
-	switch found, err := surface.Compare(ctx, g.Git, request); {
+	switch found, err := begun.Finish(changes); {
 	case err == nil:
 		n.Scope.Diff, n.Unparsed = found.ByChange(), found.Unparsed
 		n.Release.Interface, n.Release.Dependencies = found.Interface(), found.Dependencies()

@@ -1,9 +1,9 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -11,6 +11,7 @@ import (
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/surface"
 )
 
 // NotesOf writes the notes of each range, reading git and the forge once for all.
@@ -64,51 +65,54 @@ func (g *Generator) NotesOf(ctx context.Context, ranges []history.Range, request
 }
 
 // readRanges returns each range's changes, and its notes with their scope, header and diff.
-// It reads the trees while git is still busy with the commits.
 func (g *Generator) readRanges(ctx context.Context, ranges []history.Range, limit []config.Glob, diff bool) (
 	all []*Notes, changes [][]*history.Change, err error) {
-	all = make([]*Notes, len(ranges))
-	readScopes := sync.OnceValue(func() error {
-		learned, err := g.readPrecedent()
-		if err != nil {
-			return err
-		}
-		for i, r := range ranges {
-			scope, err := g.Scope(r)
-			if err != nil {
-				return err
-			}
-			scope.Limit, scope.Precedent, scope.Learning = limit, learned.Of(r.Component.Name), g.options.Learning
-			all[i] = &Notes{Range: r, Scope: scope, Release: g.Header(r)}
-		}
-		return nil
-	})
-	readChanges := sync.OnceValue(func() (err error) {
-		if !hasManyComponents(ranges) {
-			changes, err = g.History.Changes(ctx, ranges...)
-		} else if err = readScopes(); err == nil {
-			changes, err = g.routedChanges(ctx, all)
-		}
-		return err
-	})
+	// The trees are read while git is still busy with the commits, unless they say which commits matter.
 	var reading errgroup.Group
-	reading.Go(readChanges)
-	reading.Go(func() error {
-		if err := readScopes(); err != nil || !diff {
+	routed := hasManyComponents(ranges)
+	if !routed {
+		reading.Go(func() (err error) {
+			changes, err = g.History.Changes(ctx, ranges...)
 			return err
+		})
+	}
+	all, err = g.blankNotes(ranges, limit)
+	var comparison *surface.Comparison
+	if err == nil && routed {
+		changes, err = g.routedChanges(ctx, all)
+	}
+	if err == nil && diff {
+		comparison = g.beginDiff(ctx, all[0])
+	}
+	if err = cmp.Or(reading.Wait(), err); err != nil {
+		comparison.Close()
+		return nil, nil, err
+	}
+	for i := 0; diff && i < len(all); i++ {
+		if i > 0 {
+			comparison = g.beginDiff(ctx, all[i])
 		}
-		for i, n := range all {
-			g.readDiff(ctx, n, func() []*history.Change {
-				if readChanges() != nil {
-					return nil
-				}
-				return changes[i]
-			})
+		g.finishDiff(ctx, all[i], comparison, changes[i])
+	}
+	return all, changes, ctx.Err()
+}
+
+// blankNotes returns each range's notes with their scope and header.
+func (g *Generator) blankNotes(ranges []history.Range, limit []config.Glob) ([]*Notes, error) {
+	learned, err := g.readPrecedent()
+	if err != nil {
+		return nil, err
+	}
+	all := make([]*Notes, len(ranges))
+	for i, r := range ranges {
+		scope, err := g.Scope(r)
+		if err != nil {
+			return nil, err
 		}
-		return ctx.Err()
-	})
-	err = reading.Wait()
-	return all, changes, err
+		scope.Limit, scope.Precedent, scope.Learning = limit, learned.Of(r.Component.Name), g.options.Learning
+		all[i] = &Notes{Range: r, Scope: scope, Release: g.Header(r)}
+	}
+	return all, nil
 }
 
 // decide turns a release's changes into entries and omissions.

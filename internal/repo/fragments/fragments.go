@@ -34,8 +34,6 @@ type Reader struct {
 	blobs map[string]string
 	// marked says whether a folder above components has any tool's settings at HEAD.
 	marked map[string]bool
-	// listings has the folders that the current range has needed, by "COMMIT:FOLDER".
-	listings map[string]map[string]git.TreeEntry
 }
 
 // Query is one component's changes in one range.
@@ -77,7 +75,6 @@ func (r *Reader) Read(ctx context.Context, q Query) (Set, error) {
 		r.settings, r.diffs = map[string]*tool{}, map[string]entryDiff{}
 		r.warned, r.marked, r.blobs = map[string]bool{}, map[string]bool{}, map[string]string{}
 	}
-	r.listings = map[string]map[string]git.TreeEntry{}
 	set := Set{Notes: map[*history.Change][]Note{}, Names: map[string][]string{}}
 	tools, err := r.findTools(q, &set)
 	if err != nil {

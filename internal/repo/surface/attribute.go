@@ -18,7 +18,7 @@ type step struct {
 
 // steps leaves out the changes that bring nothing, such as one that was reverted.
 func (w *walker) steps(wants func(file string) bool) (steps []step) {
-	for _, change := range w.Changes() {
+	for _, change := range w.Changes {
 		commits := change.Diffed()
 		if change.Excluded != nil || len(commits) == 0 {
 			continue

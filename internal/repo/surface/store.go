@@ -24,17 +24,19 @@ type store struct {
 	err     error
 }
 
-func openStore(ctx context.Context, repo *git.Repo) (*store, error) {
-	objects, err := repo.Objects(ctx)
-	if err != nil {
-		return nil, err
+func openStore(ctx context.Context, repo *git.Repo) *store {
+	s := &store{ctx: ctx, repo: repo, fetched: map[string]bool{}}
+	if s.objects, s.err = repo.Objects(ctx); s.err == nil {
+		s.partial, s.err = repo.IsPartial(ctx)
 	}
-	s := &store{ctx: ctx, repo: repo, objects: objects, fetched: map[string]bool{}}
-	s.partial, s.err = repo.IsPartial(ctx)
-	return s, nil
+	return s
 }
 
-func (s *store) close() { s.objects.Close() }
+func (s *store) close() {
+	if s.objects != nil {
+		s.objects.Close()
+	}
+}
 
 // tree lists the tree that an id or "COMMIT:PATH" names. "" and a missing one are empty.
 func (s *store) tree(name string) []git.TreeEntry {

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
@@ -25,8 +24,8 @@ type Request struct {
 	Folders []string
 	// Include, if set, narrows the files in those folders.
 	Include func(file string) bool
-	// Changes returns those between the commits, oldest first. It is called late, so it may wait for them.
-	Changes func() []*history.Change
+	// Changes are those between the commits, oldest first.
+	Changes []*history.Change
 	// AlsoFetch, if set, picks among the files of the changes those that a partial clone downloads with the rest.
 	AlsoFetch func(file string) bool
 	// AllDependencies also lists indirect and development ones.
@@ -99,43 +98,72 @@ func (s span) only(test func(file string) bool) span {
 
 // Compare returns the net differences between two commits.
 func Compare(ctx context.Context, repo *git.Repo, request Request) (Report, error) {
-	objects, err := openStore(ctx, repo)
-	if err != nil {
-		return Report{}, err
-	}
-	defer objects.close()
+	return Begin(ctx, repo, request).Finish(request.Changes)
+}
 
-	w := &walker{store: objects, Request: request}
-	whole := span{request.From, request.To, w.changedFiles(request.From, request.To)}
-	steps := sync.OnceValue(func() []step { return w.steps(w.wants) })
-	if objects.partial {
-		w.prefetch(whole, steps())
-	}
+// Comparison is Compare in two halves, of which the first can run while the changes are still being read.
+type Comparison struct {
+	*walker
+	whole   span
+	sources []source
+	// found has each source's items.
+	found  [][]Item
+	report Report
+}
 
-	report, sources := Report{Copied: w.copied}, w.sources()
-	var found [][]Item
-	for _, source := range sources {
-		own := whole.only(source.reads)
+// Begin does what needs no changes. The caller calls Finish, which reports any error, or Close.
+func Begin(ctx context.Context, repo *git.Repo, request Request) *Comparison {
+	c := &Comparison{walker: &walker{store: openStore(ctx, repo), Request: request}}
+	c.whole = span{request.From, request.To, c.changedFiles(request.From, request.To)}
+	if !c.partial { // the changes say what else to download in the same request
+		c.compareEnds()
+	}
+	return c
+}
+
+// Close gives up a comparison, which may be nil.
+func (c *Comparison) Close() {
+	if c != nil {
+		c.close()
+	}
+}
+
+func (c *Comparison) compareEnds() {
+	c.report.Copied, c.sources = c.copied, c.walker.sources()
+	for _, source := range c.sources {
+		own := c.whole.only(source.reads)
 		if source.affected != nil && len(own.files) > 0 {
 			own.files = append(own.files, sliceutil.Filter(source.affected(), source.reads)...)
 		}
 		items, unparsed := source.compare(own)
-		items = slices.DeleteFunc(items, func(item Item) bool { return !w.includes(item.File) })
+		items = slices.DeleteFunc(items, func(item Item) bool { return !c.includes(item.File) })
 		slices.SortStableFunc(items, func(a, b Item) int {
 			return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Name, b.Name))
 		})
-		found, report.Unparsed = append(found, items), append(report.Unparsed, unparsed...)
+		c.found, c.report.Unparsed = append(c.found, items), append(c.report.Unparsed, unparsed...)
 	}
-	for i, source := range sources {
-		source.attribute(found[i], steps())
-		report.Items = append(report.Items, found[i]...)
+}
+
+// Finish ties each difference to the changes that made it. They take the place of the request's.
+func (c *Comparison) Finish(changes []*history.Change) (Report, error) {
+	defer c.close()
+	c.Changes = changes
+	steps := c.steps(c.wants)
+	if c.partial {
+		c.prefetch(c.whole, steps)
+		c.compareEnds()
+	}
+	report := c.report
+	for i, source := range c.sources {
+		source.attribute(c.found[i], steps)
+		report.Items = append(report.Items, c.found[i]...)
 		if source.undone != nil {
-			report.Items = append(report.Items, source.undone(found[i], steps())...)
+			report.Items = append(report.Items, source.undone(c.found[i], steps)...)
 		}
 	}
 	report.Unparsed = sliceutil.SortedSet(report.Unparsed)
-	report.GoPackages = max(0, countPackages(whole.files)-countPackages(report.Unparsed))
-	return report, objects.err
+	report.GoPackages = max(0, countPackages(c.whole.files)-countPackages(report.Unparsed))
+	return report, c.err
 }
 
 func countPackages(files []string) int {
