@@ -53,9 +53,13 @@ func ownMessages(s *changeFacts) []string {
 	return texts
 }
 
-// markAdvisories makes a security entry of each that names an advisory. Those that only the title or
+// assignAdvisories gives each entry the advisories that it names. Those that only the title or
 // a commit names go to the first security entry, else to the first.
-func markAdvisories(s *changeFacts, d *Decision) {
+func assignAdvisories(s *changeFacts, d *Decision) {
+	// A test or a page about an advisory does not fix it, and nor does a revert of the fix.
+	if !d.Written && (s.fixesNothing() || strings.HasPrefix(s.Title, "Revert ")) {
+		return
+	}
 	var named []string
 	for i, entry := range d.Entries {
 		d.Entries[i].Advisories = advisoriesIn(entry.Text, entry.Migration)
@@ -69,30 +73,28 @@ func markAdvisories(s *changeFacts, d *Decision) {
 			d.Entries[first].Advisories = append(d.Entries[first].Advisories, id)
 		}
 	}
-	// A test or a page about an advisory does not fix it, and nor does a revert of the fix.
-	fixesNothing := s.fixesNothing() || strings.HasPrefix(s.Title, "Revert ")
-	for i := range d.Entries {
-		entry := &d.Entries[i]
-		if fixesNothing && !d.Written {
-			entry.Advisories = nil
-		}
-		if entry.Advisories == nil {
-			continue
-		}
-		if entry.Kind == changelog.Added && !entry.KindGuessed && !entry.Breaking && entry.Bump == 0 {
-			entry.Bump = changelog.Minor // it is still a feature
-		}
-		entry.Kind, entry.KindGuessed, entry.Dependency = changelog.Security, false, false
-		d.record("kind", string(entry.Kind), "it names "+strings.Join(entry.Advisories, ", "))
-		if !entry.FromChangelog {
-			entry.Text = withAdvisories(entry.Text, entry.Advisories)
-		}
-	}
 }
 
-// withAdvisories links the ids that the text has, and adds the others.
-func withAdvisories(text string, ids []string) string {
-	var linked []string
+// markAsSecurity makes a security entry of one that has advisories.
+func markAsSecurity(entry *changelog.Entry, d *Decision) {
+	if entry.Kind == changelog.Added && !entry.KindGuessed && !entry.Breaking && entry.Bump == 0 {
+		entry.Bump = changelog.Minor // it is still a feature
+	}
+	entry.Kind, entry.KindGuessed = changelog.Security, false
+	d.record("kind", string(entry.Kind), "it names "+strings.Join(entry.Advisories, ", "))
+}
+
+// AdvisoriesIn returns the CVE and GHSA ids in texts, each once and in its registry's spelling.
+func AdvisoriesIn(texts ...string) []string { return advisoriesIn(texts...) }
+
+// LinkAdvisories links the ids that Markdown has outside code and links.
+func LinkAdvisories(text string) string {
+	text, _ = linkAdvisories(text)
+	return text
+}
+
+// linkAdvisories also returns the ids that now have a link.
+func linkAdvisories(text string) (_ string, linked []string) {
 	text = advisoryOrMarkup().ReplaceAllStringFunc(text, func(match string) string {
 		found := advisoriesIn(match)
 		if match[0] != '`' {
@@ -103,6 +105,12 @@ func withAdvisories(text string, ids []string) string {
 		}
 		return match
 	})
+	return text, linked
+}
+
+// withAdvisories links the ids that the text has, and adds the others.
+func withAdvisories(text string, ids []string) string {
+	text, linked := linkAdvisories(text)
 	var links []string
 	for _, id := range ids {
 		if !slices.Contains(linked, id) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
 var (
@@ -24,7 +25,8 @@ type description struct {
 
 func readDescription(text string) description {
 	var d description
-	lines := strings.Split(strings.ReplaceAll(markdown.WithLF(text), "\uFEFF", ""), "\n")
+	text, _ = textfile.Text([]byte(text)) // a description may come from a file; what can't be decoded is replaced
+	lines := strings.Split(text, "\n")
 	// An opening that nothing closes is a slip, and hides nothing. To search again
 	// after each one of its sort would take quadratic time.
 	unclosed := map[byte]bool{}

@@ -1,9 +1,11 @@
 package notes
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/classify"
@@ -29,3 +31,9 @@ func beforeBump(d *Decision) string {
 }
 
 func bumpText(b classify.Bump) string { return markdown.Plain(b.Title() + ".") }
+
+// isPlainBotUpdate is false where a person wrote a note on the update, which says that it matters.
+func isPlainBotUpdate(entry changelog.Entry, n note, s *changeFacts, d *Decision) bool {
+	plain := !d.Written || strings.HasPrefix(strings.ToLower(cmp.Or(n.typ, n.section)), "dependenc")
+	return s.botUpdate && plain && entry.Kind != changelog.Security && !entry.Breaking
+}

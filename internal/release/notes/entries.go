@@ -102,12 +102,19 @@ func (r *rules) decide(s *changeFacts) *Decision {
 		d.record("kind", string(kind.kind), kind.rule)
 		breakage.apply(&entry, n, d)
 		r.declareBump(&entry, n, s, d)
-		// A note that a person wrote on a bot's update says that it matters.
-		plain := !d.Written || strings.HasPrefix(strings.ToLower(cmp.Or(n.typ, n.section)), "dependenc")
-		entry.Dependency = s.botUpdate && plain && entry.Kind != changelog.Security && !entry.Breaking
 		d.Entries = append(d.Entries, entry)
 	}
-	markAdvisories(s, d)
+	assignAdvisories(s, d)
+	for i, n := range notes {
+		entry := &d.Entries[i]
+		if entry.Advisories != nil {
+			markAsSecurity(entry, d)
+		}
+		if entry.Advisories != nil && !entry.FromChangelog {
+			entry.Text = withAdvisories(entry.Text, entry.Advisories)
+		}
+		entry.Dependency = isPlainBotUpdate(*entry, n, s, d)
+	}
 	r.applyDiff(s, d)
 	for i, n := range notes {
 		r.assignSection(&d.Entries[i], n, s, d)
@@ -116,9 +123,17 @@ func (r *rules) decide(s *changeFacts) *Decision {
 	if d.ReleaseAs = releaseAs(s); d.ReleaseAs != "" {
 		d.record("release", d.ReleaseAs, "its Release-As footer")
 	}
-	if reason, rule := r.omission(s, d); reason != "" {
-		d.Omitted = reason
-		d.record("omitted", reason, rule)
+	byRules := r.omissionByRules(s, d)
+	evidence := r.evidence(s, d, byRules)
+	if r.Learning {
+		d.Evidence, evidence = evidence, nil
+	}
+	if left := r.omission(d, byRules, evidence); left.reason != "" {
+		d.Omitted = left.reason
+		d.record("omitted", left.reason, left.rule)
+	} else if section := r.sectionByPrecedent(d, evidence); section != "" {
+		d.Entries[0].Section = section
+		guessKindFromSection(&d.Entries[0], d)
 	}
 	return d
 }

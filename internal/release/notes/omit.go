@@ -9,6 +9,7 @@ import (
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/release/precedent"
 	"github.com/relnotes/relnotes/internal/repo/fragments"
 	"github.com/relnotes/relnotes/internal/text/classify"
 )
@@ -25,8 +26,53 @@ const (
 	SkippedTitle     = "skipped-title"
 )
 
-// omission returns why a change is left out, or "" to list it.
-func (r *rules) omission(s *changeFacts, d *Decision) (reason, rule string) {
+// verdict says whether a change is left out. The zero value lists it.
+type verdict struct {
+	reason, rule string
+	// kept is set where the config or the diff has overruled a reason.
+	kept bool
+}
+
+// omission has the last word: the rules' verdict, unless precedent or skip.unwritten overrules it.
+func (r *rules) omission(d *Decision, v verdict, evidence *precedent.Change) verdict {
+	// With --path every change to that path is listed, whatever past notes did.
+	if evidence != nil && len(r.Precedent.Listing) > 0 && !evidence.Protected && len(r.Limit) == 0 {
+		traits := evidence.Traits(nil)
+		switch lists := r.Precedent.Lists(traits); {
+		case lists && v.reason != "" && !r.Config.Skip.Unwritten:
+			d.record("listed", "though "+v.reason, r.Precedent.WhyListed(traits, true))
+			v = verdict{}
+		case !lists && v.reason == "":
+			v = verdict{reason: Precedent, rule: r.Precedent.WhyListed(traits, false)}
+		}
+	}
+	if v.reason == "" && r.Config.Skip.Unwritten && !d.mustBeListed() {
+		return verdict{reason: NoNote, rule: "it has no written note, and skip.unwritten is set"}
+	}
+	return v
+}
+
+// omissionByRules is what history, the config and the built-in rules say.
+func (r *rules) omissionByRules(s *changeFacts, d *Decision) verdict {
+	if reason, rule := r.declaredOmission(s, d); reason != "" {
+		return verdict{reason: reason, rule: rule}
+	}
+	reason, rule := r.builtInOmission(s, d)
+	kept := slices.Contains(r.Config.Skip.Keep, reason)
+	if why := r.whyDiffKeeps(s, reason); why != "" {
+		if reason != "" && !kept {
+			d.record("listed", "though "+reason, why)
+		}
+		kept = true
+	}
+	if kept {
+		return verdict{kept: true}
+	}
+	return verdict{reason: reason, rule: rule}
+}
+
+// declaredOmission returns a reason that rests on no guess, or "".
+func (r *rules) declaredOmission(s *changeFacts, d *Decision) (reason, rule string) {
 	if reason, rule := r.outsideReason(s, d); reason != "" {
 		return reason, rule
 	}
@@ -42,22 +88,7 @@ func (r *rules) omission(s *changeFacts, d *Decision) (reason, rule string) {
 	if r.Written.Releases[s.Change] && !d.Written && !slices.Contains(r.Config.Skip.Keep, classify.ReleaseChore) {
 		return classify.ReleaseChore, "it moves fragments into the changelog"
 	}
-	reason, rule = r.builtInOmission(s, d)
-	kept := slices.Contains(r.Config.Skip.Keep, reason)
-	if why := r.whyDiffKeeps(s, reason); why != "" {
-		if reason != "" && !kept {
-			d.record("listed", "though "+reason, why)
-		}
-		kept = true
-	}
-	if kept {
-		reason, rule = "", ""
-	}
-	reason, rule = r.followPrecedent(s, d, reason, rule, kept)
-	if reason == "" && r.Config.Skip.Unwritten && !d.mustBeListed() {
-		return NoNote, "it has no written note, and skip.unwritten is set"
-	}
-	return reason, rule
+	return "", ""
 }
 
 // mustBeListed reports whether the change has a written note, breaks something or is a security fix. Only an

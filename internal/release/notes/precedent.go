@@ -9,41 +9,20 @@ import (
 	"github.com/relnotes/relnotes/internal/text/classify"
 )
 
-// followPrecedent lets the project's past overrule the built-in guesses about a change: whether it is
-// listed, and where. Settings, labels and history's facts stand.
-func (r *rules) followPrecedent(s *changeFacts, d *Decision, reason, rule string, kept bool) (string, string) {
-	if r.Precedent == nil && !r.Learning || reason != "" && !slices.Contains(classify.Guesses(), reason) {
-		return reason, rule
-	}
-	if reason != "" && onlyEditsNotes(s.files) {
-		return reason, rule
+// evidence returns what the project's past may judge a change by: whether it is listed, and where.
+// It is nil where there is no precedent, or where settings, labels or history's facts have decided.
+func (r *rules) evidence(s *changeFacts, d *Decision, v verdict) *precedent.Change {
+	if r.Precedent == nil && !r.Learning ||
+		v.reason != "" && (!slices.Contains(classify.Guesses(), v.reason) || onlyEditsNotes(s.files)) {
+		return nil
 	}
 	first := d.Entries[0]
-	c := precedent.Change{
-		Title: s.title.Title, Labels: slices.Concat(s.labels...), Files: s.files, Omitted: reason,
+	return &precedent.Change{
+		Title: s.title.Title, Labels: slices.Concat(s.labels...), Files: s.files, Omitted: v.reason,
 		Kind: classify.Topic(first.Kind), KindGuessed: first.KindGuessed,
 		Breaking: first.Breaking, Dependency: first.Dependency,
-		Bot: s.Bot, PlainCommit: s.Number == 0, Protected: reason == "" && (kept || d.isDeclared()),
+		Bot: s.Bot, PlainCommit: s.Number == 0, Protected: v.reason == "" && (v.kept || d.isDeclared()),
 	}
-	if r.Learning {
-		d.Evidence = &c
-		return reason, rule
-	}
-	traits := c.Traits(nil)
-	// With --path every change to that path is listed, whatever past notes did.
-	if len(r.Precedent.Listing) > 0 && !c.Protected && len(r.Limit) == 0 {
-		switch lists := r.Precedent.Lists(traits); {
-		case lists && reason != "" && !r.Config.Skip.Unwritten:
-			d.record("listed", "though "+reason, r.Precedent.WhyListed(traits, true))
-			reason, rule = "", ""
-		case !lists && reason == "":
-			reason, rule = Precedent, r.Precedent.WhyListed(traits, false)
-		}
-	}
-	if len(r.Config.Sections) == 0 && len(d.Entries) == 1 && first.Section == "" && reason == "" {
-		placeByPrecedent(&d.Entries[0], r.Precedent.SectionOf(c, traits), traits, d)
-	}
-	return reason, rule
 }
 
 // onlyEditsNotes keeps an edit of the changelog from passing for a change that comes with its own line.
@@ -58,16 +37,25 @@ func (d *Decision) isDeclared() bool {
 	})
 }
 
-func placeByPrecedent(entry *changelog.Entry, section *precedent.Section, traits []string, d *Decision) {
-	if section == nil {
-		return
+// sectionByPrecedent returns the heading that past notes would give a lone entry that has none, or "".
+func (r *rules) sectionByPrecedent(d *Decision, evidence *precedent.Change) string {
+	if evidence == nil || len(r.Config.Sections) > 0 || len(d.Entries) > 1 || d.Entries[0].Section != "" {
+		return ""
 	}
-	entry.Section = section.Title
+	traits := evidence.Traits(nil)
+	section := r.Precedent.SectionOf(*evidence, traits)
+	if section == nil {
+		return ""
+	}
 	d.record("section", section.Title, section.Why(traits))
-	// The heading gives the kind when the notes are read back, so a mere guess follows it.
+	return section.Title
+}
+
+// guessKindFromSection lets a mere guess follow the heading, which gives the kind when the notes are read back.
+func guessKindFromSection(entry *changelog.Entry, d *Decision) {
 	// "Enhancements" suits an addition as well as a change.
-	suits := slices.Contains(classify.Topic(entry.Kind).Names(), classify.NameOf(section.Title))
-	if topic := classify.TopicOf(section.Title); entry.KindGuessed && topic.Kind() && !suits {
+	suits := slices.Contains(classify.Topic(entry.Kind).Names(), classify.NameOf(entry.Section))
+	if topic := classify.TopicOf(entry.Section); entry.KindGuessed && topic.Kind() && !suits {
 		entry.Kind = changelog.Kind(topic)
 		d.record("kind", string(topic), "guessed again from that section")
 	}
