@@ -7,6 +7,8 @@ import (
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/release/overrides"
+	"github.com/relnotes/relnotes/internal/repo/changelogfile"
+	"github.com/relnotes/relnotes/internal/repo/history"
 )
 
 // build makes the branch's commits on top of HEAD, and returns the last: the branch's
@@ -57,7 +59,7 @@ func (p *proposer) build(ctx context.Context) (tip string, releases []Release, e
 	return tip, planned.releases, nil
 }
 
-// keepEdits puts the branch's overrides into the index, with those that its changelogs teach.
+// keepEdits puts the branch's overrides into the index, and returns its releases by component.
 func (p *proposer) keepEdits(ctx context.Context, x *index) (map[string]Release, error) {
 	if p.branch.own == nil {
 		return nil, nil
@@ -69,7 +71,19 @@ func (p *proposer) keepEdits(ctx context.Context, x *index) (map[string]Release,
 	if err := p.branch.carryOverrides(ctx, x, p.head); err != nil {
 		return nil, err
 	}
-	return r.learn(ctx, &p.branch, x)
+	earlier := map[string]Release{}
+	for _, tag := range p.branch.tags {
+		target, err := history.Select(r.Components.All, history.Query{Version: tag})
+		if err != nil || target.Tag.Commit != "" {
+			continue // the component is gone, or was released in another way
+		}
+		name, err := changelogfile.NameFor(r.Workspace, target.Component, target.Tag.Version.Text)
+		if err != nil {
+			return nil, err
+		}
+		earlier[target.Component.Flag()] = Release{Tag: tag, Changelog: name}
+	}
+	return earlier, nil
 }
 
 // planFollowingEdits plans from the files in the index. Where a version has changed,
