@@ -49,7 +49,7 @@ docs:
 	go test ./cmd/relnotes -run '^TestReference$$' -update
 
 # Needs Node.js. docs/benchmarks.md lists the flags that BENCH may hold.
-bench: build $(MARKDOWNLINT) $(GIT_CLIFF)
+bench: build $(GIT_CLIFF)
 	go run ./internal/testing/bench -relnotes bin/relnotes -peers .tools/node_modules $(BENCH)
 
 dist:

@@ -6,75 +6,60 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 )
 
-// freshCliff is run as on a fresh clone, without the cache that git-cliff leaves in .git.
-const freshCliff = "git-cliff"
-
-type command struct {
-	name string
-	args []string
-}
-
+// result is what one command took.
 type result struct {
-	times []time.Duration
-	// cpu is the least that a run used, with the processes that it started.
-	cpu      time.Duration
-	spent    time.Duration
+	// seconds is the median, or 0 if the command could not do its job here.
+	seconds  float64
 	timedOut bool
 	// peakKB is of the process itself, without its children; 0 where the system doesn't tell.
 	peakKB int
 }
 
-func (r result) median() time.Duration {
-	return slices.Sorted(slices.Values(r.times))[len(r.times)/2]
-}
-
-func (r result) memory() string {
-	if r.peakKB == 0 {
-		return "not measured"
+// ours returns the command line for each binary.
+func (b *bench) ours(args ...string) (commands [][]string) {
+	for _, binary := range b.binaries {
+		commands = append(commands, slices.Concat([]string{binary}, args, []string{"--offline"}))
 	}
-	return fmt.Sprintf("%d MB", (r.peakKB+512)/1024)
+	return commands
 }
 
 // measure runs the commands in turns, so that a change in the machine's load meets all alike.
 // A first run of each warms the caches and reads the memory, and is timed only if it uses up the budget.
-func (b *bench) measure(dir string, commands ...command) ([]result, error) {
+func (b *bench) measure(dir string, budget time.Duration, commands ...[]string) ([]result, error) {
 	results := make([]result, len(commands))
+	times, spent := make([][]float64, len(commands)), make([]time.Duration, len(commands))
 	for round := range b.runs + 1 {
-		for i, c := range commands {
-			r := &results[i]
-			if r.spent > b.budget {
+		for i, args := range commands {
+			if spent[i] > budget || round > 0 && spent[i] == 0 {
 				continue
 			}
-			took, err := b.once(dir, c, r, round == 0)
+			took, err := b.once(dir, args, &results[i], round == 0)
 			if err != nil {
-				return nil, fmt.Errorf("%s: %w", c.name, err)
+				return nil, fmt.Errorf("%s: %w", strings.Join(args, " "), err)
 			}
-			if r.timedOut {
-				r.spent = b.budget
+			if spent[i] += took; round > 0 || spent[i] > budget {
+				times[i] = append(times[i], took.Seconds())
 			}
-			if r.spent += took; round > 0 || r.spent > b.budget {
-				r.times = append(r.times, took)
-			}
+		}
+	}
+	for i, all := range times {
+		if slices.Sort(all); len(all) > 0 {
+			results[i].seconds = (all[(len(all)-1)/2] + all[len(all)/2]) / 2
 		}
 	}
 	return results, nil
 }
 
-func (b *bench) once(dir string, c command, r *result, watchMemory bool) (time.Duration, error) {
-	if c.name == freshCliff {
-		if err := os.RemoveAll(filepath.Join(dir, ".git", "git-cliff-core")); err != nil {
-			return 0, err
-		}
-	}
+// once returns 0 if the command failed. Exit status 1 is an answer of relnotes, such as a finding.
+func (b *bench) once(dir string, args []string, r *result, watchMemory bool) (time.Duration, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), b.limit)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, c.args[0], c.args[1:]...)
+	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Dir = dir
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
@@ -86,18 +71,17 @@ func (b *bench) once(dir string, c command, r *result, watchMemory bool) (time.D
 	}
 	err := cmd.Wait()
 	took := time.Since(start)
-	if used := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(); r.cpu == 0 || used < r.cpu {
-		r.cpu = used
+	if b.cpu {
+		took = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	}
 	if watchMemory {
 		r.peakKB = <-peak
 	}
-	exit, exited := errors.AsType[*exec.ExitError](err)
-	linterFound := exited && exit.ExitCode() == 1 && strings.Contains(c.name, "lint")
-	if r.timedOut = ctx.Err() != nil; r.timedOut || linterFound {
-		err = nil
+	answered := cmd.ProcessState.ExitCode() == 1 && slices.Contains(b.binaries, args[0])
+	if r.timedOut = ctx.Err() != nil; err != nil && !answered && !r.timedOut {
+		return 0, nil
 	}
-	return took, err
+	return took, nil
 }
 
 // peakMemory follows Linux's high-water mark until the process ends. The figure
@@ -110,27 +94,9 @@ func peakMemory(pid int) (kb int) {
 			return kb
 		}
 		_, _ = fmt.Sscan(line, &kb)
-		time.Sleep(time.Millisecond)
+		time.Sleep(5 * time.Millisecond)
 	}
 }
-
-// compare prints a row for each command; each is compared with the first.
-func (b *bench) compare(work, dir string, commands ...command) error {
-	commands = slices.DeleteFunc(commands, func(c command) bool { return !b.cliff && c.args[0] == b.gitCliff() })
-	results, err := b.measure(dir, commands...)
-	for i, r := range results {
-		over := ""
-		if r.timedOut {
-			over = "over "
-		}
-		fmt.Printf("| %s | `%s` | %s%s | %s%.2fx | %s | %s |\n", work, commands[i].name, over, seconds(r.median()),
-			over, float64(r.median())/float64(results[0].median()), seconds(r.cpu), r.memory())
-		work = ""
-	}
-	return err
-}
-
-func seconds(d time.Duration) string { return fmt.Sprintf("%.3f s", d.Seconds()) }
 
 func output(dir string, args ...string) (string, error) {
 	cmd := exec.Command(args[0], args[1:]...)
