@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/relnotes/relnotes/internal/terminal"
+
 	"github.com/spf13/cobra"
 
 	"github.com/relnotes/relnotes/internal/base/report"
@@ -20,12 +22,17 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	options        release.Options
+	// progress is nil unless standard error is a terminal.
+	progress *terminal.Progress
 }
 
 func newApp(stdin io.Reader, stdout, stderr io.Writer, now time.Time) *app {
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, progress: terminal.Of(stderr).Progress()}
 	a.options.Now = now
 	a.options.Log = report.Log{OnNotice: a.notice, OnWarning: func(message string) { a.notice("warning: " + message) }}
+	if a.progress != nil {
+		a.options.Log.OnProgress = a.progress.Set
+	}
 	a.options.Dir.Stdin = sync.OnceValues(func() ([]byte, error) { return readStdin(stdin) })
 	return a
 }

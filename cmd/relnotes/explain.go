@@ -20,7 +20,8 @@ func newExplainCommand(a *app) *cobra.Command {
 		Use:   "explain [VERSION] [PR]",
 		Short: "Show each decision about a release, and the rule behind it",
 		Long: `Show what became of each change in a release, and which rule decided its text,
-kind and area, or left it out. PR is a number, or the start of a commit's id.`,
+kind and area, or left it out. It starts with one line for each change.
+PR is a number, or the start of a commit's id.`,
 		Example: `  relnotes explain v1.27.1
   relnotes explain v1.27.1 5603`,
 		Args: cobra.MaximumNArgs(2),
@@ -52,6 +53,9 @@ kind and area, or left it out. PR is a number, or the start of a commit's id.`,
 
 func explainText(explanations []release.Explanation) string {
 	var blocks []string
+	if len(explanations) > 1 {
+		blocks = append(blocks, explainSummary(explanations))
+	}
 	for _, e := range explanations {
 		if e.Commit == "" {
 			blocks = append(blocks, e.Reasons[0].Rule+" "+e.Reasons[0].Value+"\n")
@@ -69,4 +73,17 @@ func explainText(explanations []release.Explanation) string {
 		blocks = append(blocks, block.String())
 	}
 	return strings.Join(blocks, "\n")
+}
+
+// explainSummary has one line for each change: where it is listed, or why it is not.
+func explainSummary(explanations []release.Explanation) string {
+	var summary strings.Builder
+	table := tabwriter.NewWriter(&summary, 0, 0, 2, ' ', 0)
+	for _, e := range explanations {
+		if e.Commit != "" {
+			fmt.Fprintf(table, "%s\t%s\t%s\n", e.Name, markdown.OneLine(e.Outcome), markdown.OneLine(e.Title))
+		}
+	}
+	_ = table.Flush() // a strings.Builder can't fail
+	return summary.String()
 }

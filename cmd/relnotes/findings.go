@@ -3,6 +3,8 @@ package main
 import (
 	"os"
 
+	"github.com/relnotes/relnotes/internal/terminal"
+
 	"github.com/spf13/cobra"
 
 	"github.com/relnotes/relnotes/internal/base/report"
@@ -22,7 +24,12 @@ func (a *app) printFindings(format finding.Format, base string, findings []findi
 	if err != nil {
 		return err
 	}
-	if err := finding.Report(a.stdout, format, base, findings); err != nil {
+	if format == finding.Text && terminal.Of(a.stdout).Styled() {
+		err = a.print(terminal.Findings(findings))
+	} else {
+		err = finding.Report(a.stdout, format, base, findings)
+	}
+	if err != nil {
 		return err
 	}
 	a.notice(finding.Summary(findings))

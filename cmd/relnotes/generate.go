@@ -89,5 +89,5 @@ func (a *app) printReleases(releases []changelog.Release, options generateOption
 	if err != nil {
 		return err
 	}
-	return a.printNotes(text)
+	return a.printAs(options.format, look, text)
 }

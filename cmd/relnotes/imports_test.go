@@ -13,7 +13,7 @@ const module = "github.com/relnotes/relnotes"
 // levels are the layout of docs/architecture.md, lowest first. A name stands for the packages below it too.
 var levels = [][]string{
 	{"text", "base"},
-	{"changelog", "render", "templates", "ghsource", "forge", "git", "config", "registry", "htmlpage", "model"},
+	{"changelog", "render", "templates", "ghsource", "forge", "git", "config", "registry", "htmlpage", "model", "terminal"},
 	{"repo"},
 	{"release"},
 	{"job"},

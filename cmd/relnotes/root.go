@@ -19,6 +19,8 @@ var version string
 // buildCommands are hidden commands that only special builds have.
 var buildCommands []*cobra.Command
 
+var forges = []link.Kind{link.GitHub, link.GitLab, link.Gitea, link.Forgejo}
+
 // The groups of commands in help.
 const (
 	groupWrite     = "write"
@@ -70,12 +72,11 @@ Exit status: 0 done; 1 findings, a refusal or nothing found; 2 could not do the 
 	flags.BoolVar(&a.options.Offline, "offline", false, "don't contact the forge")
 	flags.BoolVar(&diff, "diff", false,
 		"read file contents for flags, CRDs, chart values and dependencies (default: unless --all)")
-	flags.Var(choice[link.Kind]{&a.options.Forge, []link.Kind{"github", "gitlab", "gitea", "forgejo"}},
-		"forge", "the `FORGE` that the remote's host runs: github, gitlab, gitea, forgejo")
+	flags.Var(choice[link.Kind]{&a.options.Forge, forges}, "forge", "the `FORGE` that the remote's host runs: github, gitlab, gitea, forgejo")
 
 	addGroup(root, groupWrite, "Write notes:",
-		newGenerateCommand(a),
-		newUpgradeCommand(a),
+		a.withOutputFlag(newGenerateCommand(a)),
+		a.withOutputFlag(newUpgradeCommand(a)),
 		newExplainCommand(a),
 		newEditCommand(a),
 		newInitCommand(a),
@@ -83,7 +84,7 @@ Exit status: 0 done; 1 findings, a refusal or nothing found; 2 could not do the 
 	)
 	addGroup(root, groupChangelog, "Keep a CHANGELOG.md:",
 		newUpdateCommand(a),
-		newShowCommand(a),
+		a.withOutputFlag(newShowCommand(a)),
 		newLintCommand(a),
 	)
 	addGroup(root, groupCheck, "Check a release:",
@@ -92,15 +93,16 @@ Exit status: 0 done; 1 findings, a refusal or nothing found; 2 could not do the 
 		newAuditCommand(a),
 	)
 	addGroup(root, groupShip, "Ship:",
-		newPrepareCommand(a),
+		a.withOutputFlag(newPrepareCommand(a)),
 		newTagCommand(a),
 		newPublishCommand(a),
 		newAnnounceCommand(a),
 		newFindCommand(a),
 		newLockCommand(a),
 	)
-	root.AddCommand(newActionCommand(a))
+	root.AddCommand(newVersionCommand(a), newActionCommand(a))
 	root.AddCommand(buildCommands...)
+	a.addCompletions(root)
 	return root
 }
 
@@ -131,6 +133,17 @@ func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
 
 func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+}
+
+func newVersionCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version of relnotes",
+		Long:    "Print the version of relnotes itself. Your project's next one is what `relnotes next` prints.",
+		Example: "  relnotes version",
+		Args:    withUsage(cobra.NoArgs),
+		RunE:    func(*cobra.Command, []string) error { return a.print("relnotes version " + buildVersion() + "\n") },
+	}
 }
 
 func buildVersion() string {

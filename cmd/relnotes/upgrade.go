@@ -47,7 +47,7 @@ what FROM already has through backports. TO may be "unreleased".`,
 			if err != nil {
 				return err
 			}
-			return a.printNotes(text)
+			return a.printAs(format, options, text)
 		}),
 	}
 	cmd.Flags().StringSliceVar(&request.Areas, "area", nil,

@@ -25,6 +25,8 @@ type Explanation struct {
 	Reasons []notes.Reason `json:"reasons"`
 	// Name is "#123", or the start of a commit's id.
 	Name string `json:"-"`
+	// Outcome is where the finished notes list the change, or why they don't.
+	Outcome string `json:"-"`
 }
 
 // Explain returns the reasons behind a release's notes. only, if not empty, is
@@ -43,7 +45,7 @@ func (n *Notes) Explain(only string) ([]Explanation, error) {
 		if c := d.Change; only == "" || c.Is(number) || hasCommit(c, only, number != 0) {
 			explanations = append(explanations, Explanation{
 				Refs: withEmptyLists(c.Refs()), Name: c.Name(), Title: c.Title,
-				Commit: c.Landing.ID, Found: c.Found, Reasons: reasons,
+				Commit: c.Landing.ID, Found: c.Found, Reasons: reasons, Outcome: n.outcomeOf(d),
 			})
 		}
 	}
@@ -60,6 +62,25 @@ func (n *Notes) Explain(only string) ([]Explanation, error) {
 			strings.TrimPrefix(only, "#"))
 	}
 	return explanations, nil
+}
+
+func (n *Notes) outcomeOf(d *notes.Decision) string {
+	refs, reason := d.Change.Refs(), d.Omitted
+	if at := slices.IndexFunc(n.Release.Entries, func(e changelog.Entry) bool { return e.Overlaps(refs) }); at >= 0 {
+		entry := n.Release.Entries[at]
+		outcome := string(entry.Kind)
+		if entry.Breaking {
+			outcome += ", breaking"
+		}
+		if entry.Area != changelog.General {
+			outcome += ", " + entry.Area
+		}
+		return outcome
+	}
+	if at := slices.IndexFunc(n.Release.Omitted, func(o changelog.Omission) bool { return o.Overlaps(refs) }); at >= 0 {
+		reason = n.Release.Omitted[at].Reason
+	}
+	return "omitted: " + reason
 }
 
 func reasonOf(effect overrides.Effect) notes.Reason {
@@ -85,5 +106,5 @@ func hasCommit(change *history.Change, start string, mayBeNumber bool) bool {
 // IsVersion reports whether an argument names a release, and not a change.
 func IsVersion(argument string) bool {
 	_, _, ok := version.SplitTag(argument)
-	return ok || strings.EqualFold(argument, "unreleased")
+	return ok || strings.EqualFold(argument, "unreleased") || strings.EqualFold(argument, history.Latest)
 }

@@ -18,6 +18,8 @@ import (
 // The ranges take the place of the request's version and ends.
 func (g *Generator) NotesOf(ctx context.Context, ranges []history.Range, request Request) ([]*Notes, error) {
 	g.noticeSource()
+	g.Log.Progressf("reading the history")
+	defer g.Log.Done()
 	limit, err := g.pathFilter(request.Paths, ranges[0])
 	if err != nil {
 		return nil, err
@@ -38,6 +40,7 @@ func (g *Generator) NotesOf(ctx context.Context, ranges []history.Range, request
 	}
 	reader := g.fragmentReader()
 	for i, n := range all {
+		g.Log.Progressf("writing the notes of release %d of %d", i+1, len(all))
 		if n.Scope.Written, err = g.writtenNotes(ctx, reader, n, changes[i]); err != nil {
 			return nil, err
 		}

@@ -1,7 +1,9 @@
 package terminal
 
 import (
+	"bufio"
 	"fmt"
+	"html"
 	"strings"
 
 	"github.com/muesli/termenv"
@@ -10,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	gfm "github.com/yuin/goldmark/extension/ast"
+	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
@@ -66,11 +69,11 @@ func (p page) block(node ast.Node, width int) []string {
 	case *ast.FencedCodeBlock, *ast.CodeBlock:
 		return indent(verbatim(string(node.Lines().Value(p)), yellow), "  ", "  ")
 	case *ast.HTMLBlock:
-		html := string(node.Lines().Value(p))
+		raw := string(node.Lines().Value(p))
 		if node.HasClosure() {
-			html += string(node.ClosureLine.Value(p))
+			raw += string(node.ClosureLine.Value(p))
 		}
-		return verbatim(strings.TrimSpace(foldingMarkup().ReplaceAllString(html, "")), faint)
+		return verbatim(strings.TrimSpace(foldingMarkup().ReplaceAllString(raw, "")), faint)
 	case *ast.ThematicBreak:
 		return []string{faint.Styled("───")}
 	case *gfm.Table:
@@ -111,7 +114,7 @@ func (p page) spans(node ast.Node, outer span) (spans []span) {
 			if own.text = string(child.Value(p)); child.IsRaw() {
 				own.text = strings.ReplaceAll(own.text, "\n", " ")
 			} else {
-				own.text = markdown.Printable(markdown.Unescape(own.text)) // an entity may spell a control character
+				own.text = literal(child.Value(p))
 			}
 			if child.HardLineBreak() {
 				own.text += "\n"
@@ -147,9 +150,18 @@ func (p page) spans(node ast.Node, outer span) (spans []span) {
 	return spans
 }
 
+// literal resolves escapes and entities, which may spell a control character.
+func literal(source []byte) string {
+	var escaped strings.Builder
+	out := bufio.NewWriterSize(&escaped, len(source))
+	goldmarkhtml.DefaultWriter.Write(out, source)
+	_ = out.Flush() // a strings.Builder can't fail
+	return markdown.Printable(html.UnescapeString(escaped.String()))
+}
+
 // linked leads only to the web, since a terminal would open any other scheme too.
 func (s span) linked(url string) span {
-	if url = markdown.Printable(markdown.Unescape(url)); strings.HasPrefix(url, "https://") || strings.HasPrefix(url, "http://") {
+	if url = literal([]byte(url)); strings.HasPrefix(url, "https://") || strings.HasPrefix(url, "http://") {
 		s.url, s.style = markdown.OneLine(url), s.style.Foreground(termenv.ANSIBlue)
 	}
 	return s

@@ -10,7 +10,17 @@ import (
 )
 
 // Log takes one line at a time for standard error. The zero value discards them.
-type Log struct{ OnNotice, OnWarning func(message string) }
+type Log struct{ OnNotice, OnWarning, OnProgress func(message string) }
+
+// Progressf tells a person who is watching how far long work has come. Done ends that.
+func (l Log) Progressf(format string, args ...any) {
+	if l.OnProgress != nil {
+		l.OnProgress(fmt.Sprintf(format, args...))
+	}
+}
+
+// Done takes back the last progress.
+func (l Log) Done() { l.Progressf("") }
 
 // Notice tells what is being done.
 func (l Log) Notice(message string) {

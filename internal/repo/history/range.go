@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/relnotes/relnotes/internal/base/report"
@@ -82,6 +83,9 @@ func (h *History) point(ctx context.Context, component *Component, name string) 
 	commit, err := h.Git.Resolve(ctx, name)
 	switch {
 	case !errors.Is(err, git.ErrUnknownRevision):
+	case strings.EqualFold(name, Latest): // a branch or a tag of that name comes first
+		tag, err = component.latestRelease()
+		return Point{tag.Name, tag.Commit}, tag, err
 	case name == "HEAD":
 		err = report.Hint(errors.New("this branch has no commits yet"), "commit something, or name another with --to")
 	default:

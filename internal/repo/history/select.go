@@ -42,9 +42,20 @@ type Query struct {
 	Here *Component
 }
 
+// Latest stands for a component's highest stable release or, before the first, its highest prerelease.
+const Latest = "latest"
+
 // Select finds the release that a query means, or lists the candidates.
 func Select(components []*Component, query Query) (Target, error) {
 	name := strings.TrimPrefix(strings.TrimSpace(query.Version), "refs/tags/")
+	if strings.EqualFold(name, Latest) {
+		query.Version = ""
+		target, err := Select(components, query)
+		if err == nil {
+			target.Tag, err = target.Component.latestRelease()
+		}
+		return target, err
+	}
 	if strings.EqualFold(name, "unreleased") {
 		name = ""
 	}
@@ -68,6 +79,18 @@ func Select(components []*Component, query Query) (Target, error) {
 		tag.Name = component.TagFor(v.Text)
 	}
 	return Target{component, tag}, nil
+}
+
+func (c *Component) latestRelease() (Tag, error) {
+	if len(c.Releases) == 0 {
+		return Tag{}, report.Refusal("no tag names a version, so there is no latest release; leave it out for the changes so far")
+	}
+	for _, tag := range slices.Backward(c.Releases) {
+		if tag.Version.Stable() {
+			return tag, nil
+		}
+	}
+	return c.Releases[len(c.Releases)-1], nil
 }
 
 func (c *Component) tagNamed(name string) (Tag, bool) {
