@@ -27,7 +27,7 @@ func newGenerateCommand(a *app) *cobra.Command {
 		Short: "Print the notes of a release",
 		Long: `Print the notes of a release.
 
-VERSION is v1.27.1, 1.27.1 or a whole tag. A version with no tag yet means HEAD,
+VERSION is v1.27.1, 1.27.1, a whole tag or "latest". One with no tag yet means HEAD,
 and no VERSION means the changes since the last release. With a token for the forge,
 labels and release-note blocks are read too.`,
 		Example: `  relnotes generate v1.27.1

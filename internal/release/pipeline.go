@@ -92,6 +92,7 @@ func (g *Generator) readRanges(ctx context.Context, ranges []history.Range, limi
 		return nil, nil, err
 	}
 	for i := 0; diff && i < len(all); i++ {
+		g.Log.Progressf("comparing the files of release %d of %d", i+1, len(all))
 		if i > 0 {
 			comparison = g.beginDiff(ctx, all[i])
 		}
