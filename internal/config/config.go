@@ -38,6 +38,7 @@ type Config struct {
 	ChangelogEntry    string        `yaml:"changelog-entry,omitempty" doc:"A Go template for the first paragraph of each entry that update writes, such as {{.Text}} ({{.Citations}}). Default: the form of the entries next to it."`
 	VersionFiles      []Glob        `yaml:"version-files,omitempty,flow" doc:"More files in which prepare replaces the main component's last version with the new one."`
 	Contributors      bool          `yaml:"contributors,omitempty" doc:"List contributors, with first-timers marked."`
+	Prerelease        Channels      `yaml:"prerelease,omitempty" doc:"The prerelease channel of each branch, such as {next: beta}. A name may be a glob. next and prepare take it as --pre."`
 	Prereleases       string        `yaml:"prereleases,omitempty" enum:"incremental,cumulative" doc:"What rc.2 lists: changes since rc.1 (incremental, the default) or since the last stable release (cumulative)."`
 	RepeatedBackports string        `yaml:"repeated-backports,omitempty" enum:"keep,omit" doc:"Whether a minor release lists a change that a patch of the line before has already shipped. Default: keep."`
 
