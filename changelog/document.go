@@ -67,10 +67,14 @@ func (item Item) CutTag() (tag, rest string) {
 	return found.name, rest
 }
 
-// Parse reads a changelog. It fails only on what is not text or is past the
+// Parse reads a changelog in Markdown. It fails only on what is not text or is past the
 // limits on lines and nesting; a file without releases is a valid Document.
-func Parse(source []byte) (*Document, error) {
-	file, err := outline.Parse(string(source))
+func Parse(source []byte) (*Document, error) { return ParseFile("", source) }
+
+// ParseFile is Parse for a file that is reStructuredText if its name says so, or its text where the name doesn't tell.
+// Its Notes are Markdown all the same, and an update is written in the file's own markup.
+func ParseFile(name string, source []byte) (*Document, error) {
+	file, err := outline.ParseFile(name, string(source))
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +134,7 @@ func (d *Document) Pending(component, version string) (items []Item) {
 	if err != nil || h.find(release) != nil {
 		return nil
 	}
-	w := newHeadingWriter(h, nil)
+	w := newHeadingWriter(h, nil, habits{})
 	_, newest := w.positionOf(release)
 	if planned := w.planned(release, newest); planned != nil {
 		items = d.notes(planned).Items

@@ -14,6 +14,7 @@ import (
 type fileCitations struct {
 	once   sync.Once
 	sample cite.Sample
+	style  cite.Style
 	// aliases are the paths under which it links to its own repository.
 	aliases []string
 	newest  *outline.Release
@@ -24,6 +25,11 @@ func (d *Document) readCitations() {
 	releases := outline.NewestFirst(d.file.Releases)
 	released := outline.Released(releases)
 	c.sample = d.sampleCitations(releases)
+	var last cite.Sample
+	for i := 0; i < min(len(released), maxNeighbours) && !last.CitesNumbers(); i++ {
+		last = d.sampleCitations(released[i : i+1])
+	}
+	c.style = c.sample.StyleAfter(last)
 	for _, release := range releases[:min(len(releases), maxNeighbours)] {
 		url, _ := d.file.URLOf(release)
 		if comparison, ok := link.ParseComparison(url.In(d.file.Source)); ok {
@@ -58,7 +64,7 @@ func (d *Document) sampleCitations(releases []*outline.Release) cite.Sample {
 func (d *Document) readerFor(release *outline.Release) cite.Reader {
 	file := d.citations
 	file.once.Do(d.readCitations)
-	reader := cite.Reader{Links: d.links, Aliases: file.aliases, Style: file.sample.Style()}
+	reader := cite.Reader{Links: d.links, Aliases: file.aliases, Style: file.style}
 	if release.Unreleased {
 		return reader
 	}

@@ -25,7 +25,7 @@ func (d *Document) Split(releases []Release) (taken, rest *Document, err error) 
 	for _, section := range h.releases {
 		isSection := func(r Release) bool { return section.Is(r.parsed()) }
 		if !section.Unreleased && slices.ContainsFunc(releases, isSection) {
-			parts = append(parts, h.Standalone(markdown.Span{Start: section.Start, End: section.End()}))
+			parts = append(parts, h.Excerpt(markdown.Span{Start: section.Start, End: section.End()}))
 			removals = append(removals, markdown.Edit{Span: h.spanWithGap(section)})
 			removals = append(removals, h.removeDefinition(section)...)
 		}
@@ -42,8 +42,8 @@ func (d *Document) Split(releases []Release) (taken, rest *Document, err error) 
 		for _, old := range outline.Released(rest.file.Releases) {
 			text = strings.NewReplacer(old.Version.Text, own.Text, old.Version.Line(), own.Line()).Replace(text)
 		}
-		parts = slices.Insert(parts, 0, strings.TrimSpace(retitle(h.File, title, text)))
+		parts = slices.Insert(parts, 0, strings.TrimSpace(h.Retitle(title, text)))
 	}
-	file, err := outline.Parse(withNewline(h.File, 0, strings.Join(parts, "\n\n")+"\n"))
+	file, err := h.Reread(withNewline(h.File, 0, strings.Join(parts, "\n\n")+"\n"))
 	return newDocument(file, d.links), rest, err
 }

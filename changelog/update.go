@@ -27,6 +27,12 @@ type UpdateOptions struct {
 	// Replaces is a version that was written down but never released. Its section, with all that
 	// stands in it, becomes the first release's.
 	Replaces string
+	// Earlier is the file as it was at the last releases, newest first. If it had no Unreleased at the last one, it
+	// has none after this one, and the lines that stood under Unreleased at the last two stay there.
+	Earlier []*Document
+	// KeepUnreleasedAsWritten adds nothing to a new section that takes over unreleased entries, if people have
+	// written most of those and they are a fair part of the release.
+	KeepUnreleasedAsWritten bool
 	// Later, if set, is asked about each entry under Unreleased. Those for which it
 	// reports true are about later work, and stay there.
 	Later func(Item) bool
@@ -40,8 +46,10 @@ type Updated struct {
 	Document *Document
 	// Sections counts the releases that got a heading.
 	Sections int
-	// Added counts the entries written, and Withheld those that KeepHandWritten kept out.
+	// Added counts the entries written, and Withheld those that were kept out of a section written by hand.
 	Added, Withheld int
+	// Lacking are those entries.
+	Lacking []Entry
 	// Cited counts the lines that already had an entry's words, and got its citations.
 	Cited int
 	// Moved counts the entries taken from Unreleased, and Left those that Later kept there.
@@ -76,7 +84,7 @@ func (d *Document) Update(releases []Release, options UpdateOptions) (Updated, e
 		missing, present = slices.DeleteFunc(missing, before.rollsUp), nil
 	}
 	// One pass writes the missing headings, and one on a fresh parse adds what the sections lack.
-	w := newHeadingWriter(before, before.document.later(options))
+	w := newHeadingWriter(before, before.document.later(options), before.habitsOf(options.Earlier, releases[0]))
 	w.addHeadings(missing)
 	w.addSameCommitVersions(present)
 	opened, err := before.document.edited(w.edits)
@@ -94,7 +102,7 @@ func (d *Document) edited(edits []markdown.Edit) (*Document, error) {
 	if len(edits) == 0 {
 		return d, nil
 	}
-	file, err := outline.Parse(d.file.Edited(edits))
+	file, err := d.file.Reread(d.file.Edited(edits))
 	return newDocument(file, d.links), err
 }
 

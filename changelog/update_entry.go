@@ -51,6 +51,7 @@ func (d *Document) sampleEntries(releases []*outline.Release) (sample []sampleEn
 
 // entryForm writes entries as their neighbours are.
 type entryForm struct {
+	file      *outline.File
 	citations cite.Style
 	links     link.Links
 	// tag and scope are zero where the file shows none.
@@ -60,8 +61,11 @@ type entryForm struct {
 	format func(Entry, string) (string, error)
 }
 
-func entryFormOf(sample []sampleEntry, reader cite.Reader, format func(Entry, string) (string, error)) entryForm {
-	form := entryForm{citations: reader.Style, links: reader.Links, format: format, scopes: map[string]string{}}
+func entryFormOf(
+	f *outline.File, sample []sampleEntry, reader cite.Reader, format func(Entry, string) (string, error),
+) entryForm {
+	form := entryForm{file: f, citations: reader.Style, links: reader.Links, format: format, scopes: map[string]string{}}
+	form.citations.RST = f.RST
 	var tags, scopes votes[labelForm]
 	for _, one := range sample {
 		if one.tag.name != "" {
@@ -79,13 +83,14 @@ func entryFormOf(sample []sampleEntry, reader cite.Reader, format func(Entry, st
 	return form
 }
 
-// write returns an entry's Markdown, led by what its section doesn't say.
+// write returns an entry in the file's markup, led by what its section doesn't say.
 func (f entryForm) write(entry Entry, in targetSection, tag string) (string, error) {
 	if tag == "" && in.topic != classify.Fixed {
 		entry = entry.AsFix()
 	}
 	text := entry.body()
 	if f.format != nil {
+		text = f.file.Markup(text)
 		entry.Text, entry.Migration = firstParagraph(text), ""
 		own, err := f.format(entry, f.citations.Write(cite.Refs(entry.Refs), f.links))
 		rest := strings.TrimPrefix(text[len(entry.Text):], "\n")
@@ -103,7 +108,7 @@ func (f entryForm) write(entry Entry, in targetSection, tag string) (string, err
 	if text = markBreaking(text, entry, in); tag != "" {
 		text = markdown.Lead(f.tag.around(tag), text)
 	}
-	return f.citations.Cite(text, cite.Refs(entry.Refs), f.links), nil
+	return f.citations.Cite(f.file.Markup(text), cite.Refs(entry.Refs), f.links), nil
 }
 
 func markBreaking(text string, entry Entry, in targetSection) string {

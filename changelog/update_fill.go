@@ -51,7 +51,7 @@ func (w *entryWriter) fill(entries []Entry, matched []match, isNew bool, empty s
 		w.change(markdown.Edit{Span: markdown.Span{Start: w.target.Heading.End, End: body[0].End}})
 		w.target.Body = nil
 	}
-	switch intro := strings.TrimSpace(w.release.Intro); {
+	switch intro := w.file.Markup(strings.TrimSpace(w.release.Intro)); {
 	case !isNew:
 	case intro != "" && !strings.Contains(markdown.WithLF(w.file.Source[w.target.Start:w.target.End()]), intro):
 		w.paragraph(intro)
@@ -153,7 +153,11 @@ func (w *entryWriter) section(p targetSection, body string) {
 func (w *entryWriter) list(group sectionEntries, bullet string) string {
 	var items []string
 	for _, text := range group.texts {
-		items = append(items, markdown.Bullet(bullet, text)+"\n")
+		item := markdown.Bullet(bullet, text)
+		if w.style.width > 0 {
+			item = w.file.Wrap(item, w.style.width)
+		}
+		items = append(items, item+"\n")
 	}
 	return strings.Join(items, w.style.afterEntry)
 }
@@ -172,7 +176,7 @@ func (w *entryWriter) addSections() {
 		if place := w.layout.newPlace(section.Title); w.sectionFor(place) == nil &&
 			strings.TrimSpace(section.Body) != "" {
 			place.name = ""
-			w.section(place, strings.TrimRight(strings.TrimLeft(section.Body, "\n"), " \n")+"\n")
+			w.section(place, w.file.Markup(strings.TrimRight(strings.TrimLeft(section.Body, "\n"), " \n"))+"\n")
 		}
 	}
 }

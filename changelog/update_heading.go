@@ -3,7 +3,6 @@ package changelog
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/outline"
@@ -60,8 +59,8 @@ func (w *headingWriter) headingFor(release Release, below int) heading {
 			definition = w.definitionLike(model, label, url)
 		}
 	}
-	text := retitle(w.File, model.Heading, markdown.Apply(w.Source, model.Heading.Text, edits))
-	if strings.HasPrefix(text, "#") {
+	text := w.Retitle(model.Heading, markdown.Apply(w.Source, model.Heading.Text, edits))
+	if strings.HasPrefix(text, "#") && !w.RST {
 		text = strings.Repeat("#", w.levelNear(below, release.parsed(), model)) + strings.TrimLeft(text, "#")
 	}
 	return heading{text: text, definition: definition}
@@ -100,7 +99,7 @@ func (w *headingWriter) dateLineFor(release Release, below int) string {
 	if len(near) == 0 || near[0].DateLine.Empty() || release.Date == "" || release.unreleased() {
 		return ""
 	}
-	line := w.DateLineLike(near[0], release.day(), release.PreviousTag, release.end())
+	line := w.DateLineLike(near[0], release.Version, release.day(), release.PreviousTag, release.end())
 	return strings.TrimRight(markdown.WithLF(line), "\n") + "\n"
 }
 
@@ -154,7 +153,7 @@ func (w *headingWriter) plainHeading(release Release, below int) heading {
 	}
 	name, url := release.Version, ""
 	if release.unreleased() {
-		name = "Unreleased"
+		name = unreleasedLabel
 	} else {
 		name = w.prefixOf(neighbour) + name
 	}
@@ -163,7 +162,7 @@ func (w *headingWriter) plainHeading(release Release, below int) heading {
 	}
 	text := name
 	if url != "" {
-		text = "[" + name + "]"
+		text = w.Reference(name)
 	}
 	if !release.unreleased() {
 		text = w.namePrefix(neighbour) + text + alsoNamed(w.prefixOf(neighbour), release.SameAs)
@@ -173,9 +172,9 @@ func (w *headingWriter) plainHeading(release Release, below int) heading {
 		}
 	}
 	if neighbour == nil {
-		return heading{text: "## " + text + "\n", definition: w.definitionLike(nil, name, url)}
+		return heading{text: w.NewHeading(2, text), definition: w.definitionLike(nil, name, url)}
 	}
-	return heading{text: retitle(w.File, neighbour.Heading, text), definition: w.definitionLike(neighbour, name, url)}
+	return heading{text: w.Retitle(neighbour.Heading, text), definition: w.definitionLike(neighbour, name, url)}
 }
 
 func (w *headingWriter) namePrefix(neighbour *outline.Release) string {
@@ -184,18 +183,4 @@ func (w *headingWriter) namePrefix(neighbour *outline.Release) string {
 		return ""
 	}
 	return neighbour.Component + " "
-}
-
-// retitle returns a heading like the model, with other text.
-func retitle(f *outline.File, model markdown.Block, text string) string {
-	before := f.Source[model.Start:model.Text.Start]
-	after, underline, _ := strings.Cut(markdown.WithLF(f.Source[model.Text.End:model.End]), "\n")
-	title := before + text + strings.TrimRight(after, " \t") + "\n"
-	if underline = strings.TrimSpace(underline); underline == "" {
-		return title
-	}
-	if len(underline) == utf8.RuneCountInString(model.Text.In(f.Source)) {
-		underline = strings.Repeat(underline[:1], utf8.RuneCountInString(text))
-	}
-	return title + underline + "\n"
 }

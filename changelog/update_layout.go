@@ -28,6 +28,7 @@ type layout struct {
 	configured, order sectionOrder
 	// level is that of a new section where the sample has none.
 	level int
+	file  *outline.File
 }
 
 // targetSection is a section to write into. Its name is empty for directly under the release.
@@ -45,8 +46,8 @@ type sectionEntries struct {
 	texts   []string
 }
 
-func layoutOf(sample []sampleEntry, target *outline.Release, configured []string, entries []Entry) layout {
-	l := layout{level: min(target.Heading.Level+1, 6), byKey: map[string]sampleEntry{}, configured: configured}
+func layoutOf(f *outline.File, sample []sampleEntry, target *outline.Release, configured []string, entries []Entry) layout {
+	l := layout{file: f, level: target.Heading.Level + 1, byKey: map[string]sampleEntry{}, configured: configured}
 	l.order = sectionOrder(slices.Clone(configured)).with(titlesOf(target)...)
 	var kinds, others, loose, tagged int
 	var tags []string // of the release at hand
@@ -118,7 +119,7 @@ func (l layout) existing(names ...string) (targetSection, bool) {
 	for _, name := range names {
 		if model, ok := l.byKey[sectionKey(name)]; ok && name != "" {
 			s := model.section
-			heading := retitle(model.file, s.Heading, s.Heading.Text.In(model.file.Source))
+			heading := model.file.Retitle(s.Heading, s.Heading.Text.In(model.file.Source))
 			return targetSection{name: s.Title, heading: heading, topic: s.Topic}, true
 		}
 	}

@@ -31,10 +31,28 @@ func (w *headingWriter) relinkUnreleased(release Release) {
 	if line, ok := w.ComparisonLineOf(w.unreleased); ok {
 		w.replace(line.Text, line.Between(w.Source, release.tag(), line.To))
 	}
-	url, ok := w.URLOf(w.unreleased)
-	if !ok {
-		return
+	if url, ok := w.URLOf(w.unreleased); ok {
+		w.startComparison(url, release)
+	} else if definition, ok := w.Lookup(unreleasedLabel); ok { // it waits for its heading
+		w.startComparison(definition.URL, release)
 	}
+}
+
+// unlinkUnreleased removes the definition of a heading that is gone, unless the project keeps it for the next one.
+func (w *headingWriter) unlinkUnreleased(release Release) {
+	definition, defined := w.DefinitionOf(w.unreleased)
+	usedElsewhere := slices.ContainsFunc(w.Links, func(link markdown.Link) bool {
+		url, _ := w.Target(link)
+		return url == definition.URL && w.Line(link.Start) != w.Line(w.unreleased.Heading.Text.Start)
+	})
+	if defined && w.habits.dropsLink && !usedElsewhere {
+		w.edits = append(w.edits, w.removeDefinition(w.unreleased)...)
+	} else if defined {
+		w.startComparison(definition.URL, release)
+	}
+}
+
+func (w *headingWriter) startComparison(url markdown.Span, release Release) {
 	written := url.In(w.Source)
 	if comparison, ok := link.ParseComparison(written); ok {
 		comparison.From = release.tag()
@@ -61,17 +79,12 @@ func (w *headingWriter) closeComparison(planned *outline.Release, release Releas
 	}
 }
 
-// definitionLike breaks the line before the URL if the model's definition does.
 func (w *headingWriter) definitionLike(model *outline.Release, label, url string) string {
 	if _, taken := w.Lookup(label); taken || url == "" {
 		return ""
 	}
-	space := " "
-	if definition, ok := w.DefinitionOf(model); ok {
-		lead := w.Source[definition.Start:definition.URL.Start]
-		space = strings.TrimSuffix(markdown.WithLF(lead[strings.LastIndex(lead, "]:")+2:]), "<")
-	}
-	return "[" + label + "]:" + space + url + "\n"
+	definition, _ := w.DefinitionOf(model)
+	return w.NewDefinition(definition, label, url)
 }
 
 // urlNear follows the nearest release whose link shows the form, as the newest may lack its definition.

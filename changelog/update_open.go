@@ -16,6 +16,7 @@ type headingWriter struct {
 	unreleased *outline.Release
 	ascending  bool
 	later      func(outline.Entry) bool
+	habits     habits
 
 	edits []markdown.Edit
 	// closingDefinitions have no neighbours, and go at the end of the file, after any new heading.
@@ -24,8 +25,9 @@ type headingWriter struct {
 	moved, left, renamed int
 }
 
-func newHeadingWriter(h series, later func(outline.Entry) bool) *headingWriter {
-	w := &headingWriter{series: h, later: later, unreleased: h.find(Release{}), ascending: outline.Ascending(h.releases)}
+func newHeadingWriter(h series, later func(outline.Entry) bool, habits habits) *headingWriter {
+	w := &headingWriter{series: h, later: later, habits: habits, unreleased: h.find(Release{})}
+	w.ascending = outline.Ascending(h.releases)
 	w.released = outline.Released(outline.NewestFirst(h.releases))
 	w.style = styleOf(h)
 	return w
@@ -33,6 +35,9 @@ func newHeadingWriter(h series, later func(outline.Entry) bool) *headingWriter {
 
 // addHeadings takes releases newest first.
 func (w *headingWriter) addHeadings(releases []Release) {
+	if slices.ContainsFunc(releases, Release.unreleased) {
+		w.habits.dropsUnreleased = false
+	}
 	closing := slices.IndexFunc(releases, func(r Release) bool { return !r.unreleased() })
 	for n := range releases {
 		i := n
@@ -72,6 +77,11 @@ func (w *headingWriter) addHeading(release Release, highest bool) {
 		w.relinkUnreleased(release)
 	}
 	switch {
+	case renames && planned.Version.Text == "":
+		w.rename(planned, heading, release)
+		w.leaveBehind(planned, w.divide(planned), len(w.Opening(planned)))
+		w.unlinkUnreleased(release)
+		w.moved, w.renamed = w.moved+len(planned.Entries), w.renamed+1
 	case renames:
 		w.rename(planned, heading, release)
 		w.dropPlaceholders(planned)

@@ -168,7 +168,7 @@ func (l layout) usesKeepAChangelog() bool {
 // newPlace writes a heading for a name that the file doesn't have yet, like those it has.
 func (l layout) newPlace(name string) targetSection {
 	made := targetSection{name: name, topic: classify.TopicOf(name)}
-	made.heading = strings.Repeat("#", l.level) + " " + name + "\n"
+	made.heading = l.file.NewHeading(l.level, l.file.Markup(name))
 	shouted := func(text string) bool { return text == strings.ToUpper(text) && text != strings.ToLower(text) }
 	for _, model := range l.sections {
 		s := model.section
@@ -185,7 +185,7 @@ func (l layout) newPlace(name string) targetSection {
 		if strings.Trim(before, "*_") != "" { // an emoji suits only its own section
 			before = ""
 		}
-		made.heading = retitle(model.file, s.Heading, before+name+after)
+		made.heading = model.file.Retitle(s.Heading, before+l.file.Markup(name)+after)
 		break
 	}
 	return made

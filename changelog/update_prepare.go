@@ -41,14 +41,18 @@ func (d *Document) prepareSeries(releases []Release, options UpdateOptions) (ser
 	return h.reopen(first, options.Replaces)
 }
 
-const newFile = "# Changelog\n\nAll notable changes to this project are documented in this file.\n\n" +
-	"The format is based on [Keep a Changelog](https://keepachangelog.com/en/1.1.0/).\n\n"
+const newFile = "All notable changes to this project are documented in this file.\n\n" +
+	"The format is based on [Keep a Changelog](https://keepachangelog.com/en/1.1.0/)."
 
 // withHeader returns an empty document with the head of a Keep a Changelog file.
 func (d *Document) withHeader() (*Document, error) {
-	f, text := d.file, newFile+"## Unreleased\n"
-	if d.links.URL != "" {
-		text = newFile + "## [Unreleased]\n\n[Unreleased]: " + d.links.Commits("HEAD") + "\n"
+	f := d.file
+	text := f.NewHeading(1, "Changelog") + "\n" + f.Markup(newFile) + "\n\n"
+	if d.links.URL == "" {
+		text += f.NewHeading(2, unreleasedLabel)
+	} else {
+		text += f.NewHeading(2, f.Reference(unreleasedLabel)) + "\n" +
+			f.NewDefinition(markdown.LinkDefinition{}, unreleasedLabel, d.links.Commits("HEAD"))
 	}
 	if start := f.Source[:f.Start]; strings.Contains(start, "\n") && !endsLine(start) { // front matter
 		text = "\n" + text

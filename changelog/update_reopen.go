@@ -33,7 +33,7 @@ func (h series) reopen(release Release, replaces string) (series, error) {
 	kept := h.blocksToKeep(section)
 	if pending == nil {
 		// A version that is planned, and lower than any, gives way to the release.
-		title := retitle(h.File, section.Heading, strings.TrimSpace(section.Component+" 0.0.0-0 (Unreleased)"))
+		title := h.Retitle(section.Heading, strings.TrimSpace(section.Component+" 0.0.0-0 (Unreleased)"))
 		out.change(markdown.Edit{Span: section.Heading.Span, Text: withNewline(h.File, section.Start, title)})
 		out.removeAllBut(section, kept)
 	} else {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/outline"
 )
@@ -46,13 +48,17 @@ func (u *Updated) fill(
 		missing, matched := h.document.coverageOf(target).missing(release.Entries)
 		if !isNew && options.KeepHandWritten && !release.unreleased() &&
 			h.isHandWritten(target, release, missing, options) {
-			u.Withheld += len(missing)
+			u.withhold(missing)
 			continue
+		}
+		if isNew && options.KeepUnreleasedAsWritten && options.Replaces == "" && h.isWrittenUp(target, release, missing) {
+			u.withhold(missing)
+			missing, release.Entries = nil, nil
 		}
 		w := newEntryWriter(out, style, target, release)
 		sample := append(h.document.sampleEntries([]*outline.Release{target}), recent...)
-		w.layout = layoutOf(sample, target, release.SectionOrder, missing)
-		w.form = entryFormOf(sample, h.document.readerFor(target), options.Format)
+		w.layout = layoutOf(h.File, sample, target, release.SectionOrder, missing)
+		w.form = entryFormOf(h.File, sample, h.document.readerFor(target), options.Format)
 		if err := w.fill(missing, matched, isNew, empty); err != nil {
 			return nil, err
 		}
@@ -70,8 +76,30 @@ func (h series) isHandWritten(section *outline.Release, release Release, missing
 			return h.SaysNothingChanged(block) && !saysNoChanges(h.File, block)
 		})
 	}
-	// The file's style may move or drop the final full stop.
-	words := func(text string) string { return strings.TrimSuffix(withoutLabels(firstParagraph(text)), ".") }
+	if len(notes.Items) == 0 || slices.ContainsFunc(notes.Items, byHand(release)) {
+		return true
+	}
+	var lacking Refs
+	for _, entry := range missing {
+		lacking = lacking.Join(entry.Refs)
+	}
+	return options.MergedAfter != nil && !options.MergedAfter(lacking, notes.Cited)
+}
+
+// isWrittenUp reports whether people have written a release's notes ahead of it. A line or two
+// for a large release are only a start.
+func (h series) isWrittenUp(section *outline.Release, release Release, missing []Entry) bool {
+	const mostMissingPerLine = 3
+	items := h.document.notes(section).Items
+	written := len(sliceutil.Filter(items, byHand(release)))
+	changes := sliceutil.Filter(missing, func(e Entry) bool { return !e.Dependency })
+	return written*2 > len(items) && len(changes) <= mostMissingPerLine*written
+}
+
+// byHand returns a test for the entries that are not in the words generated for a release.
+func byHand(release Release) func(Item) bool {
+	// The file's style may wrap a line, and move or drop its final full stop.
+	words := func(text string) string { return wordingKey(withoutLabels(firstParagraph(text))) }
 	generated := map[string]Refs{}
 	for _, entry := range release.Entries {
 		for _, text := range []string{words(entry.Text), words(entry.AsFix().Text)} {
@@ -81,18 +109,14 @@ func (h series) isHandWritten(section *outline.Release, release Release, missing
 		}
 	}
 	// A fragment tool writes the same words, but may cite the issue.
-	isByHand := func(item Item) bool {
+	return func(item Item) bool {
 		refs, found := generated[words(item.Text)]
 		return !found || slices.ContainsFunc(item.PRs, func(pr int) bool { return !refs.Cites(pr) })
 	}
-	if len(notes.Items) == 0 || slices.ContainsFunc(notes.Items, isByHand) {
-		return true
-	}
-	var lacking Refs
-	for _, entry := range missing {
-		lacking = lacking.Join(entry.Refs)
-	}
-	return options.MergedAfter != nil && !options.MergedAfter(lacking, notes.Cited)
+}
+
+func (u *Updated) withhold(entries []Entry) {
+	u.Withheld, u.Lacking = u.Withheld+len(entries), append(u.Lacking, entries...)
 }
 
 func firstParagraph(text string) string {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+
 	"github.com/relnotes/relnotes/internal/text/outline"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
@@ -29,6 +31,7 @@ func seriesOf(d *Document, release Release) (series, error) {
 		return key != "" && (key == outline.Letters(release.Component) ||
 			release.Component == "" && key == outline.Letters(path.Base(release.RepositoryURL)))
 	})
+	followed := continuedBy(f.Releases, release)
 	var h series
 	switch {
 	case len(names) == 0:
@@ -38,6 +41,8 @@ func seriesOf(d *Document, release Release) (series, error) {
 		h.component = names[own]
 	case release.Component == "" && oneSeries(f.Releases, len(names)):
 		h.renamed = true
+	case len(followed) == 1:
+		h.component = followed[0]
 	default:
 		// A heading that was added by hand settles it.
 		found, err := f.Find("", release.Version)
@@ -50,6 +55,16 @@ func seriesOf(d *Document, release Release) (series, error) {
 		h.component = found.Component
 	}
 	return h.in(d), nil
+}
+
+// continuedBy returns the names in the headings of the release before one, or else of all the plain releases.
+// A heading such as "1.0 Migration Guide" is not among them.
+func continuedBy(all []*outline.Release, release Release) []string {
+	previous, _ := outline.SplitTag(release.PreviousTag)
+	if same := sliceutil.Filter(all, func(r *outline.Release) bool { return r.Is(previous) }); previous.Numbered() && same != nil {
+		return outline.Components(same)
+	}
+	return outline.Components(sliceutil.Filter(all, func(r *outline.Release) bool { return r.Remark == "" }))
 }
 
 // oneSeries reports whether the versions keep falling wherever the name changes, over enough releases to tell.

@@ -3,6 +3,9 @@ package changelog
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/markdown"
@@ -14,6 +17,8 @@ type style struct {
 	betweenReleases, afterHeading           string
 	beforeSection, afterSection, afterEntry string
 	bullet                                  string
+	// width is where entries are wrapped, or 0.
+	width int
 	// recent are the releases that it is taken from, newest first.
 	recent []*outline.Release
 }
@@ -30,6 +35,7 @@ func styleOf(h series) style {
 		votes.count(f, release)
 	}
 	votes.elect(&s)
+	s.width = widthOf(f, s.recent)
 	if len(released) > 1 && released[0].Start < released[1].Start {
 		between := markdown.WithLF(f.Source[released[0].End():released[1].Start])
 		if strings.HasPrefix(between, "\n") && len(between) < 200 && strings.Trim(between, "\n -*_") == "" {
@@ -37,6 +43,38 @@ func styleOf(h series) style {
 		}
 	}
 	return s
+}
+
+// widthOf returns the width that the releases' entries keep to, or 0. They show one by being wrapped, or by all
+// fitting the usual limit where there are many. As for markdownlint, a last word may reach beyond it.
+func widthOf(f *outline.File, releases []*outline.Release) int {
+	const narrowest, manyLines = 72, 20
+	var lengths, breaks []int // of each line, and up to its last space
+	wrapped := 0
+	for _, release := range releases {
+		for _, entry := range release.Entries {
+			for _, paragraph := range f.Paragraphs(entry.Text) {
+				lines := strings.Split(markdown.WithLF(f.Source[f.LineAt(paragraph.Start).Start:paragraph.End]), "\n")
+				for i, line := range lines {
+					length := utf8.RuneCountInString(line)
+					lengths, breaks = append(lengths, length), append(breaks, length-len(line)+strings.LastIndex(line, " "))
+					if i+1 < len(lines) && length+len(strings.TrimSpace(lines[i+1])) > narrowest {
+						wrapped++
+					}
+				}
+			}
+		}
+	}
+	for _, limit := range []int{80, 100, 120} {
+		over := len(sliceutil.Filter(breaks, func(at int) bool { return at >= limit }))
+		if wrapped > 1 && over*4 <= wrapped {
+			return slices.Max(append(sliceutil.Filter(lengths, func(length int) bool { return length <= limit }), narrowest))
+		}
+		if over == 0 && limit == 80 && len(lengths) >= manyLines {
+			return limit
+		}
+	}
+	return 0
 }
 
 // styleVotes counts the ways in which releases write each thing.

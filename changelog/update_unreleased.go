@@ -1,6 +1,7 @@
 package changelog
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,9 +26,11 @@ func (w *headingWriter) planned(release Release, newest bool) *outline.Release {
 }
 
 // renames reports whether a heading such as "1.3.0 (Unreleased)" becomes the release's own.
-// One for a lower version does too, as that will never come, unless it still has entries to hold.
+// So does one for a lower version, as that will never come, and a plain one in a project that keeps none
+// at its releases, unless they still have entries to hold.
 func (w *headingWriter) renames(planned *outline.Release, release Release) bool {
-	return planned.Is(release.parsed()) || planned.Version.Text != "" && !slices.ContainsFunc(planned.Entries, w.later)
+	goes := planned.Version.Text != "" || w.habits.dropsUnreleased && release.parsed().Stable()
+	return planned.Is(release.parsed()) || goes && !slices.ContainsFunc(planned.Entries, w.later)
 }
 
 // rename gives a section the release's heading.
@@ -36,10 +39,11 @@ func (w *headingWriter) rename(from *outline.Release, heading heading, release R
 		w.replace(line.Text, line.Between(w.Source, line.From, release.tag()))
 		heading.comparison = ""
 	}
-	if heading.hasLinesBelow() && !blankAt(w.File, from.Heading.End) {
+	span := markdown.Span{Start: from.Heading.Start, End: max(from.Heading.End, from.DateLine.End)}
+	if heading.hasLinesBelow() && !blankAt(w.File, span.End) {
 		heading.comparison += "\n"
 	}
-	w.replace(from.Heading.Span, heading.lines())
+	w.replace(span, heading.lines())
 }
 
 // dropPlaceholders takes a template's lines out of a section that becomes a release, with the headings
@@ -63,11 +67,11 @@ func (w *headingWriter) dropPlaceholders(from *outline.Release) {
 // the heading above it. It reports false if there is nothing to take.
 func (w *headingWriter) takeOver(from *outline.Release, heading heading, release Release) bool {
 	content := w.divide(from)
-	w.left += len(content.later)
+	w.left += content.left
 	if content.first < 0 {
 		return false
 	}
-	w.moved += len(from.Entries) - len(content.later)
+	w.moved += content.moved
 	if w.ascending {
 		w.rename(from, heading, release)
 		kept := markdown.WithLF(from.Heading.In(w.Source)) + "\n" + w.leaveBehind(from, content, 0)
@@ -79,7 +83,14 @@ func (w *headingWriter) takeOver(from *outline.Release, heading heading, release
 		gap = "\n"
 	}
 	cut := from.Body[content.first].Start
-	w.write(cut, w.separation(cut)+w.leaveBehind(from, content, content.first)+w.ruleAfter(from)+heading.lines()+gap)
+	kept := w.leaveBehind(from, content, content.first)
+	if kept == "" && content.first == len(w.Opening(from)) {
+		kept = w.habits.blank
+	}
+	if kept == "" || kept != w.habits.blank {
+		kept = w.separation(cut) + kept
+	}
+	w.write(cut, kept+w.ruleAfter(from)+heading.lines()+gap)
 	return true
 }
 
@@ -95,7 +106,9 @@ func (w *headingWriter) ruleAfter(section *outline.Release) string {
 type division struct {
 	// first is the index of the first block that goes into the release, or -1.
 	first int
-	// later are the entries that stay, and needed the headings that they stand under.
+	// moved counts the entries that go, and left those that stay as later work.
+	moved, left int
+	// later are the blocks that stay, and needed the headings that they stand under.
 	later, needed map[int]bool
 	// unused are the headings with nothing for the release under them.
 	unused map[int]bool
@@ -105,18 +118,26 @@ type division struct {
 
 func (w *headingWriter) divide(from *outline.Release) division {
 	c := division{later: map[int]bool{}, needed: map[int]bool{}, unused: map[int]bool{}}
+	maps.Copy(c.later, w.habits.standing)
 	for _, entry := range from.Entries {
-		if w.later(entry) {
-			c.later[entry.Start] = true
-			for section := entry.Section; section != nil; section = section.Parent {
-				c.needed[section.Heading.Start] = true
-			}
+		switch {
+		case c.later[entry.Start]:
+		case w.later(entry):
+			c.later[entry.Start], c.left = true, c.left+1
+		default:
+			c.moved++
+		}
+	}
+	for _, section := range from.Sections {
+		stays := slices.ContainsFunc(section.Blocks, func(block markdown.Block) bool { return c.later[block.Start] })
+		for s := section; s != nil && stays; s = s.Parent {
+			c.needed[s.Heading.Start] = true
 		}
 	}
 	line, _ := w.ComparisonLineOf(from)
 	goes := func(block markdown.Block) bool {
-		return outline.IsContent(block) && block != line.Block && !c.later[block.Start] && !w.IsPlaceholder(block) &&
-			!c.unused[block.Start]
+		return outline.IsContent(block) && block != line.Block && block != from.DateLine && !c.later[block.Start] &&
+			!w.IsPlaceholder(block) && !c.unused[block.Start]
 	}
 	for _, section := range from.Sections {
 		c.unused[section.Heading.Start] = true

@@ -1,10 +1,13 @@
 package release
 
 import (
+	"bytes"
 	"context"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/relnotes/relnotes/internal/text/cite"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
@@ -49,6 +52,96 @@ func (g *Generator) LaterEntries(ctx context.Context, n *Notes, file string) (fu
 	}, nil
 }
 
+// EarlierChangelogs returns the changelog as it was at the last two stable releases that it had a section for,
+// newest first. file is as for LaterEntries.
+func (g *Generator) EarlierChangelogs(n *Notes, file string) (earlier []*changelog.Document, err error) {
+	const mostTried = 4 // notes that are written after the tag show no habits
+	name, err := g.committedName(n.Range.Component, "", file)
+	if err != nil || name == "" {
+		return nil, err
+	}
+	for _, tag := range stableBefore(n.Range, mostTried) {
+		data, _ := g.Objects.File(tag.Commit + ":" + name) // it may be newer than the tag
+		document, err := changelog.ParseFile(name, data)
+		if err != nil {
+			continue
+		}
+		if section, _ := document.Find(n.Release.Component, tag.Version.Text); section.Release.Version != "" {
+			if earlier = append(earlier, document); len(earlier) == 2 {
+				break
+			}
+		}
+	}
+	return earlier, nil
+}
+
+// stableBefore returns the stable releases that a range follows, newest first.
+func stableBefore(r history.Range, most int) (tags []history.Tag) {
+	for _, tag := range slices.Backward(r.Component.Releases) {
+		if r.Previous.Commit != "" && tag.Version.Stable() && tag.Version.Compare(r.Previous.Version) <= 0 && len(tags) < most {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
+}
+
+// ShippedEntries returns a test for those of the entries under Unreleased that are no news in a release: they cite
+// only changes of the last one, or stood there at the last two. file is as for LaterEntries.
+func (g *Generator) ShippedEntries(
+	ctx context.Context, n *Notes, file string, items []changelog.Item,
+) (func(changelog.Item) bool, error) {
+	var stood, stoodBefore map[string]bool
+	var shipped changelog.Refs
+	isShipped := func(item changelog.Item) bool {
+		isNew := slices.ContainsFunc(n.Decisions, func(d *notes.Decision) bool { return item.Overlaps(d.Change.Refs()) })
+		return !isNew && (stood[textKey(item)] && stoodBefore[textKey(item)] || item.Overlaps(shipped))
+	}
+	tags := stableBefore(n.Range, 2)
+	if len(items) == 0 || len(tags) == 0 || tags[0].Commit != n.Range.Previous.Commit {
+		return isShipped, nil
+	}
+	name, err := g.committedName(n.Range.Component, "", file)
+	if err != nil {
+		return nil, err
+	}
+	if data, _ := g.Objects.File(tags[0].Commit + ":" + name); slices.ContainsFunc(items, mayBeIn(data)) {
+		if stood = g.unreleasedAt(tags[0].Commit, name); len(tags) > 1 {
+			stoodBefore = g.unreleasedAt(tags[1].Commit, name)
+		}
+	}
+	// Reading the last release takes time, so it takes a reason.
+	if slices.ContainsFunc(items, func(item changelog.Item) bool {
+		return !cite.Refs(item.Refs).Empty() && (stood[textKey(item)] || len(n.Release.Entries) == 0)
+	}) {
+		shipped, err = g.refsOf(ctx, history.Target{Component: n.Range.Component, Tag: tags[0]})
+	}
+	return isShipped, err
+}
+
+// mayBeIn returns a test that spares most runs parsing a second changelog.
+func mayBeIn(data []byte) func(changelog.Item) bool {
+	return func(item changelog.Item) bool {
+		return bytes.Contains(data, []byte(item.Markdown[:strings.IndexAny(item.Markdown+"\n", "[]`#\n")]))
+	}
+}
+
+// refsOf returns the pull requests and commits of a tagged release.
+func (g *Generator) refsOf(ctx context.Context, target history.Target) (refs changelog.Refs, err error) {
+	r, err := g.History.Range(ctx, target, "", "")
+	if err != nil {
+		return refs, err
+	}
+	changes, err := g.History.Changes(ctx, r)
+	if err != nil {
+		return refs, err
+	}
+	for _, change := range changes[0] {
+		own := change.Refs()
+		refs.PRs, refs.Commits = append(refs.PRs, own.PRs...), append(refs.Commits, own.Commits...)
+	}
+	return refs, nil
+}
+
 // Finished reports whether a release's section in the changelog can be taken as complete: the release is tagged,
 // or its last change committed the section with a date. file is as for LaterEntries.
 func (g *Generator) Finished(n *Notes, file string) (bool, error) {
@@ -68,9 +161,7 @@ func (g *Generator) Finished(n *Notes, file string) (bool, error) {
 func (n *Notes) MergedAfter(some, others changelog.Refs) bool {
 	isAmong := func(refs changelog.Refs) func(*notes.Decision) bool {
 		return func(d *notes.Decision) bool {
-			return refs.Cites(d.Change.Number) || slices.ContainsFunc(refs.Commits, func(id string) bool {
-				return strings.HasPrefix(d.Change.Landing.ID, id)
-			})
+			return refs.Overlaps(changelog.Refs{PRs: []int{d.Change.Number}, Commits: []string{d.Change.Landing.ID}})
 		}
 	}
 	newest := slices.IndexFunc(n.Decisions, isAmong(others))
@@ -112,7 +203,7 @@ func (g *Generator) committedName(component *history.Component, version, file st
 // is missing or unreadable, they are empty.
 func (g *Generator) committedSection(commit, name, component, version string) (section changelog.Notes) {
 	data, _ := g.Objects.File(commit + ":" + name)
-	if document, err := changelog.Parse(data); err == nil {
+	if document, err := changelog.ParseFile(name, data); err == nil {
 		section, _ = document.Find(component, version)
 	}
 	return section

@@ -34,7 +34,7 @@ type FileReport struct {
 
 // File lints a changelog; name stands for it in findings.
 func File(name string, source []byte, options FileOptions) (FileReport, error) {
-	c, err := checkFile(string(source), options)
+	c, err := checkFile(name, string(source), options)
 	if err != nil {
 		return FileReport{}, err
 	}
@@ -61,10 +61,10 @@ const maxFixPasses = 20
 
 // FixFile fixes the findings that have only one right fix, and returns how many.
 // It leaves alone those that are turned off, suppressed or older than Since.
-func FixFile(source []byte, options FileOptions) (fixed []byte, count int, err error) {
+func FixFile(name string, source []byte, options FileOptions) (fixed []byte, count int, err error) {
 	text := string(source)
 	for range maxFixPasses {
-		c, err := checkFile(text, options)
+		c, err := checkFile(name, text, options)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -99,12 +99,12 @@ type problem struct {
 	fix           *markdown.Edit
 }
 
-func checkFile(source string, options FileOptions) (*fileCheck, error) {
+func checkFile(name, source string, options FileOptions) (*fileCheck, error) {
 	since, _ := outline.SplitTag(options.Since)
 	if options.Since != "" && !since.Numbered() {
 		return nil, fmt.Errorf("--since %s is not a version; give one such as 1.4.0", options.Since)
 	}
-	f, err := outline.Parse(source)
+	f, err := outline.ParseFile(name, source)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 )
@@ -15,14 +14,6 @@ func benchmarkFile(b *testing.B, source []byte) {
 			b.Fatal(err)
 		}
 	}
-}
-
-func BenchmarkFileAzurerm(b *testing.B) {
-	source, err := os.ReadFile("../../../../shared/changelogs/hashicorp-terraform-provider-azurerm.md")
-	if err != nil {
-		b.Skip("../shared/changelogs is absent")
-	}
-	benchmarkFile(b, source)
 }
 
 // BenchmarkFileSize shows linear time: its MB/s should be alike at both sizes.

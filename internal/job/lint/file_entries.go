@@ -50,7 +50,7 @@ var (
 	placeholderStart = lazyre.New(`^[*_\[(<]*(?:(TODO|TBD|TBA|FIXME|XXX+)[*_\])>.]*(?:$|:| - )|` +
 		`(?i:(todo|tbd|lorem ipsum.*))[*_\])>.]*$)`)
 	placeholderRef = lazyre.New(`((?:#|GH-|` + link.PullRequestPath + `)(?:[xX]{3,}|N{3,}|TODO|TBD|\?{2,}))(?:$|\W)`)
-	// placeholderNumbers spare most entries the slow search for placeholderRef: see BenchmarkFileAzurerm.
+	// placeholderNumbers spare most entries the slow search for placeholderRef: see BenchmarkFileSize.
 	placeholderNumbers = []string{"xxx", "XXX", "NNN", "TODO", "TBD", "??"}
 )
 

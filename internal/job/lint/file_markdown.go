@@ -33,12 +33,14 @@ func (c *fileCheck) checkText() {
 	for _, fence := range c.Fences {
 		c.checkFenceOverRelease(fence)
 	}
-	if n := len(c.Blocks); n > 0 && c.Blocks[n-1].Kind == markdown.Comment &&
+	if n := len(c.Blocks); n > 0 && c.Blocks[n-1].Kind == markdown.Comment && !c.RST &&
 		!strings.Contains(c.Blocks[n-1].In(c.Source), "-->") {
 		c.report(ruleCommentUnclosed, c.Blocks[n-1].Text.Start,
 			"this comment hides the rest of the file; close it with -->")
 	}
-	c.checkBrokenMarks()
+	if !c.RST {
+		c.checkBrokenMarks()
+	}
 	if at := c.Conflict(); at >= 0 {
 		c.report(ruleMergeConflict, at, "a merge conflict starts here; resolve it")
 	}

@@ -139,11 +139,11 @@ func TestFixIsIdempotent(t *testing.T) {
 type failer interface{ Fatalf(string, ...any) }
 
 func checkFix(t failer, source []byte) {
-	once, _, err := FixFile(source, FileOptions{})
+	once, _, err := FixFile("CHANGELOG.md", source, FileOptions{})
 	if err != nil {
 		return // refusing is allowed
 	}
-	if twice, count, err := FixFile(once, FileOptions{}); err != nil || count > 0 {
+	if twice, count, err := FixFile("CHANGELOG.md", once, FileOptions{}); err != nil || count > 0 {
 		t.Fatalf("a second fix changed\n%q\nto\n%q (%v)", once, twice, err)
 	}
 }

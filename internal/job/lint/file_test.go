@@ -111,7 +111,7 @@ func TestFileRules(t *testing.T) {
 			if test.fixed != "" {
 				want = save(test.fixed)
 			}
-			if got, _, err := FixFile([]byte(source), FileOptions{}); string(got) != want || err != nil {
+			if got, _, err := FixFile("CHANGELOG.md", []byte(source), FileOptions{}); string(got) != want || err != nil {
 				t.Errorf("fixing %q:\n got %q, %v\nwant %q", source, got, err, want)
 			}
 		}
@@ -130,7 +130,7 @@ func TestFileOptions(t *testing.T) {
 			t.Errorf("%+v:\n got %s\nwant %s", options, got, want)
 		}
 	}
-	if _, count, _ := FixFile([]byte(source), FileOptions{Since: "1.2.0"}); count != 0 {
+	if _, count, _ := FixFile("CHANGELOG.md", []byte(source), FileOptions{Since: "1.2.0"}); count != 0 {
 		t.Errorf("fixed %d findings older than Since", count)
 	}
 }

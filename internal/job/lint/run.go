@@ -62,7 +62,7 @@ func fix(
 ) (diff string, err error) {
 	var changes []textfile.Change
 	for i, file := range files {
-		fixed, count, err := FixFile(file.Data, rules)
+		fixed, count, err := FixFile(file.Name, file.Data, rules)
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", file.Name, err)
 		}

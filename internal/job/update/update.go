@@ -29,6 +29,7 @@ func Run(ctx context.Context, g *release.Generator, options plan.ChangelogOption
 		return "", err
 	}
 	var changes []textfile.Change
+	options.Extend = true
 	planned := map[string]bool{}
 	for _, releases := range groups {
 		component := releases[0].Range.Component
@@ -46,19 +47,14 @@ func Run(ctx context.Context, g *release.Generator, options plan.ChangelogOption
 			return "", fmt.Errorf("several components would be written to %s; name one with --component",
 				updated.File.Name)
 		}
-		planned[updated.File.Name], changes = true, append(changes, changesOf(updated, g.Log, releases[0])...)
+		planned[updated.File.Name], changes = true, append(changes, changesOf(updated, g.Log)...)
 	}
 	return textfile.Write(ctx, g.Log, options.DryRun, changes...)
 }
 
 // changesOf says what is not written, and returns what is.
-func changesOf(p plan.Changelog, log report.Log, n *release.Notes) (changes []textfile.Change) {
-	switch {
-	case p.Withheld > 0:
-		log.Noticef("%s: the section of %s was written by hand, so it is left alone; --add-missing adds the %s that "+
-			"it doesn't cite",
-			p.File.Name, n.Release.Tag, report.Count(p.Withheld, "entry", "entries"))
-	case !p.Changes():
+func changesOf(p plan.Changelog, log report.Log) (changes []textfile.Change) {
+	if !p.Changes() && p.Withheld == 0 {
 		log.Noticef("%s is up to date", p.File.Name)
 	}
 	if p.Changes() {
@@ -84,7 +80,7 @@ func summaryOf(p plan.Changelog) string {
 		summary += fmt.Sprintf(", %d moved from Unreleased", p.Moved)
 	}
 	if p.Left > 0 {
-		summary += fmt.Sprintf(", %d left under Unreleased as later work", p.Left)
+		summary += fmt.Sprintf(", %d left under Unreleased as no part of it", p.Left)
 	}
 	return summary
 }

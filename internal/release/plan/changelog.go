@@ -3,8 +3,14 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
+
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/text/cite"
+	"github.com/relnotes/relnotes/internal/text/link"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/release"
@@ -22,6 +28,8 @@ type ChangelogOptions struct {
 	Force, DryRun bool
 	// AddMissing adds to a finished section even if that was written by hand.
 	AddMissing bool
+	// Extend adds to what people have written under Unreleased, even if that is a whole release's notes.
+	Extend bool
 	// Replaces is a version that was prepared and never tagged. Its section becomes the release's.
 	Replaces string
 	// keepUnreleased lets no release take over the unreleased entries.
@@ -96,22 +104,53 @@ func apply(
 		KeepHandWritten: finished && !options.AddMissing,
 		MergedAfter:     newest.MergedAfter,
 		Replaces:        options.Replaces,
+
+		KeepUnreleasedAsWritten: !options.Extend && !options.AddMissing,
 	}
 	if how.Format, err = entryFormat(g.Config.ChangelogEntry); err != nil {
 		return updated, err
 	}
-	unreleased, _ := document.Find(newest.Release.Component, "") // without the section there are no items
+	unreleased, absent := document.Find(newest.Release.Component, "")
+	if absent == nil && !newest.Range.Unreleased() {
+		if how.Earlier, err = g.EarlierChangelogs(newest, options.File); err != nil {
+			return updated, err
+		}
+	}
 	if options.keepUnreleased {
 		how.Later = func(changelog.Item) bool { return true }
 	} else if unreleased.Items != nil && !newest.Range.Unreleased() {
-		if how.Later, err = g.LaterEntries(ctx, newest, options.File); err != nil {
+		if how.Later, err = staying(ctx, g, newest, options.File, unreleased.Items); err != nil {
 			return updated, err
 		}
 	}
 	if updated, err = document.Update(release.Releases(all), how); err != nil {
 		return updated, fmt.Errorf("%s is unchanged: %w", file.Name, err)
 	}
+	if updated.Withheld > 0 {
+		g.Log.Noticef("%s: the section of %s was written by hand, so it is left alone; `relnotes update %[2]s "+
+			"--add-missing` adds the %s that it doesn't cite: %s", file.Name, newest.Release.Tag,
+			report.Count(updated.Withheld, "entry", "entries"), namesOf(updated.Lacking, g.Remote.Links))
+	}
 	return updated, nil
+}
+
+// staying returns a test for the entries under Unreleased that belong to a later release or to an earlier one.
+func staying(
+	ctx context.Context, g *release.Generator, n *release.Notes, file string, items []changelog.Item,
+) (func(changelog.Item) bool, error) {
+	later, err := g.LaterEntries(ctx, n, file)
+	if err != nil {
+		return nil, err
+	}
+	shipped, err := g.ShippedEntries(ctx, n, file, items)
+	return func(item changelog.Item) bool { return later(item) || shipped(item) }, err
+}
+
+func namesOf(entries []changelog.Entry, links link.Links) string {
+	const most = 8
+	return report.List(sliceutil.Map(entries, func(e changelog.Entry) string {
+		return cmp.Or(cite.Style{}.Write(cite.Refs(e.Refs), link.Links{Kind: links.Kind}), e.Text)
+	}), most)
 }
 
 // extendFile leaves alone a release's own file that has notes and no heading for the version.

@@ -1,7 +1,6 @@
 package changelogfile
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -17,7 +16,7 @@ import (
 )
 
 // detect returns the changelog that a folder has: a folder with a file for each release or line if that is
-// ahead of the usual Markdown file, else that file, else a file in other markup, else Markdown under a rarer name.
+// ahead of the usual file, else that file, else one under a rarer name or among the documentation.
 // With none it returns "".
 func detect(w *workspace.Workspace, folder, component string) (string, error) {
 	names, err := w.Files.List(folder)
@@ -29,16 +28,14 @@ func detect(w *workspace.Workspace, folder, component string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	other, rare := firstAmong(nonMarkdownNames(), names), unusualMarkdownNames("", names)
+	rareNames := classify.ChangelogNames(".md", ".en.md", ".en-US.md", ".rst", ".txt", "", ".adoc")
+	rare := amongIn("", rareNames, names)
 	for _, subfolder := range subfolders {
 		inside, err := w.Files.List(path.Join(folder, subfolder))
 		if err != nil {
 			return "", err
 		}
-		if name := firstAmong(nonMarkdownNames(), inside); other == "" && name != "" {
-			other = path.Join(subfolder, name)
-		}
-		rare = append(rare, unusualMarkdownNames(subfolder, inside)...)
+		rare = append(rare, amongIn(subfolder, rareNames, inside)...)
 		if !classify.IsNotesFolder(path.Base(subfolder)) {
 			continue
 		}
@@ -50,31 +47,40 @@ func detect(w *workspace.Workspace, folder, component string) (string, error) {
 			return path.Join(subfolder, pattern), nil
 		}
 	}
-	if usual == "" && other == "" {
-		other = unmarkedRestructuredText(w, folder, names)
+	if usual != "" {
+		return usual, nil
 	}
-	if usual != "" || other != "" {
-		return cmp.Or(usual, other), nil
-	}
-	// Such a file may also tell how to make a release, or only include another.
-	at := slices.IndexFunc(rare, func(name string) bool {
-		file := readOutline(w, path.Join(folder, name))
-		return file != nil && len(outline.Released(file.Releases)) > 1
-	})
+	at := slices.IndexFunc(rare, func(name string) bool { return showsReleases(w, path.Join(folder, name)) })
 	if at < 0 {
 		return "", nil
 	}
 	return rare[at], nil
 }
 
-// unusualMarkdownNames returns the paths of those of a subfolder's files that may be a changelog by their names.
-func unusualMarkdownNames(subfolder string, names []string) (paths []string) {
-	for _, wanted := range classify.ChangelogNames(".md", ".en.md", ".en-US.md") {
-		if name := firstAmong([]string{wanted}, names); name != "" {
+// amongIn returns the paths of those of a subfolder's files that have one of the wanted names, in that order.
+func amongIn(subfolder string, wanted, names []string) (paths []string) {
+	for _, one := range wanted {
+		if name := firstAmong([]string{one}, names); name != "" {
 			paths = append(paths, path.Join(subfolder, name))
 		}
 	}
 	return paths
+}
+
+// showsReleases reports whether a file under a rarer name is a changelog. It may also tell how to make a
+// release, or only include another file.
+func showsReleases(w *workspace.Workspace, name string) bool {
+	if path.Ext(name) == ".adoc" { // it can't be read, and no other is started beside it
+		return true
+	}
+	file := readOutline(w, name)
+	switch {
+	case file == nil:
+		return false
+	case file.RST: // documentation is its usual place
+		return len(file.Releases) > 0 || strings.Contains(file.Source, "towncrier release notes start")
+	}
+	return strings.EqualFold(path.Ext(name), ".md") && len(outline.Released(file.Releases)) > 1
 }
 
 // readOutline returns nil for a file that can't be read.
@@ -83,7 +89,7 @@ func readOutline(w *workspace.Workspace, name string) *outline.File {
 	if err != nil {
 		return nil
 	}
-	file, _ := outline.Parse(string(data))
+	file, _ := outline.ParseFile(name, string(data))
 	return file
 }
 
@@ -99,7 +105,7 @@ func foldersToSearch(w *workspace.Workspace, folder string) (found []string, err
 			case !entry.Folder, strings.HasPrefix(entry.Name, "."):
 			case queue[0] == "" && (key == "doc" || key == "docs"):
 				found, queue = append(found, entry.Name), append(queue, entry.Name)
-			case classify.IsNotesFolder(entry.Name), queue[0] != "" && key == "source":
+			case classify.IsNotesFolder(entry.Name), queue[0] != "" && (key == "source" || key == "src" || key == "en"):
 				found = append(found, path.Join(queue[0], entry.Name))
 			}
 		}

@@ -25,7 +25,7 @@ var ErrNone = errors.New("there is no " + DefaultName +
 	"; name the changelog with --file, or start one with `relnotes update`")
 
 // usualNames are those that are a changelog whatever they hold. The others must show that they have releases.
-var usualNames = classify.ChangelogNames(".md", ".markdown")[:8]
+var usualNames = append(classify.ChangelogNames(".md", ".markdown")[:8], classify.ChangelogNames(".rst")[:4]...)
 
 func firstAmong(wanted, names []string) string {
 	for _, usual := range wanted {
@@ -123,7 +123,7 @@ func Named(dir workspace.Dir, name string) (workspace.File, error) {
 
 // Parse reads a file as a changelog. One that doesn't exist is empty.
 func Parse(file workspace.File) (*changelog.Document, error) {
-	document, err := changelog.Parse(file.Data)
+	document, err := changelog.ParseFile(file.Name, file.Data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
@@ -141,7 +141,7 @@ func DefaultFiles(w *workspace.Workspace, components []*history.Component) ([]wo
 	return Existing(w, components)
 }
 
-// Existing returns the components' Markdown changelogs, each once and newest first. If they have none, it returns
+// Existing returns the components' changelogs, each once and newest first. If they have none, it returns
 // the one at the top of the repository, which they may share.
 func Existing(w *workspace.Workspace, components []*history.Component) (files []workspace.File, err error) {
 	seen, absent := map[string]bool{}, ErrNone
@@ -179,7 +179,7 @@ func Local(dir workspace.Dir) ([]workspace.File, error) {
 	names, _ := dir.List(".") // a folder that can't be read has none
 	name := firstAmong(usualNames, names)
 	if name == "" {
-		return nil, cmp.Or(CheckMarkdown(workspace.File{Name: firstAmong(nonMarkdownNames(), names)}), ErrNone)
+		return nil, cmp.Or(CheckMarkdown(workspace.File{Name: firstAmong(classify.ChangelogNames(".adoc"), names)}), ErrNone)
 	}
 	file, err := dir.ReadWithin(name)
 	if err != nil {

@@ -81,7 +81,7 @@ func (p Pattern) listed(w *workspace.Workspace) (versions []version.Version, err
 	return versions, err
 }
 
-var versionInName = lazyre.New(`^(\D*)(\d+\.\d+(\.\d+[\w.+-]*?)?)((?:\.x)?\.(?:md|markdown))$`)
+var versionInName = lazyre.New(`^(\D*)(\d+\.\d+(\.\d+[\w.+-]*?)?)((?:\.x)?\.(?:md|markdown|rst))$`)
 
 // VersionIn returns the version in the name of a file such as "v1.2.0.md" or "CHANGELOG-1.2.md", or "".
 func VersionIn(name string) string {

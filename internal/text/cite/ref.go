@@ -39,6 +39,8 @@ type Ref struct {
 	pullRequest bool
 	// qualified is set where the text names the repository, as one does for another's number.
 	qualified bool
+	// role is the ":pr:" or "{issue}" before the number, in Sphinx's markup.
+	role string
 }
 
 // ParseLabel reads "#12", "PR #12", "GH-12", "!12" or "owner/name#12", also as code or in bold.

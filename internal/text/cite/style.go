@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -11,6 +12,8 @@ import (
 
 // Style is how a file writes citations. The zero value puts bare links at the end of an entry.
 type Style struct {
+	// RST writes links as reStructuredText does.
+	RST bool
 	// leading puts them first, with joint between them and the text.
 	leading bool
 	joint   string
@@ -40,6 +43,8 @@ type spelling struct {
 	lead, label string
 	// address is set where the URL is written out, and angled where it is between "<" and ">".
 	address, angled bool
+	// role is Sphinx's for the number, such as ":pr:".
+	role string
 }
 
 // stop is where an entry's final full stop goes.
@@ -57,6 +62,10 @@ type Sample []vote
 type vote struct {
 	Style
 	repository string
+	// numbered is set unless it cites a commit.
+	numbered bool
+	// pullRole is the role of a pull request among its citations.
+	pullRole string
 }
 
 // sampleSize keeps a style that has changed following the newest entries.
@@ -91,6 +100,12 @@ func (t tokens) voteOf(doc *markdown.Document, l list) vote {
 	ref, before, after := t[l.first].ref, l.start-1, l.last+1
 	v := vote{Style: Style{titled: l.titled, prefix: ref.Prefix, unlinked: ref.URL == ""}}
 	v.leading, v.spelling = l.leads && !l.closes && !l.titled, t.spellingOf(doc, l)
+	v.numbered = ref.Number > 0
+	for _, one := range t[l.first : l.last+1] {
+		if one.ref.pullRequest {
+			v.pullRole = one.ref.role
+		}
+	}
 	if !ref.qualified {
 		v.repository = ref.Repository
 	}
@@ -113,6 +128,7 @@ func (t tokens) voteOf(doc *markdown.Document, l list) vote {
 func (t tokens) spellingOf(doc *markdown.Document, l list) (s spelling) {
 	first := t[l.first]
 	written := first.In(doc.Source)
+	s.role = first.ref.role
 	if first.ref.URL != "" && strings.Trim(written, "<>") == first.ref.URL {
 		s.address, s.angled = true, written[0] == '<'
 	}
@@ -167,6 +183,37 @@ func (s Sample) Style() Style {
 	style.afterStop = afterStop > 0 && afterStop >= s.count(func(v vote) bool { return v.stop == afterCitation })
 	style.titled = style.titled || s.count(func(v vote) bool { return v.titled }) > 1
 	style.referring, style.guarded = s.count(func(v vote) bool { return v.referring }) >= max(minVotes, len(s)/3), true
+	style.role = s.roleFor(style)
+	return style
+}
+
+// roleFor prefers the role of pull requests to that of issues, where a style has one.
+func (s Sample) roleFor(style Style) string {
+	if at := slices.IndexFunc(s, func(v vote) bool { return v.pullRole != "" }); at >= 0 && style.role != "" {
+		return s[at].pullRole
+	}
+	return style.role
+}
+
+// CitesNumbers reports whether the sample shows how pull requests are cited.
+func (s Sample) CitesNumbers() bool {
+	return slices.ContainsFunc(s, func(v vote) bool { return v.numbered })
+}
+
+// StyleAfter is Style for a file whose last release has the sample last. That decides where citations stand and
+// how they are spelled, since a project may have changed its ways; the file decides what is a mention.
+func (s Sample) StyleAfter(last Sample) Style {
+	style := s.Style()
+	if !last.CitesNumbers() {
+		return style
+	}
+	newest := slices.DeleteFunc(slices.Clone(last), func(v vote) bool { return !v.numbered }).Style()
+	style.leading, style.joint, style.bracket = newest.leading, newest.joint, newest.bracket
+	style.prefix, style.unlinked, style.spelling = cmp.Or(newest.prefix, style.prefix), newest.unlinked, newest.spelling
+	if style.role = s.roleFor(style); last.Settled() {
+		style.stop = last.Style().stop
+	}
+	style.setOff = style.setOff && !newest.attached
 	return style
 }
 

@@ -103,6 +103,11 @@ func textToken(doc *markdown.Document, rest markdown.Span) token {
 	text := rest.In(doc.Prose)
 	first, size := utf8.DecodeRuneInString(text)
 	t := token{Span: markdown.Span{Start: rest.Start, End: rest.Start + size}}
+	if first == ':' || first == '{' {
+		if role, ok := roleToken(doc, rest); ok {
+			return role
+		}
+	}
 	switch {
 	case first == ' ':
 		return t
@@ -127,6 +132,31 @@ func textToken(doc *markdown.Document, rest markdown.Span) token {
 	}
 	t.kind, t.text = markKind(first), text[:size]
 	return t
+}
+
+// roleToken reads Sphinx's :pr:`12`, or {pr}`12` as MyST has it. A role that links to nothing on the forge is a word.
+func roleToken(doc *markdown.Document, rest markdown.Span) (token, bool) {
+	text := rest.In(doc.Source)
+	size := 1 + prefixLength(text[1:], "abcdefghijklmnopqrstuvwxyz-")
+	if size == 1 || !strings.HasPrefix(text[size:], ":`") && !strings.HasPrefix(text[size:], "}`") {
+		return token{}, false
+	}
+	argument, _, closed := strings.Cut(text[size+2:], "`")
+	t := token{Span: markdown.Span{Start: rest.Start, End: rest.Start + size + len(argument) + len(":``")}, kind: word}
+	role, label := markdown.RoleOf(text[1:size]), argument
+	if !strings.Contains(label, "#") {
+		label = "#" + label
+	}
+	switch ref, numbered := ParseLabel(label); {
+	case role == markdown.PersonRole:
+		t.kind = person
+	case role == markdown.CommitRole && isCommit(argument):
+		t.kind, t.ref = reference, Ref{Commit: argument}
+	case role >= markdown.IssueRole && numbered:
+		ref.role, ref.pullRequest = text[:size+1], role == markdown.PullRequestRole
+		t.kind, t.ref = reference, ref
+	}
+	return t, closed && argument != ""
 }
 
 // marksOf has the characters of each kind of token that is one mark.

@@ -15,6 +15,8 @@ func (s Style) Write(refs Refs, links link.Links) string {
 		switch {
 		case url == "" || s.unlinked:
 			return label
+		case s.RST && !s.address:
+			return markdown.RSTLink(label, url)
 		case s.angled:
 			return "<" + url + ">"
 		case s.address:
@@ -24,6 +26,10 @@ func (s Style) Write(refs Refs, links link.Links) string {
 	}
 	pulls := func(numbers []int) (written []string) {
 		for _, number := range numbers {
+			if s.role != "" {
+				written = append(written, s.role+"`"+strconv.Itoa(number)+"`")
+				continue
+			}
 			label := links.Cite(number)
 			if s.prefix == "GH-" && label[0] == '#' || s.prefix == "!" && links.URL == "" {
 				label = s.prefix + strconv.Itoa(number)

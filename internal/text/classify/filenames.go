@@ -91,7 +91,7 @@ func IsReleaseNotes(file string) bool {
 	dir, name := path.Split(strings.ToLower(file))
 	// Every fragment folder has one of these in its name, and most paths have none.
 	if !strings.Contains(dir, "change") && !strings.Contains(dir, ".chloggen") &&
-		!strings.Contains(dir, "newsfragments") {
+		!strings.Contains(dir, "newsfragments") && !strings.Contains(dir, "releasenotes") {
 		return false
 	}
 	return !IsCode(name) && !strings.HasPrefix(name, "config.") &&

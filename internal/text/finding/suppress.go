@@ -53,7 +53,7 @@ func Unsuppressed(source string, findings []Finding) ([]Finding, error) {
 func ReadSuppressions(file *outline.File) Suppressions {
 	s := Suppressions{lines: map[ruleLine]bool{}, switches: map[string][]ruleSwitch{}}
 	for _, comment := range file.Comments {
-		text := strings.TrimSuffix(strings.TrimPrefix(comment.In(file.Source), "<!--"), "-->")
+		text := strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(comment.In(file.Source), ".."), "<!--"), "-->")
 		text, _, _ = strings.Cut(text, " -- ") // a reason may follow
 		fields := strings.Fields(strings.ToLower(strings.ReplaceAll(text, ",", " ")))
 		if len(fields) == 0 || !strings.HasPrefix(fields[0], "relnotes-") {

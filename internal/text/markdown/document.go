@@ -1,5 +1,6 @@
 // Package markdown finds the blocks and links of a Markdown file as byte ranges,
 // so that callers can point into the file and edit it without rewriting it.
+// It reads reStructuredText into the same shape, and converts between the two.
 // It also turns what contributors typed into Markdown that stays inside its
 // bullet: it can't open a section, inject HTML or mention anyone.
 package markdown
@@ -59,6 +60,8 @@ type LinkDefinition struct {
 
 // Document is a parsed file.
 type Document struct {
+	// RST is set for reStructuredText.
+	RST bool
 	// Source is the file, byte for byte.
 	Source string
 	// Prose is Source with code, comments, front matter and carriage returns
@@ -77,6 +80,16 @@ type Document struct {
 
 	defined    map[string]int
 	lineStarts []int
+	// adornments are those of reStructuredText's headings, by level.
+	adornments []adornment
+}
+
+// Reparse reads other text in the document's markup.
+func (d *Document) Reparse(source string) (*Document, error) {
+	if d.RST {
+		return ParseRST(source)
+	}
+	return Parse(source)
 }
 
 // Lookup returns the definition that a label resolves to: the first.

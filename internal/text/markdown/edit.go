@@ -41,28 +41,64 @@ func (d *Document) Edited(edits []Edit) string {
 	return Apply(d.Source, Span{0, len(d.Source)}, edits)
 }
 
-// Standalone returns the span as Markdown that needs nothing else in the file:
+// Standalone returns the span's Excerpt as Markdown.
+func (d *Document) Standalone(span Span) string {
+	if !d.RST {
+		return d.Excerpt(span)
+	}
+	var edits []Edit
+	for _, block := range d.blocksIn(span) {
+		switch block.Kind {
+		case Heading:
+			edits = append(edits, Edit{Span{block.Start, block.Text.Start}, strings.Repeat("#", block.Level) + " "},
+				Edit{Span{block.Text.End, block.End}, "\n"})
+		case Comment:
+			edits = append(edits, Edit{Span: Span{block.Start, min(d.nextBlock(block), span.End)}})
+		case Break:
+			edits = append(edits, Edit{block.Text, "---"})
+		}
+	}
+	return strings.TrimRight(FromRST(d.Excerpt(span, edits...)), "\n")
+}
+
+// blocksIn returns the blocks that start within the span.
+func (d *Document) blocksIn(span Span) []Block {
+	from := func(offset int) int {
+		at, _ := slices.BinarySearchFunc(d.Blocks, offset, func(b Block, offset int) int { return b.Start - offset })
+		return at
+	}
+	return d.Blocks[from(span.Start):from(max(span.Start, span.End))]
+}
+
+// nextBlock returns where the block after one starts, or its own end if it is the last.
+func (d *Document) nextBlock(block Block) int {
+	if rest := d.blocksIn(Span{block.Start + 1, len(d.Source)}); len(rest) > 0 {
+		return rest[0].Start
+	}
+	return block.End
+}
+
+// Excerpt returns the span, in the document's markup, as text that needs nothing else in the file:
 // reference links are made inline, top-level definitions are dropped, and lines end in "\n".
 // Any further edits are made too.
-func (d *Document) Standalone(span Span, further ...Edit) string {
+func (d *Document) Excerpt(span Span, further ...Edit) string {
 	edits := slices.Clone(further)
 	for _, link := range d.LinksIn(span) {
 		replaced := slices.ContainsFunc(further, func(e Edit) bool {
 			return e.Start <= link.Start && link.End <= e.End
 		})
 		definition, ok := d.Lookup(link.Label.In(d.Source))
-		if ok && !link.Inline && !isFootnote(definition.Label) && !replaced {
+		switch {
+		case !ok || link.Inline || isFootnote(definition.Label) || replaced:
+		case d.RST:
+			edits = append(edits, Edit{link.Span, RSTLink(link.Text.In(d.Source), definition.URL.In(d.Source))})
+		default:
 			edits = append(edits, Edit{Span{link.Text.End + 1, link.End}, "(" + d.destination(definition) + ")"})
 		}
 	}
-	first, _ := slices.BinarySearchFunc(d.Blocks, span.Start, func(b Block, offset int) int { return b.Start - offset })
-	for i := first; i < len(d.Blocks) && d.Blocks[i].Start < span.End; i++ {
-		if block := d.Blocks[i]; block.Kind == Definition &&
-			!isFootnote(strings.TrimPrefix(block.Text.In(d.Source), "[")) {
-			if i+1 < len(d.Blocks) {
-				block.End = d.Blocks[i+1].Start
-			}
-			edits = append(edits, Edit{Span: Span{block.Start, min(block.End, span.End)}})
+	for _, block := range d.blocksIn(span) {
+		if block.Kind == Definition && !isFootnote(strings.TrimPrefix(block.Text.In(d.Source), "[")) {
+			edits = append(edits, Edit{Span: Span{block.Start, min(d.nextBlock(block), span.End)}})
 		}
 	}
 	return strings.TrimRight(WithLF(Apply(d.Source, span, edits)), " \t\n")
@@ -83,11 +119,14 @@ func (d *Document) Words() string {
 // isFootnote tells GitHub's "[^1]", which CommonMark takes for a link if the note is one word.
 func isFootnote(label string) bool { return strings.HasPrefix(label, "^") }
 
-// Unindented returns a span as Standalone does, less the indentation that keeps its later lines in a list item.
+// Unindented returns an Excerpt as Markdown, less the indentation that keeps its later lines in a list item.
 func (d *Document) Unindented(span Span, further ...Edit) string {
-	lines, width := strings.Split(d.Standalone(span, further...), "\n"), d.Column(span.Start)-1
+	lines, width := strings.Split(d.Excerpt(span, further...), "\n"), d.Column(span.Start)-1
 	for i, line := range lines[1:] {
 		lines[i+1] = line[min(width, len(line)-len(strings.TrimLeft(line, " "))):]
+	}
+	if d.RST {
+		return strings.TrimRight(FromRST(strings.Join(lines, "\n")), "\n")
 	}
 	return strings.Join(lines, "\n")
 }

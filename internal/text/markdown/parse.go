@@ -12,12 +12,8 @@ import (
 
 // Parse reads source as CommonMark. It fails only on what is not text, or is past a limit.
 func Parse(source string) (*Document, error) {
-	if strings.Contains(source, "\x00") {
-		return nil, errors.New("it holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8")
-	}
-	r := reader{Document: &Document{Source: source, defined: map[string]int{}}}
-	r.normalize()
-	if err := r.checkLines(); err != nil {
+	r, err := newReader(source)
+	if err != nil {
 		return nil, err
 	}
 	watch := newBlockRecorder()
@@ -41,6 +37,15 @@ type reader struct {
 	*Document
 	prose  []byte
 	fences map[ast.Node]fence
+}
+
+func newReader(source string) (*reader, error) {
+	if strings.Contains(source, "\x00") {
+		return nil, errors.New("it holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8")
+	}
+	r := &reader{Document: &Document{Source: source, defined: map[string]int{}}}
+	r.normalize()
+	return r, r.checkLines()
 }
 
 func (r *reader) normalize() {
@@ -201,10 +206,12 @@ func (r *reader) addDefinition(node *ast.LinkReferenceDefinition, span Span) {
 		return
 	}
 	start := span.Start + afterLabel + at
-	label := string(node.Label)
-	if _, taken := r.defined[FoldLabel(label)]; !taken {
-		r.defined[FoldLabel(label)] = len(r.Definitions)
+	r.define(LinkDefinition{span, string(node.Label), Span{start, start + len(node.Destination)}, string(node.Title)})
+}
+
+func (r *reader) define(definition LinkDefinition) {
+	if _, taken := r.defined[FoldLabel(definition.Label)]; !taken {
+		r.defined[FoldLabel(definition.Label)] = len(r.Definitions)
 	}
-	r.Definitions = append(r.Definitions,
-		LinkDefinition{span, label, Span{start, start + len(node.Destination)}, string(node.Title)})
+	r.Definitions = append(r.Definitions, definition)
 }

@@ -31,7 +31,7 @@ type Release struct {
 	Start int
 	// Body leaves out Tail: the definitions, comments and rules at its end.
 	Body, Tail []markdown.Block
-	// DateLine is the block of Body that holds the date, if the heading does not.
+	// DateLine is the block of Body that holds the date, if the heading does not, or says that there is none yet.
 	DateLine markdown.Block
 	Sections []*Section
 	Entries  []Entry
@@ -60,9 +60,21 @@ func (r *Release) Is(v version.Version) bool {
 	return r.Version.Same(v) || slices.ContainsFunc(r.Also, v.Same)
 }
 
-// Parse reads a changelog. A file with no release in it is not an error.
-func Parse(source string) (*File, error) {
-	document, err := markdown.Parse(source)
+// Parse reads a changelog in Markdown. A file with no release in it is not an error.
+func Parse(source string) (*File, error) { return read(markdown.Parse(source)) }
+
+// ParseFile is Parse for a file that may also be reStructuredText.
+func ParseFile(name, source string) (*File, error) {
+	if markdown.IsRST(name, source) {
+		return read(markdown.ParseRST(source))
+	}
+	return Parse(source)
+}
+
+// Reread reads other text in the file's markup.
+func (f *File) Reread(source string) (*File, error) { return read(f.Reparse(source)) }
+
+func read(document *markdown.Document, err error) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -159,7 +171,7 @@ func IsContent(block markdown.Block) bool {
 }
 
 var (
-	anchorPattern  = lazyre.New(`^<a (name|id)=[^<>]*>\s*(</a>)?$`)
+	anchorPattern  = lazyre.New(`^<a (name|id)=[^<>]*>\s*(</a>)?$|^\.\. _[^:]+:$`)
 	archivePattern = lazyre.New(`(?i)\b(older|earlier|previous|prior|past|legacy|archived?|history)\b|\d\.x\b`)
 )
 

@@ -42,7 +42,7 @@ func (f *File) Images(release *Release) []Image {
 func (f *File) ListsImages(block markdown.Block) bool {
 	text := block.Text.In(f.Source)
 	label, rest, found := strings.Cut(text, ":")
-	// Many entries have a colon, and TopicOf is slow for so many: see BenchmarkFileAzurerm.
+	// Many entries have a colon, and TopicOf is slow for so many: see BenchmarkFileSize.
 	mayName := found && len(label) <= 24 && strings.Contains(strings.ToLower(label), "image")
 	if !mayName || classify.TopicOf(label) != classify.Images {
 		return false

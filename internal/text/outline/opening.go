@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/text/link"
 	"github.com/relnotes/relnotes/internal/text/markdown"
@@ -27,11 +29,29 @@ func (f *File) readDateLine(release *Release) {
 	if !release.Date.Empty() || release.Unreleased || len(release.Body) == 0 {
 		return
 	}
+	if f.saysPending(release.Body[0]) {
+		release.Unreleased, release.DateLine = true, release.Body[0]
+		return
+	}
 	if !f.readDate(release, release.Body[0]) && len(release.Body) > 1 {
 		if _, ok := f.ComparisonLineOf(release); ok {
 			f.readDate(release, release.Body[1])
 		}
 	}
+}
+
+// saysPending reports whether a block stands in for a date, as "Unreleased" and "Release date: TBD" do.
+// A bare "TBD" stands in for the notes.
+func (f *File) saysPending(block markdown.Block) bool {
+	text := strings.ReplaceAll(block.Text.In(f.Source), "_", " ")
+	if block.Kind == markdown.Item || block.Kind == markdown.Heading || !IsContent(block) || len(text) > maxLabelSize ||
+		len(Letters(text)) <= len("TBD") {
+		return false
+	}
+	at := pendingPattern().FindStringIndex(text)
+	return at != nil && sliceutil.All(words(text[:at[0]]+" "+text[at[1]:]), func(word string) bool {
+		return word == "yet" || slices.Contains(dateWords, word)
+	})
 }
 
 func (f *File) readDate(release *Release, block markdown.Block) bool {
@@ -68,9 +88,9 @@ func (f *File) creditIn(block markdown.Block) markdown.Span {
 // DateComesSecond reports whether the date line is below the comparison line.
 func (r *Release) DateComesSecond() bool { return !r.DateLine.Empty() && r.DateLine != r.Body[0] }
 
-// DateLineLike returns the model's date line, with the gap above it, for another day and other refs to compare.
+// DateLineLike returns the model's date line, with the gap above it, for another version, day and refs to compare.
 // It leaves out who made the model's release.
-func (f *File) DateLineLike(model *Release, day time.Time, from, to string) string {
+func (f *File) DateLineLike(model *Release, version string, day time.Time, from, to string) string {
 	edits := []markdown.Edit{model.Date.EditTo(f.Source, day)}
 	if credit := f.creditIn(model.DateLine); !credit.Empty() {
 		edits = append(edits, markdown.Edit{Span: credit})
@@ -81,6 +101,14 @@ func (f *File) DateLineLike(model *Release, day time.Time, from, to string) stri
 			edit.Text = ComparisonLine{markdown.Block{Text: link}, comparison}.Between(f.Source, from, to)
 		}
 		edits = append(edits, edit)
+	}
+	for _, link := range f.LinksIn(model.DateLine.Span) { // one within the comparison overlaps its edit, and gives way
+		for _, part := range []markdown.Span{link.Text, link.URL} {
+			if text := part.In(f.Source); link.Inline && strings.Contains(text, model.Version.Text) &&
+				(part.End <= model.Date.Start || part.Start >= model.Date.End) {
+				edits = append(edits, markdown.Edit{Span: part, Text: strings.ReplaceAll(text, model.Version.Text, version)})
+			}
+		}
 	}
 	span := markdown.Span{Start: model.Heading.End, End: model.DateLine.End}
 	if model.DateComesSecond() {
