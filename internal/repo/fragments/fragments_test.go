@@ -11,6 +11,7 @@ import (
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/testing/testrepo"
+	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
 // files is what one commit writes, by path.
@@ -221,6 +222,7 @@ func TestPreMode(t *testing.T) {
 }
 
 func TestOwnChangelogLines(t *testing.T) {
+	const more = "  They keep turning until the chamber has cooled below what the owner has set.\n"
 	past := "\n## 1.0.0 - 2024-01-01\n\n" + strings.Repeat("- An old entry.\n", 500)
 	work := 0
 	alone := func(top string) files { return files{"CHANGELOG.md": "# Changelog\n\n" + top + past} }
@@ -247,6 +249,11 @@ func TestOwnChangelogLines(t *testing.T) {
 		{"a line about another change", Query{}, []files{alone(open), {"b.c": ""}, with(open + "- Fans spin. #1\n" + door)}, ""},
 		{"its own beside another's", Query{}, []files{alone(open), {"b.c": ""}, with(open + "- Fans spin. #1\n- Lids lift. #2\n")},
 			"#2 Lids lift. [fixed]"},
+		{"a tag under a heading", Query{}, []files{alone(open + "### Burner\n\n"), with(open + "### Burner\n\n- [BUGFIX] Lids lift.\n")},
+			"#1 Lids lift. [fixed]"},
+		{"one put inside another, and moved out", Query{}, []files{alone(open), with(open + "- Fans spin.\n" + more),
+			{"b.c": "", "CHANGELOG.md": open + "- Fans spin.\n- Lids lift.\n" + more}, alone(open + "- Fans spin.\n" + more + "- Lids lift.\n")},
+			"#1 Fans spin.\n" + strings.TrimSpace(more) + " [fixed]; #2 Lids lift. [fixed]"},
 		{"nothing but the changelog", Query{}, []files{alone(open), alone(open + door)}, ""},
 		{"a correction of an old line", Query{}, []files{alone(open + door), with(open + "- The door stays closed.\n")}, ""},
 		{"a line for a past release", Query{}, []files{alone(open + "## 1.1.0 - 2024-02-01\n"), with(open + "## 1.1.0 - 2024-02-01\n\n" + door)}, ""},
@@ -262,7 +269,7 @@ func TestFromRST(t *testing.T) {
 		"A.\n\n.. code-block:: python\n   :linenos:\n\n   f()\n":                 "A.\n\n```python\nf()\n```",
 		"A.\n\n.. note::\n\n   Mind ``b``.\n":                                    "A.\n\n**Note:** Mind `b`.",
 	} {
-		if got := strings.TrimSpace(fromRST(rst)); got != want {
+		if got := strings.TrimSpace(markdown.FromRST(rst)); got != want {
 			t.Errorf("%q:\ngot  %q\nwant %q", rst, got, want)
 		}
 	}

@@ -2,10 +2,11 @@ package fragments
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/text/overlap"
 )
 
 // entryDiff is what an edit did to a changelog's entries.
@@ -76,31 +77,40 @@ func diffEntries(old, now []byte, pr int) entryDiff {
 			}
 		}
 	}
-	for _, item := range fresh {
-		if old := similarRemovedEntry(item.Text, was, gone); old != "" {
-			diff.reworded[old], gone[old] = item, false
-		} else if open[item.Line] {
-			diff.added = append(diff.added, item)
+	var removed []changelog.Item
+	for _, notes := range was {
+		removed = append(removed, sliceutil.Filter(notes.Items, func(item changelog.Item) bool { return gone[item.Text] })...)
+	}
+	for i, old := range rewordings(removed, fresh) {
+		if old != "" {
+			diff.reworded[old] = fresh[i]
+		} else if open[fresh[i].Line] {
+			diff.added = append(diff.added, fresh[i])
 		}
 	}
 	return diff
 }
 
-// similarRemovedEntry returns the first entry that is gone and has at least half of its words in text, or "".
-func similarRemovedEntry(text string, was []changelog.Notes, gone map[string]bool) string {
-	words := strings.Fields(strings.ToLower(text))
-	for _, notes := range was {
-		for _, item := range notes.Items {
-			if !gone[item.Text] {
-				continue
-			}
-			old := strings.Fields(strings.ToLower(item.Text))
-			count := len(old)
-			missing := slices.DeleteFunc(old, func(word string) bool { return slices.Contains(words, word) })
-			if 2*len(missing) <= count {
-				return item.Text
+// rewordings returns, for each fresh entry, the text of the removed one that it rewords, or "". Entries whose first
+// lines agree are paired first: a bullet that is put inside another takes over that one's further lines.
+func rewordings(removed, fresh []changelog.Item) []string {
+	olds, taken := make([]string, len(fresh)), make([]bool, len(removed))
+	firstLine := func(item changelog.Item) overlap.Words {
+		line, _, _ := strings.Cut(item.Text, "\n")
+		return overlap.Of(line)
+	}
+	whole := func(item changelog.Item) overlap.Words { return overlap.Of(item.Text) }
+	for _, wordsOf := range []func(changelog.Item) overlap.Words{firstLine, whole} {
+		was, is := sliceutil.Map(removed, wordsOf), sliceutil.Map(fresh, wordsOf)
+		for _, enough := range []float64{1, 0.5} {
+			for i := range fresh {
+				for j := 0; j < len(removed) && olds[i] == ""; j++ {
+					if !taken[j] && was[j].In(is[i]) >= enough {
+						olds[i], taken[j] = removed[j].Text, true
+					}
+				}
 			}
 		}
 	}
-	return ""
+	return olds
 }

@@ -4,12 +4,14 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
 // changelogEdit is one change's edit of a changelog, as the ids of the file before and after.
@@ -32,15 +34,20 @@ func (l ownLine) note() Note {
 	} else if headings := l.item.Headings; len(headings) > 0 {
 		note.Section = headings[len(headings)-1]
 	}
-	// A tag that names a kind is no part of the text. It stands for a heading, or gives the kind under one of an area.
-	if tag, text := l.item.CutTag(); classify.TopicOf(tag).Kind() && len(l.item.Headings) > 0 && l.item.KindGuessed {
-		note.Text, note.Type = text, string(classify.TopicOf(tag))
+	// A tag that names a kind is no part of the text. It stands for a heading, or gives the kind under one.
+	tag, text := l.item.CutTag()
+	if len(l.item.Headings) > 0 && tag != "" && tag == l.item.Section {
+		note.Text = text
+	} else if topic := classify.TopicOf(tag); len(l.item.Headings) > 0 && topic.Kind() && l.item.KindGuessed {
+		note.Text, note.Type = text, string(topic)
 	} else if tag != "" && len(l.item.Headings) == 0 && (!l.item.KindGuessed || l.item.Section == "") {
 		note.Text, note.Section = text, tag
 	}
+	own := cite.Reader{Accept: func(ref cite.Ref) bool { return l.change.Is(ref.Number) }}
 	if path.Ext(l.path) == ".rst" {
-		own := cite.Reader{Accept: func(ref cite.Ref) bool { return l.change.Is(ref.Number) }}
-		note.Text = own.Line(fromRST(note.Text)).Text
+		note.Text = own.Line(markdown.FromRST(note.Text)).Text
+	} else if first, rest, more := strings.Cut(note.Text, "\n"); more { // the citation may end its first line
+		note.Text = own.Line(first).Text + "\n" + rest
 	}
 	return note
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/yamlfile"
 )
 
@@ -165,7 +166,7 @@ func parsePlain(file, text string) (f fragment, err error) {
 		return f, malformed(file, strings.Count(text[:at], "\n")+1, "the fragment is not text; save it as UTF-8")
 	}
 	if path.Ext(file) == ".rst" {
-		text = fromRST(text)
+		text = markdown.FromRST(text)
 	}
 	f.Text, f.Blocks = strings.TrimSpace(text), true
 	return f, nil

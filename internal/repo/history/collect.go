@@ -135,7 +135,8 @@ func (c *collector) carriesSquashes(change *Change, merge *landing) bool {
 	var numbers []int
 	byGitHub := false
 	visitLandings(merge.inner, nil, func(l, _ *landing) {
-		if l.pr.Number != 0 && !isMerge(l.Commit) && !slices.Contains(numbers, l.pr.Number) && !c.fromFork(l, merge) {
+		another := l.pr.Number != 0 && l.pr.Number != merge.pr.Number
+		if another && !isMerge(l.Commit) && !slices.Contains(numbers, l.pr.Number) && !c.fromFork(l, merge) {
 			numbers = append(numbers, l.pr.Number)
 			byGitHub = byGitHub || l.CommitterEmail == "noreply@github.com"
 		}
