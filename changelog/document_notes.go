@@ -3,6 +3,7 @@ package changelog
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/classify"
@@ -30,9 +31,12 @@ func (d *Document) notes(from *outline.Release) Notes {
 	for _, entry := range from.Entries {
 		if listing[entry.Section] = true; d.isChange(entry) {
 			item := d.item(entry, reader)
-			notes.Items, release.Entries = append(notes.Items, item), append(release.Entries, item.Entry)
-			cited = append(cited, item.Refs)
+			notes.Items, cited = append(notes.Items, item), append(cited, item.Refs)
 		}
+	}
+	notes.Items, release.Highlights = cutHighlights(notes.Items)
+	for _, item := range notes.Items {
+		release.Entries = append(release.Entries, item.Entry)
 	}
 	for _, section := range from.Sections {
 		if !listing[section] && section.Topic != classify.Images &&
@@ -46,6 +50,24 @@ func (d *Document) notes(from *outline.Release) Notes {
 	notes.Release, notes.Cited = release, joinAll(cited)
 	notes.Numbers = reader.Numbers(f.Document, markdown.Span{Start: from.Heading.End, End: from.End()})
 	return notes
+}
+
+const highlightsTitle = "Highlights"
+
+// cutHighlights takes out the lines under Highlights that are about changes with entries of their own.
+func cutHighlights(all []Item) (items []Item, highlights []Highlight) {
+	isHighlight := func(item Item) bool {
+		return len(item.Headings) > 0 && strings.EqualFold(item.Headings[len(item.Headings)-1], highlightsTitle)
+	}
+	for _, item := range all {
+		hasEntry := func(other Item) bool { return !isHighlight(other) && other.Overlaps(item.Refs) }
+		if isHighlight(item) && slices.ContainsFunc(all, hasEntry) {
+			highlights = append(highlights, Highlight{Text: item.Text, Refs: item.Refs})
+		} else {
+			items = append(items, item)
+		}
+	}
+	return items, highlights
 }
 
 func joinAll(all []Refs) (joined Refs) {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/text/cite"
+
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/outline"
@@ -58,6 +60,9 @@ func (w *entryWriter) fill(entries []Entry, matched []match, isNew bool, empty s
 	case len(entries)+len(body) == 0:
 		w.paragraph(empty)
 	}
+	if isNew && len(entries) > 0 {
+		w.addHighlights()
+	}
 	var fresh []sectionEntries
 	for _, group := range w.layout.groupBySection(entries) {
 		for _, entry := range group.entries {
@@ -78,6 +83,22 @@ func (w *entryWriter) fill(entries []Entry, matched []match, isNew bool, empty s
 		w.addSections()
 	}
 	return nil
+}
+
+// addHighlights writes them as the first section. Where entries stand under no heading, they would fall under it.
+func (w *entryWriter) addHighlights() {
+	group := sectionEntries{targetSection: w.layout.named(highlightsTitle)}
+	if len(w.release.Highlights) == 0 || w.layout.grouping == noSections || w.sectionFor(group.targetSection) != nil {
+		return
+	}
+	for _, highlight := range w.release.Highlights {
+		text := w.file.Markup(highlight.Text)
+		group.texts = append(group.texts, w.form.citations.Cite(text, cite.Refs(highlight.Refs), w.form.links))
+	}
+	if w.layout.order.index(highlightsTitle) < 0 {
+		w.layout.order = slices.Insert(w.layout.order, 0, highlightsTitle)
+	}
+	w.section(group.targetSection, w.list(group, w.style.bullet))
 }
 
 func (w *entryWriter) paragraph(text string) {

@@ -61,11 +61,7 @@ func (g *Generator) EarlierChangelogs(n *Notes, file string) (earlier []*changel
 		return nil, err
 	}
 	for _, tag := range stableBefore(n.Range, mostTried) {
-		data, _ := g.Objects.File(tag.Commit + ":" + name) // it may be newer than the tag
-		document, err := changelog.ParseFile(name, data)
-		if err != nil {
-			continue
-		}
+		document := g.committedDocument(tag.Commit, name)
 		if section, _ := document.Find(n.Release.Component, tag.Version.Text); section.Release.Version != "" {
 			if earlier = append(earlier, document); len(earlier) == 2 {
 				break
@@ -199,13 +195,19 @@ func (g *Generator) committedName(component *history.Component, version, file st
 	return name, nil
 }
 
-// committedSection returns a version's notes as a commit has them. Where the file or the section
-// is missing or unreadable, they are empty.
-func (g *Generator) committedSection(commit, name, component, version string) (section changelog.Notes) {
+// committedDocument returns a changelog as a commit has it. One that is missing or unreadable is empty.
+func (g *Generator) committedDocument(commit, name string) *changelog.Document {
 	data, _ := g.Objects.File(commit + ":" + name)
-	if document, err := changelog.ParseFile(name, data); err == nil {
-		section, _ = document.Find(component, version)
+	document, err := changelog.ParseFile(name, data)
+	if err != nil {
+		document, _ = changelog.Parse(nil)
 	}
+	return document.In(g.Remote.Links.URL, string(g.Remote.Links.Kind))
+}
+
+// committedSection returns a version's notes as a commit has them, which are empty if it has none.
+func (g *Generator) committedSection(commit, name, component, version string) changelog.Notes {
+	section, _ := g.committedDocument(commit, name).Find(component, version)
 	return section
 }
 

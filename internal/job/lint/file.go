@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"time"
 	"unicode/utf8"
 
 	"github.com/relnotes/relnotes/changelog"
@@ -22,6 +23,10 @@ type FileOptions struct {
 	Since string
 	// NamedForVersion is set for a file such as "1.2.0.md", which needs no heading for its release.
 	NamedForVersion bool
+	// Now, if set, is what no release's date may lie beyond.
+	Now time.Time
+	// tagged is nil where the tags of the file's releases are not known.
+	tagged *tagged
 }
 
 // FileReport is the outcome of linting a changelog.
@@ -114,7 +119,9 @@ func checkFile(name, source string, options FileOptions) (*fileCheck, error) {
 	c.checkSections()
 	c.checkLinks()
 	for _, releases := range outline.ByComponent(f.Releases) {
-		c.checkVersions(releases)
+		if err := c.checkTags(c.checkVersions(releases)); err != nil {
+			return nil, err
+		}
 		c.checkHeadingLinks(releases)
 	}
 	for _, release := range f.Releases {

@@ -13,6 +13,8 @@ var (
 		"A date doesn't exist, or lacks the leading zeros that the file's other dates have. --fix adds the zeros.")
 	ruleDateAmbiguous = finding.Define("date-ambiguous", finding.Warning,
 		"A date such as 01/02/2024 can be read two ways, and no other date in the file settles which.")
+	ruleDateAhead = finding.Define("date-ahead", finding.Warning,
+		"A release's date is after tomorrow.")
 	ruleDateMissing = finding.Define("date-missing", finding.Warning,
 		"A release has no date, though most releases in the file have one.")
 )
@@ -44,6 +46,9 @@ func (c *fileCheck) checkDates() {
 		case date.Readings != nil:
 			c.report(ruleDateAmbiguous, date.Start, "%s can be read two ways; write %s or %s",
 				written, date.Readings[0].Format(time.DateOnly), date.Readings[1].Format(time.DateOnly))
+		case !c.options.Now.IsZero() && date.Time.After(c.options.Now.AddDate(0, 0, 1)): // it is tomorrow somewhere
+			c.report(ruleDateAhead, date.Start, "%s is dated %s, which lies ahead; correct the date, or mark the "+
+				"release as unreleased", release.Name(), date.ISO())
 		case c.lacksZeros(date) && unpadded <= max(1, padded):
 			corrected := date.Spell(c.Source, date.Time)
 			c.report(ruleDateFormat, date.Start, "%s lacks a leading zero; write %s", written,

@@ -94,8 +94,10 @@ func (c *fileCheck) checkOrphanSections(first *outline.Release) {
 			continue
 		}
 		title := block.Text.In(c.Source)
-		if topic := classify.TopicOf(title); topic.Kind() && topic != classify.Security &&
-			classify.NameOf(title) == string(topic) {
+		// At the releases' own level, "Features" or "Dependencies" may introduce the project.
+		topic := classify.TopicOf(title)
+		isNested := block.Level > first.Heading.Level && (topic.Kind() || topic == classify.Dependencies || topic == classify.Breaking)
+		if topic != classify.Security && (isNested || topic.Kind() && classify.NameOf(title) == string(topic)) {
 			c.report(ruleSectionLevel, block.Start,
 				`%q belongs to no release; put a heading such as "Unreleased" above it`, title)
 			return

@@ -22,12 +22,12 @@ var (
 		"A release is dated before the one that it follows.")
 )
 
-// checkVersions takes the releases of one component.
-func (c *fileCheck) checkVersions(releases []*outline.Release) {
+// checkVersions takes the releases of one component, and returns those that are out, lowest version first.
+func (c *fileCheck) checkVersions(releases []*outline.Release) (byVersion []*outline.Release) {
 	newestFirst := outline.NewestFirst(releases)
 	c.checkUnreleased(newestFirst)
 
-	byVersion := outline.Released(newestFirst)
+	byVersion = outline.Released(newestFirst)
 	slices.SortStableFunc(byVersion, func(a, b *outline.Release) int { return a.Version.Compare(b.Version) })
 	repeated := c.checkDuplicates(byVersion)
 	c.checkOrder(slices.DeleteFunc(outline.Released(newestFirst), func(r *outline.Release) bool { return repeated[r] }))
@@ -39,7 +39,8 @@ func (c *fileCheck) checkVersions(releases []*outline.Release) {
 			c.checkDateOrder(release, before)
 		}
 		if previous != nil && !repeated[release] && !isCalendarVersion(release) {
-			c.checkBump(previous, release)
+			_, isTagged := c.tagOf(release)
+			c.checkBump(previous, release, isTagged || release != byVersion[len(byVersion)-1])
 		}
 		if release.Version.Stable() {
 			previous = release
@@ -50,6 +51,7 @@ func (c *fileCheck) checkVersions(releases []*outline.Release) {
 			c.checkStillUndated(release, byVersion)
 		}
 	}
+	return byVersion
 }
 
 func (c *fileCheck) checkUnreleased(newestFirst []*outline.Release) {
@@ -175,7 +177,8 @@ func isCalendarVersion(release *outline.Release) bool {
 	return version.Scheme{{Version: release.Version, Date: release.Date.Time}}.Calendar()
 }
 
-func (c *fileCheck) checkBump(previous, release *outline.Release) {
+// checkBump only warns about a release that has shipped, since it can't be renumbered.
+func (c *fileCheck) checkBump(previous, release *outline.Release, shipped bool) {
 	if strings.Count(release.Version.Text, ".") < 2 {
 		return
 	}
@@ -188,6 +191,9 @@ func (c *fileCheck) checkBump(previous, release *outline.Release) {
 	candidate := gate.Candidate{Policy: c.options.Policy, Previous: previous.Version.Text,
 		Version: release.Version.Text, Generated: []changelog.Entry{entry}}
 	for _, found := range gate.Gate(candidate, nil) {
-		c.report(gate.VersionBreaking, text.Start, "%s", found.Message)
+		if problem := c.report(gate.VersionBreaking, text.Start, "%s", found.Message); shipped {
+			problem.Severity = finding.Warning
+			problem.Message += "; as it has shipped, --since or a relnotes-disable comment passes over it"
+		}
 	}
 }

@@ -5,6 +5,9 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"time"
+
+	"github.com/relnotes/relnotes/internal/release"
 
 	"github.com/relnotes/relnotes/internal/text/textfile"
 
@@ -21,6 +24,8 @@ type Options struct {
 	Files       []string
 	Since       string
 	Fix, DryRun bool
+	// Now, if set, is what no release's date may lie beyond.
+	Now time.Time
 }
 
 // Result is what was found in all the files, after any fixes.
@@ -30,13 +35,33 @@ type Result struct {
 	Diff string
 }
 
-// Run lints changelogs. It needs no repository and no git.
+// Run lints changelogs. It needs no repository and no git, but compares with the tags where there are some.
 func Run(ctx context.Context, where workspace.Options, options Options) (result Result, err error) {
-	files, settings, err := filesToLint(ctx, where, options.Files)
+	where.Offline = true
+	g, err := release.Open(ctx, release.Options{Options: where, Diff: new(false)})
+	var settings config.Config
+	switch {
+	case err == nil:
+		defer g.Close()
+		settings = g.Config
+	case options.Files != nil && ctx.Err() == nil, where.NoRepository(err): // a named file is linted in any case
+		g = nil
+		settings, err = workspace.ConfigAlone(ctx, where)
+	}
 	if err != nil {
 		return result, err
 	}
-	rules := FileOptions{Policy: settings.Check.Policy, Since: cmp.Or(options.Since, settings.Lint.Since)}
+	files, err := filesToLint(g, where.Dir, options.Files)
+	if err != nil {
+		return result, err
+	}
+	var owners map[string]changelogfile.Owners
+	if g != nil {
+		if owners, err = changelogfile.OwnersByFile(g.Workspace); err != nil && options.Files == nil {
+			return result, err
+		}
+	}
+	rules := FileOptions{Policy: settings.Check.Policy, Since: cmp.Or(options.Since, settings.Lint.Since), Now: options.Now}
 	if rules.Severities, err = workspace.Severities(settings); err != nil {
 		return result, err
 	}
@@ -47,6 +72,7 @@ func Run(ctx context.Context, where workspace.Options, options Options) (result 
 	}
 	for _, file := range files {
 		rules.NamedForVersion = changelogfile.VersionIn(file.Name) != ""
+		rules.tagged = taggedIn(ctx, g, owners, file)
 		found, err := File(filepath.ToSlash(file.Name), file.Data, rules)
 		if err != nil {
 			return result, fmt.Errorf("%s: %w", file.Name, err)
@@ -78,37 +104,27 @@ func fix(
 	return textfile.Write(ctx, log, dryRun, changes...)
 }
 
-func filesToLint(
-	ctx context.Context, where workspace.Options, named []string,
-) (files []workspace.File, settings config.Config, err error) {
+// filesToLint takes no generator outside a repository.
+func filesToLint(g *release.Generator, dir workspace.Dir, named []string) (files []workspace.File, err error) {
 	for _, name := range named {
-		file, err := changelogfile.Named(where.Dir, name)
+		file, err := changelogfile.Named(dir, name)
 		if err != nil {
-			return nil, settings, err
+			return nil, err
 		}
 		files = append(files, file)
 	}
 	if files != nil {
-		settings, err = workspace.ConfigAlone(ctx, where)
-		return files, settings, err
+		return files, nil
 	}
-	w, err := workspace.Open(ctx, where)
-	if where.NoRepository(err) {
-		if files, err = changelogfile.Local(where.Dir); err == nil {
-			settings, err = workspace.ConfigAlone(ctx, where)
-		}
-		return files, settings, err
-	} else if err != nil {
-		return nil, settings, err
+	if g == nil {
+		return changelogfile.Local(dir)
 	}
-	defer w.Close()
-	components, err := w.Components.Chosen()
+	components, err := g.Components.Chosen()
 	if err != nil {
-		return nil, settings, err
+		return nil, err
 	}
-	if w.Component == "" && w.Git.Prefix == "" { // the file at the top may be no component's
+	if g.Component == "" && g.Git.Prefix == "" { // the file at the top may be no component's
 		components = append([]*history.Component{{}}, components...)
 	}
-	files, err = changelogfile.DefaultFiles(w, components)
-	return files, w.Config, err
+	return changelogfile.DefaultFiles(g.Workspace, components)
 }
