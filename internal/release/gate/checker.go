@@ -108,8 +108,15 @@ func (g Checker) readWritten(ctx context.Context, n *release.Notes, c *Candidate
 		c.Written = append(c.Written, section.Items...)
 	}
 	pending, err := g.pendingEntries(ctx, n, document)
-	c.Written = append(c.Written, pending...)
-	return err
+	if err != nil {
+		return err
+	}
+	shipped, err := g.Generator.ShippedEntries(ctx, n, g.File, pending)
+	if err != nil {
+		return err
+	}
+	c.Written = append(c.Written, slices.DeleteFunc(pending, shipped)...)
+	return nil
 }
 
 // pendingEntries returns the entries under Unreleased that belong to the release: all of them if it ends at HEAD,

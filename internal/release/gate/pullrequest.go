@@ -22,5 +22,9 @@ func CheckPullRequest(
 	for _, review := range reviews {
 		findings = append(findings, severities.Apply(Proposal(review, g.Config.Check.Titles))...)
 	}
-	return reviews, findings, err
+	if err != nil {
+		return nil, nil, err
+	}
+	misfiled, err := g.MisfiledIn(ctx, reviews[0].Change)
+	return reviews, append(findings, severities.Apply(misfiled)...), err
 }
