@@ -34,6 +34,8 @@ type InterfaceChange struct {
 	To   string `json:"to,omitempty"`
 	// Source is the folder of a flag's package, the group of a CRD or the name of a chart.
 	Source string `json:"source,omitempty"`
+	// Ambiguous is set where a CRD of another group has the same kind.
+	Ambiguous bool `json:"-"`
 	Refs
 }
 
@@ -69,6 +71,9 @@ func (c InterfaceChange) EnumValues(change Kind) []string {
 // Describe returns the change as one line of Markdown, without references.
 func (c InterfaceChange) Describe() string {
 	what := "the " + c.Noun() + " " + markdown.Code(c.Name)
+	if c.Ambiguous {
+		what += " of " + markdown.Code(c.Source)
+	}
 	gained, lost := codeList(c.EnumValues(Added)), codeList(c.EnumValues(Removed))
 	switch {
 	case gained != "" && lost != "":

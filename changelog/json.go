@@ -34,6 +34,10 @@ func JSON(releases []Release) ([]byte, error) {
 func (r *Release) fillLists() {
 	r.Entries, r.Omitted, r.Images = nonNilCopy(r.Entries), nonNilCopy(r.Omitted), nonNilCopy(r.Images)
 	for i := range r.Entries {
+		// The text is that of the default layout, where a provider's heading doesn't say what is a fix.
+		if r.Entries[i] = r.Entries[i].WithRemark(); r.HasProviders {
+			r.Entries[i] = r.Entries[i].AsFix()
+		}
 		r.Entries[i].fillLists()
 	}
 	for i := range r.Omitted {

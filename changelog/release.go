@@ -66,6 +66,10 @@ type Entry struct {
 	Type string `json:"-"`
 	// FixText is Text with "Fix:" in it, where Text is a fix's title that may only name the fault. See AsFix.
 	FixText string `json:"-"`
+	// Remark has the names that the change's diff adds to Text, such as "adds `--fan`". See WithRemark.
+	Remark string `json:"-"`
+	// Sources are the places of the entry's changes among those of its release. One written by hand has none.
+	Sources []int `json:"-"`
 	// FromChangelog is set where Text is the line that the change itself added to the changelog.
 	FromChangelog bool `json:"-"`
 	// Migration is Markdown that tells users what to do about a breaking change.
@@ -82,16 +86,6 @@ type Entry struct {
 	InManifest bool `json:"in_manifest,omitempty"`
 	// Authors are GitHub logins, or names where git alone was read.
 	Authors []string `json:"authors,omitempty"`
-}
-
-// AsFix returns the entry as it should read where no heading or tag says that it is a fix:
-// "Fix: slow start." for "Slow start.". A text that has been edited stays as it is.
-func (e Entry) AsFix() Entry {
-	bare := strings.Replace(strings.ToLower(e.FixText), "fix: ", "", 1)
-	if e.FixText != "" && e.Kind == Fixed && bare == strings.ToLower(e.Text) {
-		e.Text, e.FixText = e.FixText, ""
-	}
-	return e
 }
 
 // Refs says where an entry or an omission comes from.

@@ -19,17 +19,30 @@ type fact struct {
 	group changelog.InterfaceType
 }
 
-// interfaceLines puts first what users may have to act on.
-func interfaceLines(changes []changelog.InterfaceChange) []changelog.Entry {
+// interfaceLines puts first the urgent ones, which users may have to act on, and counts those.
+func interfaceLines(changes []changelog.InterfaceChange) (lines []changelog.Entry, urgent int) {
+	const removal, newDefault, otherChange, addition = 0, 1, 2, 3
+	rank := func(c changelog.InterfaceChange) int {
+		switch {
+		case c.Change == changelog.Removed:
+			return removal
+		case c.Change == changelog.Added:
+			return addition
+		case c.Property == "default":
+			return newDefault
+		}
+		return otherChange
+	}
 	var facts []fact
-	for _, kind := range []changelog.Kind{changelog.Removed, changelog.Changed, changelog.Added} {
-		for _, change := range changes {
-			if change.Change == kind {
-				facts = append(facts, fact{change.Describe(), change.Source, change.Refs, change.Type})
-			}
+	urgentTexts := map[string]bool{}
+	byRank := func(a, b changelog.InterfaceChange) int { return rank(a) - rank(b) }
+	for _, change := range slices.SortedStableFunc(slices.Values(changes), byRank) {
+		facts = append(facts, fact{change.Describe(), change.Source, change.Refs, change.Type})
+		if rank(change) <= newDefault {
+			urgentTexts[change.Describe()] = true
 		}
 	}
-	return linesOf(facts)
+	return linesOf(facts), len(urgentTexts)
 }
 
 // dependencyLines cites every bump, also one whose dependency is not listed.

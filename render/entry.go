@@ -18,7 +18,7 @@ func Entry(entry changelog.Entry, repositoryURL string) string {
 
 // EntryIn is Entry for any forge: it takes the shape of links from the release.
 func EntryIn(release changelog.Release, entry changelog.Entry) string {
-	text := entry.Text
+	text := entry.WithRemark().Text
 	if entry.Migration != "" {
 		text += "\n\n" + entry.Migration
 	}
@@ -33,7 +33,7 @@ func Refs(refs changelog.Refs, repositoryURL string) string {
 
 // UpgradeLine returns an upgrade note as an entry: its title, a link to the guide and, if it is short, its text.
 func UpgradeLine(note changelog.UpgradeNote) changelog.Entry {
-	const mostBytes, mostLines = 800, 16
+	const mostBytes, mostLines = 1500, 40
 	line := markdown.Code(note.Path)
 	if note.URL != "" {
 		line = "[" + line + "](" + strings.NewReplacer("(", "%28", ")", "%29", " ", "%20").Replace(note.URL) + ")"

@@ -92,12 +92,13 @@ func newRenderer(options Options, depth int) *renderer {
 }
 
 func (r *renderer) release(release changelog.Release) (string, error) {
-	parsed, err := r.template(cmp.Or(r.options.Layout, DefaultLayout(release)))
+	layout := cmp.Or(r.options.Layout, DefaultLayout(release))
+	parsed, err := r.template(layout)
 	if err != nil {
 		return "", err
 	}
 	r.current = release
-	text, err := parsed.Execute(newView(release, !r.options.NoTitle))
+	text, err := parsed.Execute(newView(release, layout, !r.options.NoTitle))
 	if err != nil {
 		return "", err
 	}

@@ -26,7 +26,7 @@ func fullRelease() changelog.Release {
 		UpgradeNotes: []changelog.UpgradeNote{
 			{Title: "The v2 client", Text: "Ask @admin for a key, then:\n\n```sh\ntool login\n```", Path: "docs/upgrade.md",
 				URL: "https://github.com/example/project/blob/v2.10.0/docs/upgrade.md#the-v2-client"},
-			{Title: "Storage", Text: strings.Repeat("Too long to quote. ", 50), Path: "UPGRADING.md"},
+			{Title: "Storage", Text: strings.Repeat("Too long to quote. ", 90), Path: "UPGRADING.md"},
 		},
 		Sections: []changelog.Section{{Title: "Compatibility notes", Body: "- Needs version 3 of the agent."}},
 		Entries: []changelog.Entry{

@@ -5,9 +5,13 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
+
+// mostUnfolded is the longest list that the layouts show without a click.
+const mostUnfolded = 10
 
 // View is what a template sees: the release, and its entries sorted into three
 // lists that hold each entry once.
@@ -23,11 +27,22 @@ type View struct {
 	UpgradeLines   []changelog.Entry
 	// InterfaceLines are the release's Interface as entries.
 	InterfaceLines []changelog.Entry
+	// OpenInterfaceLines and FoldedInterfaceLines divide those. Removals and changed defaults are never folded.
+	OpenInterfaceLines, FoldedInterfaceLines []changelog.Entry
 	// DependencyLines are the release's own Dependencies as entries, then the bumps that those don't replace.
 	DependencyLines []changelog.Entry
 }
 
-func newView(release changelog.Release, titled bool) View {
+// worded returns an entry with the text that it has in a layout.
+func (l Layout) worded(entry changelog.Entry) changelog.Entry {
+	if entry.Breaking || l != ByKind && l != ByProviderKind { // no heading says that it is a fix
+		entry = entry.AsFix()
+	}
+	return entry.WithRemark()
+}
+
+func newView(release changelog.Release, layout Layout, titled bool) View {
+	release.Entries = sliceutil.Map(release.Entries, layout.worded)
 	view := View{Release: release}
 	if titled {
 		view.Heading = markdown.Plain(Title(release))
@@ -48,7 +63,11 @@ func newView(release changelog.Release, titled bool) View {
 	for _, note := range release.UpgradeNotes {
 		view.UpgradeLines = append(view.UpgradeLines, UpgradeLine(note))
 	}
-	view.InterfaceLines = interfaceLines(release.Interface)
+	lines, open := interfaceLines(release.Interface)
+	if len(lines)-open <= mostUnfolded {
+		open = len(lines)
+	}
+	view.InterfaceLines, view.OpenInterfaceLines, view.FoldedInterfaceLines = lines, lines[:open], lines[open:]
 	view.DependencyLines = dependencyLines(release, view.Dependencies)
 	return view
 }

@@ -86,7 +86,12 @@ var mark = lazyre.New("\uFDD0([0-9]{1,9})\uFDD1 ?")
 func (m *Marks) Add(entries []changelog.Entry) []changelog.Entry {
 	marked := slices.Clone(entries)
 	for i, entry := range entries {
-		marked[i].Text = markdown.Lead("\uFDD0"+strconv.Itoa(len(m.entries))+"\uFDD1", entry.Text)
+		label := "\uFDD0" + strconv.Itoa(len(m.entries)) + "\uFDD1"
+		entry = entry.WithRemark()
+		marked[i] = entry
+		if marked[i].Text = markdown.Lead(label, entry.Text); entry.FixText != "" {
+			marked[i].FixText = markdown.Lead(label, entry.FixText)
+		}
 		m.entries = append(m.entries, entry)
 	}
 	return marked

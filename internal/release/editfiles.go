@@ -5,181 +5,133 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
-	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/release/overrides"
 	"github.com/relnotes/relnotes/internal/repo/history"
 )
 
-// editFiles are the overrides files that exist.
-type editFiles struct {
-	// byName has them by their folded stems, and byPrefix by the folded prefixes of their tags.
-	byName   map[string][]string
-	byPrefix map[string][]overrides.Name
-	// components has those that use each folded prefix. More than one compete for its files.
-	components map[string][]*history.Component
-	read       map[string]editFile
+// editFile is an overrides file that exists. Its contents are read when first asked for.
+type editFile struct {
+	path string
+	// Name has no version for the changes before a component's first tag.
+	overrides.Name
+	contents func() (overrides.File, []byte, error)
 }
 
-type editFile struct {
-	overrides.File
-	data []byte
+// editFiles are the overrides files, sorted by whose they are.
+type editFiles struct {
+	// of has each component's by its Flag, lowest version first.
+	of map[string][]*editFile
+	// others are named for no component's tag, as with --from and a commit. They go by their folded names.
+	others map[string]*editFile
+	// unclear says, by a component's Flag, why it can't be told which files are its own.
+	unclear map[string]error
+}
+
+// claim is a component's claim to the files whose names are spelled so: a prefix of its tags, or a whole name.
+type claim struct {
+	component *history.Component
+	spelling  string
 }
 
 // listEditFiles reads the folder once, so that releases without edits cost nothing.
 func (g *Generator) listEditFiles() (editFiles, error) {
-	files := editFiles{map[string][]string{}, map[string][]overrides.Name{},
-		map[string][]*history.Component{}, map[string]editFile{}}
+	files := editFiles{map[string][]*editFile{}, map[string]*editFile{}, map[string]error{}}
 	names, err := g.Files.List(overrides.Folder)
+	if len(names) == 0 {
+		return files, err
+	}
+	byPrefix, beforeFirstTag := claimsOf(g.Components.All)
 	for _, name := range names {
-		name = overrides.Folder + "/" + name
-		if slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(path.Ext(name))) {
-			key := overrides.Fold(overrides.Stem(name))
-			files.byName[key] = append(files.byName[key], name)
-			if parsed, ok := overrides.ParseName(name); ok {
-				files.byPrefix[parsed.Prefix] = append(files.byPrefix[parsed.Prefix], parsed)
+		if !slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(path.Ext(name))) {
+			continue
+		}
+		file := g.editFile(overrides.Folder + "/" + name)
+		spelling := strings.ReplaceAll(overrides.Stem(name), "~", "/")
+		claims := beforeFirstTag[foldName(spelling)]
+		if parsed, ok := overrides.ParseName(name); ok && claims == nil {
+			file.Name, spelling = parsed, strings.TrimSuffix(parsed.Prefix, "v")
+			claims = byPrefix[foldName(spelling)]
+		}
+		switch owners := ownersOf(file, spelling, claims); len(owners) {
+		case 0:
+			files.others[foldName(overrides.Stem(name))] = file
+		case 1:
+			files.of[owners[0]] = append(files.of[owners[0]], file)
+		default:
+			for _, owner := range owners {
+				files.unclear[owner] = fmt.Errorf("%s could hold the edits of %s; say whose with a line such as `component: %s`",
+					file.path, strings.Join(owners, " or "), owner)
 			}
 		}
 	}
-	for _, component := range g.Components.All {
-		for _, prefix := range foldedPrefixes(component) {
-			files.components[prefix] = append(files.components[prefix], component)
+	for _, own := range files.of {
+		slices.SortStableFunc(own, func(a, b *editFile) int { return a.Version.Compare(b.Version) })
+	}
+	return files, nil
+}
+
+func (g *Generator) editFile(name string) *editFile {
+	var file overrides.File
+	var data []byte
+	read := sync.OnceValue(func() (err error) {
+		if data, err = g.Files.Bytes(name); err == nil {
+			file, err = overrides.Parse(name, data)
+		}
+		return err
+	})
+	return &editFile{path: name, Name: overrides.Name{Unreleased: true}, contents: func() (overrides.File, []byte, error) {
+		err := read()
+		return file, data, err
+	}}
+}
+
+func claimsOf(components []*history.Component) (byPrefix, beforeFirstTag map[string][]claim) {
+	byPrefix, beforeFirstTag = map[string][]claim{}, map[string][]claim{}
+	add := func(claims map[string][]claim, c claim) {
+		claims[foldName(c.spelling)] = append(claims[foldName(c.spelling)], c)
+	}
+	for _, component := range components {
+		first := overrides.Stem(overrides.UnreleasedPath(component.Name, ""))
+		add(beforeFirstTag, claim{component, strings.ReplaceAll(first, "~", "/")})
+		for _, prefix := range component.Prefixes() {
+			add(byPrefix, claim{component, strings.TrimSuffix(prefix, "v")})
 		}
 	}
-	return files, err
+	return byPrefix, beforeFirstTag
 }
 
-func foldedPrefixes(component *history.Component) (prefixes []string) {
-	for _, prefix := range component.Prefixes() {
-		prefixes = sliceutil.AppendNew(prefixes, overrides.FoldPrefix(prefix))
-	}
-	return prefixes
+// foldName makes the spellings of a name equal: a disk may change its case, and the first format had "-" for a slash.
+func foldName(name string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "~", "-"), "/", "-"))
 }
 
-// editFinder finds the files of one release. It keeps its first error.
-type editFinder struct {
-	*Generator
-	editFiles
-	notes *Notes
-	// changes are those of the release that are the component's.
-	changes overrides.Changes
-	// all are the files of any of the component's versions.
-	all []overrides.Name
-	err error
-}
-
-func (f *editFinder) prepare() {
-	own := f.notes.Release
-	own.Omitted = slices.DeleteFunc(slices.Clone(own.Omitted), func(o changelog.Omission) bool {
-		return o.Reason == notes.OutsideComponent
-	})
-	f.changes, f.all = overrides.ChangesOf(own), f.versionFiles()
-}
-
-func (f *editFinder) file(name string) editFile {
-	file, known := f.read[name]
-	if !known && f.err == nil {
-		if file.data, f.err = f.Files.Bytes(name); f.err == nil {
-			file.File, f.err = overrides.Parse(name, file.data)
-		}
-		if f.err == nil {
-			f.read[name] = file
+// ownersOf maps a file's name, of either format, to its component. Where it fits several, the
+// file's `component` decides, or else its spelling or which has the tag. It returns all that are left.
+func ownersOf(file *editFile, spelling string, claims []claim) (owners []string) {
+	narrow := func(fits func(claim) bool) {
+		if len(claims) > 1 && slices.ContainsFunc(claims, fits) {
+			claims = sliceutil.Filter(claims, fits)
 		}
 	}
-	return file
-}
-
-// find returns the file that exists for a name, which may be spelled otherwise, or "".
-func (f *editFinder) find(name string) string {
-	candidates := f.byName[overrides.Fold(overrides.Stem(name))]
-	if len(candidates) == 0 {
-		return ""
+	if strings.Contains(spelling, "/") { // only today's format has one
+		claims = sliceutil.Filter(claims, func(c claim) bool { return strings.EqualFold(c.spelling, spelling) })
 	}
-	candidates = slices.DeleteFunc(slices.Clone(candidates), f.isOthersFirstFile)
-	if rivals := f.competingComponents(name); len(rivals) > 0 {
-		isExact := func(file string) bool { return overrides.Stem(file) == overrides.Stem(name) }
-		if slices.ContainsFunc(candidates, isExact) {
-			candidates = sliceutil.Filter(candidates, isExact)
-		}
-		candidates = sliceutil.Filter(candidates, func(file string) bool { return f.ownsFile(file, name, rivals) })
-	}
-	if len(candidates) > 1 && f.err == nil {
-		f.err = fmt.Errorf("%s and %s are for the same release; join them into one", candidates[0], candidates[1])
-	}
-	if len(candidates) == 0 {
-		return ""
-	}
-	return candidates[0]
-}
-
-// isOthersFirstFile reports whether a file has the very name that another component uses before its first tag.
-func (f *editFinder) isOthersFirstFile(file string) bool {
-	return slices.ContainsFunc(f.Components.All, func(c *history.Component) bool {
-		return c.Name != f.notes.Range.Component.Name &&
-			overrides.Stem(overrides.UnreleasedPath(c.Name, "")) == overrides.Stem(file)
+	narrow(func(c claim) bool {
+		contents, _, _ := file.contents() // the release that reads it reports a fault
+		return contents.Component == c.component.Flag()
 	})
-}
-
-// competingComponents returns the other components whose files could be spelled like name.
-func (f *editFinder) competingComponents(name string) []*history.Component {
-	parsed, ok := overrides.ParseName(name)
-	if !ok {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(f.components[parsed.Prefix]), func(c *history.Component) bool {
-		return c == f.notes.Range.Component
+	narrow(func(c claim) bool {
+		return c.spelling == spelling || strings.ReplaceAll(c.spelling, "/", "-") == spelling
 	})
-}
-
-// ownsFile reports whether a file is this component's, where its name could also be another's. It goes by the
-// file's `component`, then by the changes that it names, then by its spelling, then by which has that version.
-func (f *editFinder) ownsFile(file, name string, rivals []*history.Component) bool {
-	parsed, _ := overrides.ParseName(file)
-	spelledAs := func(other string) bool { return overrides.Stem(other) == overrides.Stem(file) }
-	rivalsName := slices.ContainsFunc(rivals, func(c *history.Component) bool {
-		return slices.ContainsFunc(namesOf(c, parsed.Unreleased, history.Tag{Version: parsed.Version}), spelledAs)
-	})
-	// Only the current naming scheme has a "~".
-	if strings.Contains(file, "~") {
-		return spelledAs(name) || !rivalsName && strings.Contains(name, "~")
-	}
-	rivalsTag := slices.ContainsFunc(rivals, func(c *history.Component) bool {
-		_, tagged := c.Release(parsed.Version)
+	narrow(func(c claim) bool {
+		_, tagged := c.component.Release(file.Version)
 		return tagged
 	})
-	switch contents := f.file(file).File; {
-	case contents.Component != "":
-		return contents.Component == f.notes.Range.Component.Flag()
-	case contents.NamesChanges():
-		return f.changes.AreNamedIn(contents)
-	case spelledAs(name) || !rivalsTag:
-		return true
-	case !rivalsName:
-		f.Log.Warn(fmt.Sprintf("%s is not used, since it could be another component's; if it is this one's, rename it to %s",
-			file, name))
+	for _, c := range claims {
+		owners = sliceutil.AppendNew(owners, c.component.Flag())
 	}
-	return false
-}
-
-// namesOf returns the files of tags, or of the changes since them, also as they were spelled before the tags were made.
-func namesOf(component *history.Component, since bool, tags ...history.Tag) (names []string) {
-	for _, tag := range tags {
-		spellings := []string{tag.Name}
-		for _, prefix := range component.Prefixes() {
-			prefix = strings.TrimSuffix(prefix, "v")
-			spellings = append(spellings, prefix+tag.Version.Text, prefix+"v"+tag.Version.Text)
-		}
-		for _, spelling := range spellings {
-			name := overrides.Path(spelling)
-			if since {
-				name = overrides.UnreleasedPath("", spelling)
-			}
-			if spelling != "" && !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
+	return owners
 }

@@ -3,13 +3,18 @@ package release
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/release/overrides"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 // layer is a file that a release inherits, with what it takes from it.
@@ -18,147 +23,190 @@ type layer struct {
 	file overrides.File
 }
 
-// layers returns the name that a release's own file should have, the file that exists
-// for it or "", and those that it inherits, oldest first.
-func (f *editFinder) layers(ctx context.Context) (name, own string, inherited []layer) {
-	r := f.notes.Range
-	unreleased := overrides.UnreleasedPath(r.Component.Name, r.From.Name)
-	names, planned := []string{unreleased}, f.untaggedVersionFiles()
-	if !r.Unreleased() {
-		names = namesOf(r.Component, false, append([]history.Tag{r.Tag}, r.SameAs...)...)
-	} else if len(planned) > 0 {
-		names = planned[len(planned)-1:]
-	}
-	name = names[0]
-	for _, candidate := range names {
-		if own = f.find(candidate); own != "" {
-			name = candidate
-			break
-		}
-	}
-	taken := map[string]bool{"": true, own: true}
-	inherit := func(name string, ofPrerelease bool) {
-		if name = f.find(name); !taken[name] {
-			file := f.file(name).File
-			if ofPrerelease {
-				file.Intro = nil // it is about that prerelease alone
-			}
-			inherited, taken[name] = append(inherited, layer{name, file}), true
-		}
-	}
-	if found := f.find(unreleased); found != "" && !f.isHotfixBeside(ctx, found) {
-		inherit(unreleased, false)
-	}
-	for _, name := range planned {
-		inherit(name, false)
-	}
-	for _, tag := range r.Component.Releases {
-		if rollsUp(r, tag) {
-			for _, name := range namesOf(r.Component, false, tag) {
-				inherit(name, true)
-			}
-			inherit(overrides.UnreleasedPath(r.Component.Name, tag.Name), false)
-		}
-	}
-	for _, name := range names[1:] {
-		inherit(name, false)
-	}
-	return name, own, append(f.carriedOverLayers(ctx, taken), inherited...)
+// editFinder finds the files of one release. It keeps its first error.
+type editFinder struct {
+	*Generator
+	editFiles
+	notes *Notes
+	// changes are those of the release that are the component's.
+	changes overrides.Changes
+	// all are the component's files.
+	all []*editFile
+	err error
 }
 
-// versionFiles returns the component's files that name a version, lowest first, each as it should be spelled.
-func (f *editFinder) versionFiles() (found []overrides.Name) {
-	component := f.notes.Range.Component
-	for _, prefix := range foldedPrefixes(component) {
-		for _, file := range f.byPrefix[prefix] {
-			for _, name := range namesOf(component, file.Unreleased, history.Tag{Version: file.Version}) {
-				if overrides.Fold(overrides.Stem(name)) == overrides.Fold(overrides.Stem(file.Path)) {
-					file.Path = name
-					found = append(found, file)
-					break
-				}
+func (g *Generator) newEditFinder(n *Notes, files editFiles) *editFinder {
+	own, name := n.Release, n.Range.Component.Flag()
+	own.Omitted = sliceutil.Filter(own.Omitted, func(o changelog.Omission) bool {
+		return o.Reason != notes.OutsideComponent
+	})
+	return &editFinder{g, files, n, overrides.ChangesOf(own), files.of[name], files.unclear[name]}
+}
+
+func (f *editFinder) read(file *editFile) overrides.File {
+	contents, _, err := file.contents()
+	f.err = cmp.Or(f.err, err)
+	return contents
+}
+
+// filesOf returns the files of a tag, or of the changes since it; first the one that is spelled as the tag is.
+func (f *editFinder) filesOf(tag string, since bool) (found []*editFile) {
+	name := overrides.Path(tag)
+	if since {
+		name = overrides.UnreleasedPath(f.notes.Range.Component.Name, tag)
+	}
+	folded := func(path string) string { return foldName(overrides.Stem(path)) }
+	if other := f.others[folded(name)]; other != nil {
+		return []*editFile{other}
+	}
+	wanted, _ := overrides.ParseName(name)
+	for _, file := range f.all {
+		switch {
+		case folded(file.path) != folded(name):
+			if file.Unreleased == since && tag != "" && file.Version.Text != "" &&
+				strings.EqualFold(file.Version.Text, wanted.Version.Text) {
+				found = append(found, file)
 			}
+		case len(found) > 0 && folded(found[0].path) == folded(name):
+			f.err = cmp.Or(f.err, fmt.Errorf("%s and %s are for the same release; join them into one",
+				found[0].path, file.path))
+		default:
+			found = slices.Insert(found, 0, file)
 		}
 	}
-	slices.SortFunc(found, func(a, b overrides.Name) int {
-		return cmp.Or(a.Version.Compare(b.Version), cmp.Compare(a.Path, b.Path))
-	})
 	return found
 }
 
-// untaggedVersionFiles returns, lowest first, the files of versions in the range that were
+// layers returns the release's own file or nil, and those that it inherits, weakest first.
+func (f *editFinder) layers(ctx context.Context) (own *editFile, inherited []layer) {
+	r := f.notes.Range
+	unreleased, planned := f.filesOf(r.From.Name, true), f.plannedFiles()
+	var named []*editFile
+	switch {
+	case !r.Unreleased():
+		for _, tag := range append([]history.Tag{r.Tag}, r.SameAs...) {
+			named = append(named, f.filesOf(tag.Name, false)...)
+		}
+	case len(planned) > 0:
+		named = planned[len(planned)-1:]
+	default:
+		named = unreleased
+	}
+	if len(named) > 0 {
+		own = named[0]
+	}
+	taken := map[*editFile]bool{own: true}
+	inherit := func(files []*editFile, part func(overrides.File) overrides.File) {
+		for _, file := range files {
+			if !taken[file] {
+				inherited, taken[file] = append(inherited, layer{file.path, part(f.read(file))}), true
+			}
+		}
+	}
+	whole := func(file overrides.File) overrides.File { return file }
+	inherit(sliceutil.Filter(unreleased, func(file *editFile) bool { return !f.isHotfixBeside(ctx, file) }), whole)
+	inherit(planned, whole)
+	for _, tag := range r.Component.Releases {
+		if rollsUp(r, tag) {
+			inherit(f.filesOf(tag.Name, false), overrides.File.WithoutIntro) // that is about the prerelease alone
+			inherit(f.filesOf(tag.Name, true), whole)
+		}
+	}
+	inherit(named, whole)
+
+	var earlier, later []layer
+	for _, file := range f.all {
+		switch {
+		case taken[file]:
+		case file.Unreleased:
+			earlier = append(earlier, f.carriedOver(ctx, file)...)
+		case !r.Unreleased() && file.Version.Compare(r.Tag.Version) > 0:
+			later = append(later, f.ofHigherVersion(ctx, file)...)
+		default:
+			earlier = append(earlier, f.ofLowerVersion(ctx, file)...)
+		}
+	}
+	return own, slices.Concat(earlier, inherited, later)
+}
+
+func (f *editFinder) isTagged(v version.Version) bool {
+	_, tagged := f.notes.Range.Component.Release(v)
+	return tagged
+}
+
+// plannedFiles returns, lowest first, the files of versions in the range that were
 // edited but never tagged, as when the gate then asked for a larger one.
-func (f *editFinder) untaggedVersionFiles() (names []string) {
+func (f *editFinder) plannedFiles() []*editFile {
 	r := f.notes.Range
 	if r.Previous.Name == "" && r.From.Name != "" { // --from named no release, so no version bounds the range
 		return nil
 	}
-	for _, name := range f.all {
-		v := name.Version
-		if name.Unreleased || r.Previous.Name != "" && v.Compare(r.Previous.Version) <= 0 ||
-			!r.Unreleased() && v.Compare(r.Tag.Version) >= 0 {
-			continue
-		}
-		if _, tagged := r.Component.Release(v); !tagged && f.find(name.Path) != "" {
-			names = append(names, name.Path)
-		}
-	}
-	return names
+	return sliceutil.Filter(f.all, func(file *editFile) bool {
+		v := file.Version
+		return !file.Unreleased && (r.Previous.Name == "" || v.Compare(r.Previous.Version) > 0) &&
+			(r.Unreleased() || v.Compare(r.Tag.Version) < 0) && !f.isTagged(v)
+	})
 }
 
-// higherVersionFiles returns the files that edit the release's changes for a higher version that is not tagged.
-// They do not apply, since that version may still come, and a broken one is left for that version to report.
-func (f *editFinder) higherVersionFiles() (names []string) {
+// ofHigherVersion returns the edits that were made to the release's changes while it was to get a higher version.
+// The rest of the file stays with that version, which may still come.
+func (f *editFinder) ofHigherVersion(ctx context.Context, file *editFile) []layer {
+	r, tagged := f.notes.Range, f.isTagged(file.Version)
+	contents, _, err := file.contents()
+	if err != nil && !tagged {
+		f.Log.Warn("edits that may be meant for this release are not applied: " + report.Message(err))
+	}
+	if err != nil || !f.changes.AreNamedIn(contents) {
+		return nil
+	}
+	// A release on another branch, such as a patch with backports, does not take the higher version's place.
+	if !f.Objects.Exists(r.To.Commit+":"+file.path) && (tagged || r.Tagged() && !f.isAncestor(ctx, r.To.Commit, "HEAD")) {
+		return nil
+	}
+	if contents.HasOwnParts() && !r.Tagged() && !r.Tag.Version.LeadsTo(file.Version) && f.notes.Scope.Limit == nil {
+		f.Log.Warn(fmt.Sprintf("%s takes the edits of its changes from %s, but not the intro, the sections or "+
+			"what is added by hand; for those too, rename it to %s", r.Tag.Name, file.path, overrides.Path(r.Tag.Name)))
+	}
+	return []layer{{file.path, contents.OfChanges()}}
+}
+
+// ofLowerVersion returns the edits that were made to the release's changes before a hotfix passed or took their version.
+func (f *editFinder) ofLowerVersion(ctx context.Context, file *editFile) []layer {
 	r := f.notes.Range
-	for _, file := range f.all {
-		if r.Unreleased() || file.Unreleased || file.Version.Compare(r.Tag.Version) <= 0 ||
-			r.Tag.Version.LeadsTo(file.Version) {
-			continue
-		}
-		if _, tagged := r.Component.Release(file.Version); tagged {
-			continue
-		}
-		if name := f.find(file.Path); name != "" && f.changes.AreNamedIn(f.file(name).File) {
-			names = append(names, name)
+	if f.isTagged(file.Version) {
+		if r.Previous.Name == "" || !file.Version.Same(r.Previous.Version) || !f.isAddedBeside(ctx, file) ||
+			!f.isAncestor(ctx, r.From.Commit, r.To.Commit) {
+			return nil
 		}
 	}
-	return names
+	contents, _, err := file.contents()
+	if contents = contents.OfCitedChanges(); err != nil || !f.changes.AreNamedIn(contents) {
+		return nil
+	}
+	return []layer{{file.path, contents}}
 }
 
-// carriedOverLayers returns the edits that were made to Unreleased after another tag, as before a hotfix. Edits to
+// carriedOver returns the edits that were made to Unreleased after another tag, as before a hotfix. Edits to
 // a change apply in whichever release has it. Other edits apply only if their file was added within the range.
-func (f *editFinder) carriedOverLayers(ctx context.Context, taken map[string]bool) (layers []layer) {
-	r := f.notes.Range
-	beforeAnyTag := overrides.Name{Path: overrides.UnreleasedPath(r.Component.Name, ""), Unreleased: true}
-	for _, other := range append([]overrides.Name{beforeAnyTag}, f.all...) {
-		if !other.Unreleased {
-			continue
+func (f *editFinder) carriedOver(ctx context.Context, file *editFile) []layer {
+	r, contents := f.notes.Range, f.read(file)
+	older := r.Previous.Name != "" && file.Version.Compare(r.Previous.Version) < 0
+	switch cited := contents.OfCitedChanges(); {
+	case f.changes.AreNamedIn(cited):
+		if !older || f.changeAdding(file) == nil && f.Objects.Exists("HEAD:"+file.path) {
+			contents = cited
 		}
-		name := f.find(other.Path)
-		if taken[name] {
-			continue
-		}
-		file, older := f.file(name).File, r.Previous.Name != "" && other.Version.Compare(r.Previous.Version) < 0
-		switch own := file.OfChanges(); {
-		case f.changes.AreNamedIn(own):
-			if !older || f.changeAdding(name) == nil && f.Objects.Exists("HEAD:"+name) {
-				file = own
-			}
-			layers = append(layers, layer{name, file})
-		case older && !file.NamesChanges():
-			// One that was committed after the tag was written for that tag's release.
-			if adder := f.changeAdding(name); adder != nil && !f.isAncestor(ctx, r.From.Commit, adder.Landing.ID) {
-				layers = append(layers, layer{name, file})
-			}
-		}
+		return []layer{{file.path, contents}}
+	case older && !contents.NamesChanges() && f.isAddedBeside(ctx, file):
+		return []layer{{file.path, contents}}
 	}
-	return layers
+	return nil
 }
 
 // changeAdding returns the change of the release that added a file, or nil.
-func (f *editFinder) changeAdding(name string) *history.Change {
+func (f *editFinder) changeAdding(file *editFile) *history.Change {
 	at := slices.IndexFunc(f.notes.Decisions, func(d *notes.Decision) bool {
-		return slices.Contains(d.Change.Files, git.File{Path: name, Status: git.Added})
+		return slices.Contains(d.Change.Files, git.File{Path: file.path, Status: git.Added})
 	})
 	if at < 0 {
 		return nil
@@ -166,15 +214,22 @@ func (f *editFinder) changeAdding(name string) *history.Change {
 	return f.notes.Decisions[at].Change
 }
 
+// isAddedBeside reports whether the release added a file before it had the previous tag.
+// One that was committed after that tag was written for that tag's release.
+func (f *editFinder) isAddedBeside(ctx context.Context, file *editFile) bool {
+	adder := f.changeAdding(file)
+	return adder != nil && !f.isAncestor(ctx, f.notes.Range.From.Commit, adder.Landing.ID)
+}
+
 // isHotfixBeside reports whether the release is a hotfix that was tagged on a branch without the file, and merged
 // later. A file that names changes needs no such test, since it names none of the hotfix's.
-func (f *editFinder) isHotfixBeside(ctx context.Context, name string) bool {
+func (f *editFinder) isHotfixBeside(ctx context.Context, file *editFile) bool {
 	tag := f.notes.Range.To.Commit
-	if !f.notes.Range.Tagged() || f.file(name).NamesChanges() || f.Objects.Exists(tag+":"+name) ||
+	if !f.notes.Range.Tagged() || f.read(file).NamesChanges() || f.Objects.Exists(tag+":"+file.path) ||
 		!f.isAncestor(ctx, tag, "HEAD") {
 		return false
 	}
-	written, err := f.Git.Output(ctx, "rev-list", "--reverse", tag+"..HEAD", "--", name)
+	written, err := f.Git.Output(ctx, "rev-list", "--reverse", tag+"..HEAD", "--", file.path)
 	first, _, _ := strings.Cut(written, "\n")
 	f.err = cmp.Or(f.err, err)
 	return first != "" && !f.isAncestor(ctx, tag, first)

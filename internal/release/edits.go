@@ -1,8 +1,10 @@
 package release
 
 import (
-	"cmp"
+	"bytes"
 	"context"
+	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -11,85 +13,165 @@ import (
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/release/overrides"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
+	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
-// Edits is a release's own overrides file, which need not exist yet.
+// Edits is a release's own overrides file, which need not exist yet, and what all of its files did.
 type Edits struct {
-	// Name is its path from the top of the repository. Former is the path that it has
-	// instead, if an earlier version of relnotes named it.
-	Name, Former string
-	// Contested is set where Name is also what an earlier relnotes called another component's file.
-	Contested bool
-	Data      []byte
-	File      overrides.File
-	// Base is the release that the file applies to: generated, with the edits that it inherits.
-	Base changelog.Release
-	// Effects are what this file and the inherited ones did.
-	Effects []overrides.Effect
+	// Name is its path from the top of the repository.
+	Name string
+	Data []byte
+	File overrides.File
+	// Base is what the file applies to: the generated release, with the edits that it inherits.
+	Base overrides.Layers
+	overrides.Outcome
+	// Unpolished is the release without a model's edits. It decides the version.
+	Unpolished changelog.Release
+
+	// stored is File as it was read.
+	stored overrides.File
+	// outside is what --path leaves out. That is a view of the notes, in which no override may bring it back.
+	outside []changelog.Omission
 }
 
-// applyEdits applies the overrides that a release inherits, and then its own.
+// applyEdits applies the overrides that a release inherits, then its own, and last a model's.
 func (g *Generator) applyEdits(ctx context.Context, n *Notes, files editFiles) error {
 	r := n.Range
-	if n.Edits = (Edits{Name: overrides.Path(r.Tag.Name), Base: n.Release}); r.Unreleased() {
+	if n.Edits = (Edits{Name: overrides.Path(r.Tag.Name)}); r.Unreleased() {
 		n.Edits.Name = overrides.UnreleasedPath(r.Component.Name, r.From.Name)
 	}
-	finder := &editFinder{Generator: g, editFiles: files, notes: n}
-	n.Edits.Contested = !strings.Contains(n.Edits.Name, "~") && len(finder.competingComponents(n.Edits.Name)) > 0
-	if len(files.byName) == 0 {
+	n.Edits.Base = overrides.Layers{Release: n.Release, Limits: n.modelLimits}
+	if len(files.of)+len(files.others)+len(files.unclear) == 0 {
+		n.Edits.Unpolished = n.Release
 		return nil
 	}
-	finder.prepare()
-	name, own, inherited := finder.layers(ctx)
-	if n.Edits.Name = cmp.Or(own, name); own != "" {
-		n.Edits.File, n.Edits.Data = finder.file(own).File, finder.file(own).data
-		if strings.Contains(name, "~") && !strings.Contains(own, "~") {
-			n.Edits.Name, n.Edits.Former = name, own
-		}
+	finder := g.newEditFinder(n, files)
+	own, inherited := finder.layers(ctx)
+	if own != nil {
+		n.Edits.Name, n.Edits.File, n.Edits.stored = own.path, finder.read(own), finder.read(own)
+		_, n.Edits.Data, _ = own.contents()
 	}
 	if finder.err != nil {
 		return finder.err
 	}
-	if own == "" && n.Scope.Limit == nil {
-		for _, higher := range finder.higherVersionFiles() {
-			g.Log.Warn(higher + " edits changes of " + r.Tag.Name + ", but is for a higher version and does not apply; " +
-				"if it is meant for this release, rename it to " + name)
-		}
-	}
-	// --path is a view of the notes, in which an override must not bring back what it leaves out.
 	isOutside := func(o changelog.Omission) bool { return o.Reason == notes.OutsidePath }
-	outside := sliceutil.Filter(n.Release.Omitted, isOutside)
-	n.Edits.Base.Omitted = slices.DeleteFunc(slices.Clone(n.Release.Omitted), isOutside)
+	n.Edits.outside = sliceutil.Filter(n.Release.Omitted, isOutside)
+	n.Edits.Base.Release.Omitted = slices.DeleteFunc(slices.Clone(n.Release.Omitted), isOutside)
 	for _, from := range inherited {
-		result := overrides.Inherit(n.Edits.Base, from.name, from.file)
-		n.Edits.Base, n.Edits.Effects = result.Release, append(n.Edits.Effects, result.Effects...)
+		n.Edits.Base = n.Edits.Base.Inherit(from.name, from.file)
 	}
-	result := overrides.Apply(n.Edits.Base, own, n.Edits.File)
-	n.Release, n.Edits.Effects = result.Release, append(n.Edits.Effects, result.Effects...)
-	n.Release.Omitted = append(n.Release.Omitted, outside...)
-	if n.Scope.Limit == nil {
-		for _, warning := range append(result.Warnings, n.revertedButListed()...) {
-			g.Log.Warn(warning)
-		}
+	n.applyOwnEdits()
+	if n.Scope.Limit != nil {
+		return nil
+	}
+	warnings := n.revertedButListed()
+	// What a file had at the previous tag may have been edits to that release's changes.
+	if n.Edits.Warnings != nil && (r.From.Commit == "" || !g.Objects.Exists(r.From.Commit+":"+n.Edits.Name)) {
+		warnings = slices.Concat(n.Edits.Warnings, warnings)
+	}
+	for _, warning := range warnings {
+		g.Log.Warn(warning)
 	}
 	return nil
 }
 
-func citesChange(refs changelog.Refs, change *history.Change) bool {
-	return slices.Contains(refs.PRs, change.Number) ||
-		refs.Commits != nil && slices.ContainsFunc(change.Refs().Commits, func(id string) bool {
-			return slices.Contains(refs.Commits, id)
-		})
+func (n *Notes) applyOwnEdits() {
+	n.Release, n.Edits.Unpolished, n.Edits.Outcome = n.Edits.Base.Apply(n.Edits.Name, n.Edits.File)
+	if outside := n.Edits.outside; outside != nil {
+		n.Release.Omitted = slices.Concat(n.Release.Omitted, outside)
+		n.Edits.Unpolished.Omitted = slices.Concat(n.Edits.Unpolished.Omitted, outside)
+	}
+}
+
+// modelLimits says which changes a model may not reword, or may not list.
+func (n *Notes) modelLimits(limit func(changelog.Refs, overrides.Limit)) {
+	excluded := []string{
+		history.Reverted, history.AlreadyReleased, history.Merge, notes.OutsideComponent, notes.OutsidePath,
+		notes.None, notes.NoNote, notes.SkipLabel, notes.SkippedAuthor, notes.SkippedTitle, classify.SkippedPath,
+	}
+	for _, d := range n.Decisions {
+		if d.Written {
+			limit(d.Change.Refs(), overrides.Written)
+		}
+		if slices.Contains(excluded, d.Omitted) {
+			limit(d.Change.Refs(), overrides.Excluded)
+		}
+	}
+}
+
+// Polish makes the notes follow a model's edits, in place of those in their own file. It returns
+// those that it does not apply, each with the reason. StoreEdits stores them.
+func (n *Notes) Polish(model overrides.Model) (refused []overrides.Effect) {
+	n.Edits.File.Model = &model
+	n.applyOwnEdits()
+	return n.Edits.Refused
+}
+
+// StoreEdits returns the writes that make file the release's own. There are none if it says what is stored.
+func (g *Generator) StoreEdits(n *Notes, file overrides.File) (writes []textfile.Change, err error) {
+	edits, r := n.Edits, n.Range
+	own, err := workspace.Optional(g.Files.Read(edits.Name))
+	if err != nil {
+		return nil, err
+	}
+	if edits.Data == nil && len(own.Data) > 0 {
+		if other, _ := overrides.Parse(own.Name, own.Data); other.Component != "" && other.Component != r.Component.Flag() {
+			return nil, fmt.Errorf("%s has the edits of %s; rename it, with ~ for each / in that one's tag",
+				own.Name, other.Component)
+		}
+	}
+	if !bytes.Equal(own.Data, edits.Data) {
+		return nil, fmt.Errorf("%s: %w", own.Name, textfile.ErrChanged)
+	}
+	write := func(to textfile.File, name string, before, after overrides.File) error {
+		if reflect.DeepEqual(before, after) {
+			return nil
+		}
+		if after.Component == "" && !strings.Contains(name, "~") { // a "-" in its name could stand for a slash
+			after.Component = r.Component.Name
+		}
+		data, err := overrides.Encode(after, to.Data, edits.Base.Release)
+		writes = append(writes, textfile.Change{File: to, After: data})
+		return err
+	}
+	// The unreleased changes may get another version than the file's, and what is new must go with them.
+	if name, ok := overrides.ParseName(edits.Name); r.Unreleased() && ok && !name.Unreleased && edits.Data != nil {
+		name := overrides.UnreleasedPath(r.Component.Name, r.From.Name)
+		unreleased, err := workspace.Optional(g.Files.Read(name))
+		if err != nil {
+			return nil, err
+		}
+		before, err := overrides.Parse(name, unreleased.Data)
+		if err != nil {
+			return nil, err
+		}
+		after := before
+		file.MoveNewParts(edits.stored, &after)
+		if err := write(unreleased, name, before, after); err != nil {
+			return nil, err
+		}
+	}
+	err = write(own, edits.Name, edits.stored, file)
+	return writes, err
 }
 
 // revertedButListed warns of a change that was reworded, and so stays listed, but has been reverted since.
 func (n *Notes) revertedButListed() (warnings []string) {
 	for _, d := range n.Decisions {
-		cites := func(e changelog.Entry) bool { return citesChange(e.Refs, d.Change) }
+		cites := func(e changelog.Entry) bool { return isAbout(e.Refs, d.Change) }
 		if d.Omitted == history.Reverted && slices.ContainsFunc(n.Release.Entries, cites) {
 			warnings = append(warnings, d.Change.Name()+
 				" is listed by an override, but is undone within this release; delete its entry with `relnotes edit`")
 		}
 	}
 	return warnings
+}
+
+// isAbout leaves out the change's backport, which may have carried others too.
+func isAbout(refs changelog.Refs, change *history.Change) bool {
+	own := change.Refs()
+	own.Backports = nil
+	return refs.Overlaps(own)
 }

@@ -38,7 +38,7 @@ func (n *Notes) Explain(only string) ([]Explanation, error) {
 	for _, d := range n.Decisions {
 		reasons := slices.Clone(d.Reasons)
 		for i, effect := range n.Edits.Effects {
-			if citesChange(effect.Refs, d.Change) {
+			if isAbout(effect.Refs, d.Change) {
 				reasons, used[i] = append(reasons, reasonOf(effect)), true
 			}
 		}
@@ -51,9 +51,13 @@ func (n *Notes) Explain(only string) ([]Explanation, error) {
 	}
 	for i, effect := range n.Edits.Effects {
 		if !used[i] && (only == "" || effect.Cites(number)) {
+			found := "by hand"
+			if effect.ByModel {
+				found = "by the model"
+			}
 			explanations = append(explanations, Explanation{
 				Refs:  withEmptyLists(changelog.Refs{PRs: effect.PRs}),
-				Found: "by hand", Reasons: []notes.Reason{reasonOf(effect)},
+				Found: found, Reasons: []notes.Reason{reasonOf(effect)},
 			})
 		}
 	}
@@ -84,6 +88,9 @@ func (n *Notes) outcomeOf(d *notes.Decision) string {
 }
 
 func reasonOf(effect overrides.Effect) notes.Reason {
+	if effect.ByModel {
+		return notes.Reason{Topic: "model", Value: effect.What, Rule: effect.File}
+	}
 	return notes.Reason{Topic: "override", Value: effect.What, Rule: effect.File}
 }
 

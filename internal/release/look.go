@@ -44,8 +44,5 @@ func (g *Generator) RenderOptions(look Look) (options render.Options, err error)
 	return options, nil
 }
 
-// UseLayout makes a layout, if one is given, the config's. It goes before making notes, since
-// a fix is worded differently where no heading says that it is one.
-func (g *Generator) UseLayout(layout render.Layout) {
-	g.Config.Layout = cmp.Or(layout, g.Config.Layout)
-}
+// UseLayout does nothing, and goes once publish no longer calls it.
+func (g *Generator) UseLayout(render.Layout) {}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -40,8 +39,6 @@ type editing struct {
 	*release.Generator
 	Options
 	notes *release.Notes
-	// stored is where the overrides file goes.
-	stored workspace.File
 }
 
 // Run stores the edits. A dry run returns the change to the overrides file as a diff.
@@ -51,15 +48,15 @@ func Run(ctx context.Context, g *release.Generator, options Options) (diff strin
 	if e.notes, err = g.Notes(ctx, release.Request{Version: options.Version}); err != nil {
 		return "", err
 	}
-	if e.stored, err = workspace.Optional(g.Files.Read(e.notes.Edits.Name)); err != nil {
-		return "", err
+	stored, err := workspace.Optional(g.Files.Read(e.notes.Edits.Name))
+	if err == nil && !e.DryRun {
+		err = stored.Writable()
 	}
-	if err := e.stored.Writable(); err != nil && !e.DryRun {
-		return "", err
+	if err == nil { // a file that can't be replaced is reported before any work is done
+		_, err = g.StoreEdits(e.notes, e.notes.Edits.File)
 	}
-	if e.stored.Exists && e.notes.Edits.Data == nil && len(e.stored.Data) > 0 {
-		return "", fmt.Errorf("%s has the edits of another component; run `relnotes edit` for that one, which renames it",
-			e.stored.Name)
+	if err != nil {
+		return "", err
 	}
 	if e.File == "" {
 		return e.learnDraft(ctx)
@@ -85,7 +82,7 @@ func (e editing) learn(
 	ctx context.Context, name, text string, kept []changelog.Refs,
 ) (diff string, whole bool, err error) {
 	edits := e.notes.Edits
-	learned, err := overrides.Learn(edits.Base, edits.File, text, e.Layout, kept...)
+	learned, err := overrides.Learn(edits.Base.Release, edits.File, text, e.Layout, kept...)
 	if err != nil {
 		return "", false, fmt.Errorf("%s: %w", name, err)
 	}
@@ -98,26 +95,28 @@ func (e editing) learn(
 		hidden := sliceutil.Map(learned.Hidden, overrides.Selector.String)
 		e.Log.Noticef("%s doesn't cite these, so they are hidden: %s", name, strings.Join(hidden, ", "))
 	}
-	data := edits.Data
-	if !reflect.DeepEqual(learned.File, edits.File) {
-		if edits.Contested {
-			learned.File.Component = e.notes.Range.Component.Flag()
-		}
-		if data, err = overrides.Encode(learned.File, edits.Data, edits.Base); err != nil {
-			return "", false, err
-		}
-	} else if edits.Former == "" {
-		e.Log.Notice("no changes to store")
-		return "", warnings == nil, nil
+	writes, err := e.StoreEdits(e.notes, learned.File)
+	if err == nil && !e.DryRun && writes != nil {
+		err = textfile.Replace(ctx, writes...)
 	}
-	if e.DryRun {
-		return udiff.Unified(e.stored.Name, e.stored.Name, string(edits.Data), string(data)), false, nil
-	}
-	if err := e.store(ctx, data); err != nil {
+	switch {
+	case errors.Is(err, textfile.ErrChanged):
+		return "", false, fmt.Errorf("%s changed while you were editing, and is left as it is; compare it with the draft",
+			edits.Name)
+	case err != nil:
 		return "", false, err
+	case writes == nil:
+		e.Log.Notice("no changes to store")
+	case e.DryRun:
+		for _, write := range writes {
+			diff += udiff.Unified(write.Name, write.Name, string(write.Data), string(write.After))
+		}
+		return diff, false, nil
+	default:
+		names := sliceutil.Map(writes, func(write textfile.Change) string { return write.Name })
+		e.Log.Noticef("wrote %s: %s, %d hidden; commit it to keep the edits", strings.Join(names, " and "),
+			report.Count(len(learned.File.Entries), "entry edited", "entries edited"), len(learned.File.Hide))
 	}
-	edited := report.Count(len(learned.File.Entries), "entry edited", "entries edited")
-	e.Log.Noticef("wrote %s: %s, %d hidden; commit it to keep the edits", e.stored.Name, edited, len(learned.File.Hide))
 	return "", warnings == nil, nil
 }
 
@@ -134,26 +133,4 @@ func (e editing) layoutChange(edited changelog.Release) []string {
 	return []string{fmt.Sprintf("the heading %q is a provider now, so the notes are grouped by provider "+
 		"and lose the headings of kinds; to keep those, set `layout: kind` or `layout: provider-kind` in %s",
 		edited.Entries[at].Area, config.FileName)}
-}
-
-// store writes the overrides file, and deletes it under a former name.
-func (e editing) store(ctx context.Context, data []byte) error {
-	edits := e.notes.Edits
-	changes := []textfile.Change{{File: e.stored, After: data}}
-	if edits.Former != "" {
-		former, err := e.Files.Read(edits.Former)
-		if err = cmp.Or(err, former.Writable()); err != nil {
-			return err
-		}
-		changes = append(changes, textfile.Change{File: former, Delete: true})
-	}
-	err := textfile.Replace(ctx, changes...)
-	if errors.Is(err, textfile.ErrChanged) {
-		return fmt.Errorf("%s changed while you were editing, and is left as it is; compare it with the draft",
-			e.stored.Name)
-	}
-	if err == nil && edits.Former != "" {
-		e.Log.Noticef("renamed %s, since a name with - for / could be another component's", edits.Former)
-	}
-	return err
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/surface"
@@ -41,8 +40,8 @@ func (r *rules) applyDiff(s *changeFacts, d *Decision) {
 		}
 	case slices.ContainsFunc(items, surface.Item.IsInterface):
 		if remark := interfaceRemark(entry.Text, items); remark != "" {
-			entry.Text, entry.Dependency = withParenthetical(entry.Text, remark), false
-			d.record("text", entry.Text, "its diff "+remark)
+			entry.Remark, entry.Dependency = remark, false
+			d.record("text", entry.WithRemark().Text, "its diff "+remark)
 		}
 	case entry.Dependency || len(d.Entries) == 1 && isPlainBump(s, *entry, items):
 		entry.Dependency, entry.InManifest = true, true
@@ -88,11 +87,6 @@ func interfaceRemark(text string, items []surface.Item) string {
 	return strings.Join(parts, "; ")
 }
 
-var remarkOfDiff = lazyre.New(" \\((?:adds|removes) `[^()]*\\)")
-
-// WithoutRemark returns an entry's text without the names that its diff gave it, which nobody chose to write.
-func WithoutRemark(text string) string { return remarkOfDiff().ReplaceAllString(text, "") }
-
 // isPlainBump recognises a person's update of dependencies that changes no source and gives no reason.
 func isPlainBump(s *changeFacts, entry changelog.Entry, items []surface.Item) bool {
 	b := classify.ParseBump(s.title.Text)
@@ -136,3 +130,6 @@ func correctBump(d *Decision, items []surface.Item) {
 	d.title, d.Entries[0].Text = b.Title(), bumpText(b)
 	d.record("text", d.Entries[0].Text, "the version in "+items[at].Source+" at the end of the release")
 }
+
+// WithoutRemark goes with its last caller.
+func WithoutRemark(text string) string { return text }

@@ -64,7 +64,7 @@ func fold(decisions []*Decision) []changelog.Entry {
 }
 
 func foldKeys(d *Decision, entry changelog.Entry) []foldKey {
-	wording := entry.Text + entry.Migration
+	wording := entry.Text + entry.Remark + entry.Migration
 	keys := []foldKey{{"they have the same wording", wording, entry.Area, entry.Kind, entry.Breaking}}
 	if d.Written || len(d.Entries) > 1 {
 		return keys
@@ -78,7 +78,7 @@ func foldKeys(d *Decision, entry changelog.Entry) []foldKey {
 	switch {
 	case entry.Dependency && b.Name != "":
 		return []foldKey{sameThing}
-	case entry.Breaking, entry.Kind == changelog.Security, WithoutRemark(entry.Text) != entry.Text:
+	case entry.Breaking, entry.Kind == changelog.Security, entry.Remark != "":
 	// "Update node to 20" is a bump, and "Update timeout to 20" changes code.
 	case classify.IsDottedVersion(b.To), strings.ContainsAny(b.To, "0123456789") && !changesCode(d.Change):
 		if !entry.KindGuessed && entry.Kind != changelog.Changed {
@@ -100,6 +100,7 @@ func changesCode(change *history.Change) bool {
 func join(into *changelog.Entry, older changelog.Entry, newest, oldest *Decision, rule string) {
 	into.PRs, into.Backports = append(into.PRs, older.PRs...), append(into.Backports, older.Backports...)
 	into.Commits = append(into.Commits, older.Commits...)
+	into.Sources = sliceutil.AppendNew(slices.Clip(into.Sources), older.Sources...)
 	into.KindGuessed = into.KindGuessed && older.KindGuessed
 	into.Bump = max(into.Bump, older.Bump)
 	into.Migration = cmp.Or(into.Migration, older.Migration)
@@ -109,7 +110,7 @@ func join(into *changelog.Entry, older changelog.Entry, newest, oldest *Decision
 	chain := classify.ParseBump(newest.title)
 	if rule == sameDependency && (isBotUpdate(newest.Change) || chain.From != "") {
 		chain.From = classify.ParseBump(oldest.title).From
-		into.Text = beforeBump(newest) + bumpText(chain)
+		into.Text, into.Remark = beforeBump(newest)+bumpText(chain), ""
 	}
 	if newest != oldest {
 		oldest.record("folded", "with "+newest.Change.Name(), rule)

@@ -61,11 +61,6 @@ func (r *rules) sentenceOf(t classify.Title, area config.Area) string {
 	return line + "."
 }
 
-// hasKindHeadings reports whether a fix will stand under a heading that says so.
-func (r *rules) hasKindHeadings() bool {
-	return strings.Contains(string(r.Config.Layout), "kind") || r.Config.Layout == "" && len(r.providers) == 0
-}
-
 func (r *rules) isOwnName(word string) bool {
 	key := spelling.Key(word)
 	return slices.Contains(r.ownNames, key) || slices.Contains(r.titleWords, key)
@@ -139,3 +134,6 @@ func uncapitalise(text string) string {
 	}
 	return text
 }
+
+// hasKindHeadings goes with its last caller.
+func (r *rules) hasKindHeadings() bool { return true }

@@ -22,12 +22,6 @@ type Result struct {
 	Warnings []string
 }
 
-// Apply returns the release as the file has it; name stands for the file in
-// effects and warnings. Every change stays in the entries or the omissions.
-func Apply(release changelog.Release, name string, file File) Result {
-	return apply(release, name, file).Result
-}
-
 // resultEntry is an entry of the result, and what it was made from.
 type resultEntry struct {
 	changelog.Entry
@@ -43,11 +37,25 @@ type applier struct {
 	entries []resultEntry
 	claimed map[changeRef]bool
 	hidden  map[changeRef]bool
+	// byModel is set where the file is made of a model's edits.
+	byModel bool
 }
 
+// apply makes a person's edits; name stands for the file in effects and warnings.
+// Every change stays in the entries or the omissions.
 func apply(release changelog.Release, name string, file File) *applier {
-	a := &applier{Result: Result{Release: release}, index: newIndex(release),
+	a := newApplier(release, name, newIndex(release))
+	a.apply(file)
+	a.hideEverywhere()
+	return a
+}
+
+func newApplier(release changelog.Release, name string, x *index) *applier {
+	return &applier{Result: Result{Release: release}, index: x,
 		name: name, claimed: map[changeRef]bool{}, hidden: map[changeRef]bool{}}
+}
+
+func (a *applier) apply(file File) {
 	for _, selector := range file.Hide {
 		for _, one := range a.findOrWarn("hide", selector) {
 			a.hidden[one], a.claimed[one] = true, true
@@ -67,7 +75,21 @@ func apply(release changelog.Release, name string, file File) *applier {
 		a.Release.Entries = append(a.Release.Entries, entry.Entry)
 	}
 	applyParts(&a.Release, file)
-	return a
+	if file.Highlights != nil {
+		a.setHighlights(*file.Highlights)
+	}
+}
+
+func (a *applier) setHighlights(lines []Line) {
+	a.Release.Highlights = nil
+	for _, line := range lines {
+		var changes []changeRef
+		for _, selector := range line.For {
+			changes = append(changes, a.findOrWarn("highlights", selector)...)
+		}
+		a.Release.Highlights = append(a.Release.Highlights,
+			changelog.Highlight{Text: line.Text.String(), Refs: a.refsOf(changes)})
+	}
 }
 
 func (a *applier) findOrWarn(key string, selector Selector) []changeRef {
@@ -140,7 +162,9 @@ func (a *applier) placeUnclaimed() {
 		if rest := a.claimRest(at); len(rest) > 0 {
 			a.entries = append(a.entries, resultEntry{a.entryOfRefs(rest), rest, noOverride})
 		}
-		if len(hidden) > 0 {
+		if a.byModel {
+			a.omit(hidden, OmittedByModel)
+		} else if len(hidden) > 0 {
 			a.omit(hidden, Hidden)
 			a.record(a.entryOfRefs(hidden).Refs, fmt.Sprintf("hides %q", excerpt(s.Text)))
 		}

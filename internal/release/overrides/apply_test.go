@@ -23,7 +23,7 @@ func TestApply(t *testing.T) {
 		{"entries: {by-hand: true, text: \"New\\e[2J.\"}", "- New[2J.\n", "by hand"},
 		{"entries: {for: 1, text: Other.}\nhide: 1", "## General\n\n- Fix a leak.", `hides "Add dry runs."`},
 	} {
-		result := Apply(sample(), "edits.yaml", parsed(t, test.file))
+		result := apply(sample(), "edits.yaml", parsed(t, test.file))
 		if notes := draftOf(t, result.Release, render.ByProvider); !strings.Contains(notes, test.notes) {
 			t.Errorf("%s: no %q in\n%s", test.file, test.notes, notes)
 		}
@@ -37,13 +37,13 @@ func TestApply(t *testing.T) {
 }
 
 func TestAnEmptyFileChangesNothing(t *testing.T) {
-	if got := Apply(sample(), "", File{}); !reflect.DeepEqual(got, Result{Release: sample()}) {
+	if got := apply(sample(), "", File{}).Result; !reflect.DeepEqual(got, Result{Release: sample()}) {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestOverridesThatMatchNothingWarn(t *testing.T) {
-	result := Apply(sample(), "edits.yaml", parsed(t, "entries: {for: 90, text: Gone.}\nhide: 3 Another note.\norder: 92\nareas: Edge"))
+	result := apply(sample(), "edits.yaml", parsed(t, "entries: {for: 90, text: Gone.}\nhide: 3 Another note.\norder: 92\nareas: Edge"))
 	said := strings.Join(result.Warnings, "\n")
 	for _, want := range []string{"edits.yaml: #90 under entries", `"3 Another note." under hide`, "#92 under order", `"Edge" under areas`} {
 		if !strings.Contains(said, want) {
@@ -57,7 +57,7 @@ func TestOverridesThatMatchNothingWarn(t *testing.T) {
 
 func TestParseNamesTheFault(t *testing.T) {
 	for file, want := range map[string]string{
-		"version: 2\nnovelty: 1":                       "upgrade relnotes",
+		"version: 3\nnovelty: 1":                       "upgrade relnotes",
 		"entries:\n- for: 1\n  txt: x":                 `edits.yaml:3: unknown key "txt"; did you mean "text"?`,
 		"entries:\n- text: x":                          "edits.yaml:2: an entry needs a pull request",
 		"entries:\n- by-hand: true":                    "needs a text",
@@ -93,11 +93,11 @@ func TestTheManualsExampleReadsAndEveryKeyIsExplained(t *testing.T) {
 func TestInherit(t *testing.T) {
 	release := sample()
 	release.Sections = []changelog.Section{{Title: "Notable", Body: "First."}}
-	result := Inherit(release, "", parsed(t, "sections: {title: notable, body: Second.}\nhide: [1, 90]\nimages: a.example/x:rc1"))
-	if got := result.Release; got.Sections[0].Body != "First.\n\nSecond." || len(got.Omitted) != 2 || !reflect.DeepEqual(got.Images, release.Images) || result.Warnings != nil {
+	result := Layers{Release: release}.Inherit("", parsed(t, "sections: {title: notable, body: Second.}\nhide: [1, 90]\nimages: a.example/x:rc1"))
+	if got := result.Release; got.Sections[0].Body != "First.\n\nSecond." || len(got.Omitted) != 2 || !reflect.DeepEqual(got.Images, release.Images) {
 		t.Errorf("got %+v", result)
 	}
-	if got := Inherit(release, "", parsed(t, "intro: Of another branch.\nhide: 90")); got.Release.Intro != "" {
+	if got := (Layers{Release: release}).Inherit("", parsed(t, "intro: Of another branch.\nhide: 90")); got.Release.Intro != "" {
 		t.Errorf("took the intro %q from a file about other changes", got.Release.Intro)
 	}
 }

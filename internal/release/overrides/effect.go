@@ -13,11 +13,13 @@ type Effect struct {
 	File string
 	// What completes a sentence that starts with the file's name, as in "moves it from AWS to Azure".
 	What string
+	// ByModel is set for one of a model's edits.
+	ByModel bool
 }
 
 func (a *applier) record(refs changelog.Refs, descriptions ...string) {
 	for _, what := range descriptions {
-		a.Effects = append(a.Effects, Effect{refs, a.name, what})
+		a.Effects = append(a.Effects, Effect{refs, a.name, what, a.byModel})
 	}
 }
 

@@ -21,6 +21,7 @@ func (x *index) merge(changes []changeRef, override Entry) changelog.Entry {
 		}
 		entry.Refs = entry.Join(part.Refs)
 		entry.Authors = sliceutil.AppendNew(slices.Clone(entry.Authors), part.Authors...)
+		entry.Sources = sliceutil.AppendNew(slices.Clone(entry.Sources), part.Sources...)
 		entry.Advisories = sliceutil.AppendNew(slices.Clone(entry.Advisories), part.Advisories...)
 		entry.Breaking, entry.Bump = entry.Breaking || part.Breaking, max(entry.Bump, part.Bump)
 		entry.Dependency = entry.Dependency && part.Dependency
@@ -47,8 +48,11 @@ func (x *index) citedInOrder(changes []changeRef, override Entry) (prs []int) {
 }
 
 func (x *index) withOverride(entry changelog.Entry, override Entry) changelog.Entry {
-	if text := strings.TrimSpace(override.Text.String()); text != "" && text != entry.Text {
-		entry.Text, entry.FromChangelog, entry.InManifest = text, false, false
+	if text := strings.TrimSpace(override.Text.String()); text != "" {
+		if text != entry.WithRemark().Text {
+			entry.FromChangelog, entry.InManifest = false, false
+		}
+		entry.Text, entry.FixText, entry.Remark = text, "", "" // it reads the same in every layout
 	}
 	if override.Migration != nil {
 		entry.Migration = override.Migration.String()

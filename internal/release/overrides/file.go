@@ -12,14 +12,15 @@ import (
 	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
-// formatVersion is the newest format that this build reads, and the one it writes.
-const formatVersion = 1
+// formatVersion is the newest format. It added highlights and a model's edits; a file without them is written as 1.
+const formatVersion = 2
 
 // File is the edits to one release. A nil pointer leaves that part of the notes as generated.
 type File struct {
-	Version      int        `yaml:"version" doc:"Format version of this file: 1."`
-	Component    string     `yaml:"component,omitempty" doc:"Whose file it is, where its name could also be another component's."`
+	Version      int        `yaml:"version" doc:"Format version of this file: 1, or 2 with highlights or a model's edits."`
+	Component    string     `yaml:"component,omitempty" doc:"Whose file it is, in case its name also fits another component."`
 	Intro        *Markdown  `yaml:"intro,omitempty" doc:"Markdown between the title and the first heading."`
+	Highlights   *[]Line    `yaml:"highlights,omitempty" doc:"Lines under Highlights, after the intro."`
 	Sections     *[]Section `yaml:"sections,omitempty" doc:"Free sections, which stand before the entries."`
 	Entries      []Entry    `yaml:"entries,omitempty" doc:"Entries to reword, move, merge, include or add."`
 	Hide         []Selector `yaml:"hide,omitempty" doc:"Changes to leave out."`
@@ -27,6 +28,7 @@ type File struct {
 	Areas        []string   `yaml:"areas,omitempty,flow" doc:"Provider headings that come first after General, in this order and spelling."`
 	Images       *[]string  `yaml:"images,omitempty" doc:"Container images, in place of the configured ones."`
 	Contributors *bool      `yaml:"contributors,omitempty" doc:"false leaves out the list of contributors."`
+	Model        *Model     `yaml:"model,omitempty" doc:"What relnotes polish stored."`
 }
 
 // Entry changes the fields it names in the changes it is for, and lists them

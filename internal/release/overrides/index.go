@@ -67,8 +67,10 @@ func (x *index) add(s source) {
 		key := strconv.Itoa(backport)
 		x.byBackport[key] = append(x.byBackport[key], changes...)
 	}
-	text := markdown.OneLine(s.Text)
-	x.byText[text] = append(x.byText[text], changes...)
+	for _, text := range s.Wordings() {
+		text = markdown.OneLine(text)
+		x.byText[text] = append(x.byText[text], changes...)
+	}
 	if key := areaKey(s.Area); x.areas[key] == "" {
 		x.areas[key] = s.Area
 	}
@@ -93,7 +95,7 @@ func (x *index) find(selector Selector) []changeRef {
 		return one.pr != 0 && name == strconv.Itoa(one.pr) ||
 			len(name) >= shortID && strings.HasPrefix(one.commit, name)
 	})
-	worded := func(one changeRef) bool { return text == "" || text == markdown.OneLine(x.sources[one.source].Text) }
+	worded := func(one changeRef) bool { return text == "" || slices.Contains(x.byText[text], one) }
 	ways := [][]changeRef{sliceutil.Filter(direct, worded),
 		sliceutil.Filter(x.byBackport[name], worded), x.byText[whole]}
 	for _, omitted := range []bool{false, true} {
@@ -133,6 +135,14 @@ func (x *index) entryOfRefs(changes []changeRef) changelog.Entry {
 		}
 	}
 	return entry
+}
+
+// refsOf returns the references of the changes.
+func (x *index) refsOf(changes []changeRef) (refs changelog.Refs) {
+	for _, group := range bySource(changes) {
+		refs = refs.Join(x.entryOfRefs(group).Refs)
+	}
+	return refs
 }
 
 // area returns a heading as the release already spells it, if it does.

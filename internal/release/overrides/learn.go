@@ -48,7 +48,7 @@ func Learn(
 	l.learnOrder(&file)
 	l.learnParts(&file, d)
 	hidden := sliceutil.Filter(file.Hide, func(s Selector) bool { return !slices.Contains(previous.Hide, s) })
-	return Learned{file, Apply(release, "", file).Release, l.warnings, hidden}, nil
+	return Learned{file, apply(release, "", file).Release, l.warnings, hidden}, nil
 }
 
 type learner struct {

@@ -104,7 +104,7 @@ func TestTheProjectsOwnHeadings(t *testing.T) {
 func TestAnOverrideOfBreakingEndsADeclaredBump(t *testing.T) {
 	release := sample()
 	release.Entries[5].Bump = changelog.Major
-	if got := Apply(release, "", parsed(t, "entries: [{for: 5, breaking: false}]")).Release.Entries[5]; got.Bump != 0 || got.Breaking {
+	if got := apply(release, "", parsed(t, "entries: [{for: 5, breaking: false}]")).Release.Entries[5]; got.Bump != 0 || got.Breaking {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -144,7 +144,7 @@ func TestLaterChangesAppearBesideTheEdits(t *testing.T) {
 	release.Entries = append(release.Entries, entry("Add a flag.", changelog.Added, "General", 9))
 	release.Entries[6].Text, release.Entries[6].PRs = "Bump lib from 1.0 to 1.3.", []int{6, 7, 10}
 
-	notes := draftOf(t, Apply(release, "", parsed(t, stored)).Release, "")
+	notes := draftOf(t, apply(release, "", parsed(t, stored)).Release, "")
 	for _, want := range []string{"- Add a flag. #9\n", "- Update lib. #6, #7\n", "- Bump lib from 1.0 to 1.3. #10\n"} {
 		if !strings.Contains(notes, want) {
 			t.Errorf("no %q in\n%s", want, notes)
@@ -169,7 +169,7 @@ hide:
   - 1 # not ready
   - 8 # listed when labels are read
 `
-	edited := replaced(t, draftOf(t, Apply(sample(), "", parsed(t, first)).Release, ""), "the leak.", "the last leak.")
+	edited := replaced(t, draftOf(t, apply(sample(), "", parsed(t, first)).Release, ""), "the leak.", "the last leak.")
 	if got, _ := save(t, sample(), first, edited, ""); got != replaced(t, first, "the leak.", "the last leak.") {
 		t.Errorf("stored\n%s", got)
 	}
@@ -212,7 +212,7 @@ func FuzzLearn(f *testing.F) {
 			return
 		}
 		stored, _ := save(t, sample(), "", text, layout)
-		result := Apply(sample(), "edits.yaml", parsed(t, stored))
+		result := apply(sample(), "edits.yaml", parsed(t, stored))
 		if faults := slices.Concat(result.Warnings, unaccounted(sample(), result.Release)); len(faults) > 0 {
 			t.Errorf("%q from\n%s", faults, stored)
 		}

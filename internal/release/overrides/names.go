@@ -27,22 +27,12 @@ func UnreleasedPath(component, previousTag string) string {
 	return Path(strings.TrimSuffix("unreleased-"+component, "-"))
 }
 
-// Stem is a file's path without its extension, which may also be .yml.
-func Stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
-
-// Fold makes the spellings of a name equal: a disk may change its case, and
-// earlier versions of relnotes wrote "-" for a slash.
-func Fold(name string) string {
-	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "~", "-"), "/", "-"))
-}
-
-// FoldPrefix is Fold for what stands before the version in a tag, with or without its "v".
-func FoldPrefix(prefix string) string { return strings.TrimSuffix(Fold(prefix), "v") }
+// Stem is a file's name without its folder and its extension, which may also be .yml.
+func Stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
 // Name is what the name of a release's file tells.
 type Name struct {
-	Path string
-	// Prefix is the tag's, after FoldPrefix.
+	// Prefix is the tag's, with "/" for "~".
 	Prefix  string
 	Version version.Version
 	// Unreleased is set for the changes since that version.
@@ -51,10 +41,10 @@ type Name struct {
 
 // ParseName reads a path. It fails for a file that names no tag.
 func ParseName(file string) (Name, bool) {
-	tag, unreleased := strings.CutPrefix(strings.ReplaceAll(Stem(path.Base(file)), "~", "/"), unreleasedAfter)
+	tag, unreleased := strings.CutPrefix(strings.ReplaceAll(Stem(file), "~", "/"), unreleasedAfter)
 	prefix, v, ok := version.SplitTag(tag)
 	if !ok {
 		prefix, v, ok = version.SplitLooseTag(tag)
 	}
-	return Name{file, FoldPrefix(prefix), v, unreleased}, ok
+	return Name{prefix, v, unreleased}, ok
 }

@@ -144,7 +144,7 @@ func TestEditsSurviveRegeneration(t *testing.T) {
 		for range 3 {
 			edited := draftOf(t, a.edit(applied), layout)
 			stored, _ = save(t, generated, stored, edited, layout)
-			result := Apply(generated, "edits.yaml", parsed(t, stored))
+			result := apply(generated, "edits.yaml", parsed(t, stored))
 			applied = result.Release
 			if got := draftOf(t, applied, layout); got != edited {
 				t.Fatalf("%s\nfrom\n%s", udiff.Unified("edited", "regenerated", edited, got), stored)

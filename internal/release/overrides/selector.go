@@ -60,6 +60,21 @@ func refsOf(refs changelog.Refs) []ref {
 	return all
 }
 
+// SelectorsOf names each of the pull requests and commits.
+func SelectorsOf(refs changelog.Refs) (selectors []Selector) {
+	for _, r := range refsOf(refs) {
+		if r != (ref{}) {
+			selectors = append(selectors, r.selector())
+		}
+	}
+	if selectors == nil { // history knows only the backport
+		for _, pr := range refs.Backports {
+			selectors = append(selectors, ref{pr: pr}.selector())
+		}
+	}
+	return selectors
+}
+
 func (r ref) selector() Selector {
 	if r.pr != 0 {
 		return Selector(strconv.Itoa(r.pr))

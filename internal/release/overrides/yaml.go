@@ -57,7 +57,9 @@ func checkComments(name string, node *yaml.Node) error {
 // Encode returns the file as YAML. It keeps the comments of previous, the file
 // it replaces, and says beside each hidden change of the release what that is.
 func Encode(file File, previous []byte, release changelog.Release) ([]byte, error) {
-	file.Version = formatVersion
+	if file.Version = 1; file.Highlights != nil || file.Model != nil {
+		file.Version = formatVersion
+	}
 	var root, old yaml.Node
 	if err := root.Encode(file); err != nil {
 		return nil, err
