@@ -53,7 +53,6 @@ labels and release-note blocks are read too.`,
 }
 
 func (a *app) generate(ctx context.Context, g *release.Generator, options generateOptions) error {
-	g.UseLayout(options.look.Layout)
 	look, err := g.RenderOptions(options.look)
 	if err != nil {
 		return err

@@ -25,7 +25,6 @@ what FROM already has through backports. TO may be "unreleased".`,
   relnotes upgrade v1.0.1 v2.1.0 --format html >upgrade.html`,
 		Args: cobra.ExactArgs(2),
 		RunE: a.withGenerator(func(ctx context.Context, g *release.Generator, args []string) error {
-			g.UseLayout(look.Layout)
 			options, err := g.RenderOptions(look)
 			if err != nil {
 				return err

@@ -62,7 +62,7 @@ func (g Checker) generatedCandidate(ctx context.Context, n *release.Notes) (c Ca
 	r := n.Range
 	c = Candidate{
 		Policy: g.Generator.Config.Check.Policy, Scheme: r.Component.Scheme(), TagFor: r.Component.TagFor,
-		Links: g.Generator.Remote.Links, Generated: n.Release.Entries,
+		Links: g.Generator.Remote.Links, Generated: n.Edits.Unpolished.Entries,
 	}
 	// Where --from chose the changes, the version still follows a release.
 	if r.Previous.Commit == "" && r.From.Commit != "" {
