@@ -56,18 +56,16 @@ func (g *Generator) noticeFiles(n *Notes) error {
 	if files := g.Components.Describe(n.Range, n.Scope.Component); files != "" {
 		g.Log.Notice(files)
 	}
+	if standing, err := g.Components.Of(n.Range.Component).Standing(n.Range); err != nil {
+		return err
+	} else if standing != "" {
+		g.Log.Notice(standing)
+	}
 	changes := make([]*history.Change, len(n.Decisions))
 	for i, decision := range n.Decisions {
 		changes[i] = decision.Change
 	}
-	warning, err := g.Components.RenamedPrefixWarning(n.Range, changes)
-	if err != nil {
-		return err
-	}
-	if warning != "" {
-		g.Log.Warn(warning)
-	}
-	warning, err = g.Components.GuessedFolderWarning(n.Range, n.Scope.Component, changes)
+	warning, err := g.Components.GuessedFolderWarning(n.Range, n.Scope.Component, changes)
 	if warning != "" {
 		g.Log.Warn(warning)
 		n.EmptiedByGuess = len(n.Release.Entries) == 0

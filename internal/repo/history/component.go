@@ -20,6 +20,10 @@ type Component struct {
 	Releases []Tag
 	// spellings also has the tags that repeat a version under another prefix.
 	spellings []Tag
+	// parts are the components that it was joined from, each with the tags of one name. It is nil for most.
+	parts []*Component
+	// model is the tag that the next is spelled like.
+	model Tag
 	// unread are the repository's tags that look like versions but are none, by commit.
 	unread map[string][]string
 	// separator is what stands between name and version in other components' tags.
@@ -55,6 +59,7 @@ func Components(tags []git.Tag, configured []config.Component) []*Component {
 	for _, component := range components {
 		component.Title = cmp.Or(component.Title, spelling.Spell(component.Name))
 		component.Releases, component.unread = distinctVersions(component.spellings), unread
+		component.model = usualSpelling(component.Releases)
 	}
 	separator := usualSeparator(components)
 	for _, component := range components {
@@ -75,7 +80,7 @@ func Unreleased(name string, others []*Component) *Component {
 func usualSeparator(components []*Component) string {
 	for _, c := range components {
 		if len(c.Releases) > 0 && c.Name != "" {
-			if separator, ok := strings.CutPrefix(c.Latest().Prefix, c.Name); ok {
+			if separator, ok := strings.CutPrefix(c.model.Prefix, c.Name); ok {
 				return separator
 			}
 		}
@@ -88,7 +93,7 @@ func owner(components []*Component, prefix string) *Component {
 	at := slices.IndexFunc(components, func(c *Component) bool { return c.hasTagPrefix(prefix) })
 	if at < 0 {
 		name := prefixName(prefix)
-		at = slices.IndexFunc(components, func(c *Component) bool { return c.Name == name })
+		at = slices.IndexFunc(components, func(c *Component) bool { return c.Name == name || c.part(name) != nil })
 	}
 	if at < 0 {
 		return nil
@@ -120,32 +125,76 @@ func markMain(components []*Component) {
 		return
 	}
 	if unprefixed := owner(components, "v"); unprefixed != nil {
-		cmp.Or(successor(unprefixed, components), unprefixed).Main = true
+		unprefixed.Main = true
 	} else if len(components) == 1 {
 		components[0].Main = true
 	}
 }
 
-// successor returns the one component that took over from tags without a prefix, as
-// when a project becomes a monorepo: it began after their last, and counts on from their highest.
-func successor(unprefixed *Component, components []*Component) *Component {
-	const established = 5 // fewer releases may be those of a newcomer beside a quiet main component
-	if len(unprefixed.Releases) == 0 {
-		return nil
+// Join returns the component that has the tags of both as one line of releases. It takes its settings from named,
+// and the spelling of its next tag from spelled; each is one of the two.
+func Join(earlier, later, named, spelled *Component) *Component {
+	joined := *named
+	joined.parts = slices.Concat(later.names(), earlier.names())
+	joined.spellings = slices.Concat(later.spellings, earlier.spellings)
+	joined.Releases = distinctVersions(joined.spellings)
+	joined.Main, joined.model = earlier.Main || later.Main, spelled.model
+	return &joined
+}
+
+func (c *Component) names() []*Component {
+	if c.parts == nil {
+		return []*Component{c}
 	}
-	highest := unprefixed.Latest().Version
-	heirs := slices.DeleteFunc(slices.Clone(components), func(c *Component) bool {
-		if len(c.Releases) < established {
-			return true
+	return c.parts
+}
+
+// part returns the one of a joined component's parts that has a name, or nil.
+func (c *Component) part(name string) *Component {
+	if at := slices.IndexFunc(c.parts, func(part *Component) bool { return part.Name == name }); at >= 0 {
+		return c.parts[at]
+	}
+	return nil
+}
+
+// NamedIn returns the component as one of its tags names it: itself, unless the tag has another of its names.
+// A release that has no tag yet goes by the next.
+func (c *Component) NamedIn(tag Tag) *Component {
+	if tag.Commit == "" {
+		tag = c.model
+	}
+	if c.parts == nil || prefixName(tag.Prefix) == c.Name {
+		return c
+	}
+	return cmp.Or(c.part(prefixName(tag.Prefix)), c)
+}
+
+// Usual returns the one of two components whose spelling their tags have together, as usualSpelling decides.
+func Usual(a, b *Component) *Component {
+	usual := usualSpelling(distinctVersions(slices.Concat(a.spellings, b.spellings)))
+	if _, ok := a.tagNamed(usual.Name); ok {
+		return a
+	}
+	return b
+}
+
+// usualSpelling returns the latest tag with the prefix that most of the last releases have. So one slip
+// changes nothing, but a new spelling holds from its second tag in a row.
+func usualSpelling(releases []Tag) (usual Tag) {
+	const counted = 5
+	recent, uses := releases[max(len(releases)-counted, 0):], map[string]int{}
+	for _, tag := range recent {
+		uses[tag.Prefix]++
+	}
+	if last := len(recent) - 1; last > 0 && recent[last].Prefix == recent[last-1].Prefix {
+		return recent[last]
+	}
+	for _, tag := range recent {
+		if usual.Name == "" || uses[tag.Prefix] >= uses[usual.Prefix] {
+			usual = tag
 		}
-		first := c.Releases[0]
-		return first.Version.Compare(highest) <= 0 || first.Version.Major() != highest.Major() ||
-			slices.ContainsFunc(unprefixed.Releases, func(tag Tag) bool { return !tag.Date.Before(first.Date) })
-	})
-	if len(heirs) != 1 {
-		return nil
 	}
-	return heirs[0]
+	return usual
 }
 
 // Main returns the component that is meant when nothing else tells, or nil.
@@ -156,14 +205,15 @@ func Main(components []*Component) *Component {
 	return nil
 }
 
-// TagFor spells a version, given without a "v", as the component's next tag.
+// TagFor spells a version, given without a "v", as the component's next tag: as the config says, else
+// as most of its last tags are spelled.
 func (c *Component) TagFor(version string) string {
 	if len(c.Releases) > 0 {
-		version = c.Latest().Version.InTag(version)
+		version = c.model.Version.InTag(version)
 	}
 	switch {
-	case len(c.Releases) > 0 && (len(c.Tags) == 0 || len(c.Tags) == 1 && c.hasTagPrefix(c.Latest().Prefix)):
-		return c.Latest().Prefix + version
+	case len(c.Releases) > 0 && (len(c.Tags) == 0 || len(c.Tags) == 1 && c.hasTagPrefix(c.model.Prefix)):
+		return c.model.Prefix + version
 	case len(c.Tags) > 0:
 		return strings.TrimSuffix(c.Tags[0], "*") + version
 	case c.Name != "":
@@ -171,6 +221,11 @@ func (c *Component) TagFor(version string) string {
 	default:
 		return "v" + version
 	}
+}
+
+// WasCalled reports whether a flag selected one of the components that c was joined from.
+func (c *Component) WasCalled(flag string) bool {
+	return slices.ContainsFunc(c.parts, func(part *Component) bool { return part.Flag() == flag })
 }
 
 // Flag is what selects the component after --component.

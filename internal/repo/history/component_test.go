@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/config"
@@ -111,22 +110,17 @@ func TestSelect(t *testing.T) {
 	}
 }
 
-func TestMainFollowsTagsThatGainedAPrefix(t *testing.T) {
-	const app = " app@1.2.0 app@1.3.0 app@1.4.0 app@1.5.0 app@2.0.0"
-	for tags, want := range map[string]string{ // tags are in order of date
-		"v1.0.0 v1.1.0 lib@0.1.0" + app: "app",
-		"v1.1.0" + app + " v1.1.1":      ".",
-		"v1.2.0" + app:                  ".",
-		"v0.9.0" + app:                  ".",
-		"v1.1.0 app@1.2.0":              ".",
-		"v1.1.0" + app + strings.ReplaceAll(app, "app", "lib"): ".",
+func TestTheNextTagIsSpelledLikeMostOfTheLast(t *testing.T) {
+	for tags, want := range map[string]string{
+		"v1.0.0 v1.1.0 v.1.2.0":                       "v9.0.0",
+		"v1.0.0 v1.1.0 1.2.0":                         "v9.0.0",
+		"v1.0.0 1.1.0":                                "9.0.0",
+		"1.0.0 1.1.0 1.2.0 1.3.0 1.4.0 v1.5.0 v1.6.0": "v9.0.0",
+		"app/v1.0.0 app/v1.1.0 app-v1.2.0":            "app/v9.0.0",
+		"R_1_0_0 R_1_1_0 R_1_2_0":                     "R_9_0_0",
 	} {
-		var dated []git.Tag
-		for day, name := range strings.Fields(tags) {
-			dated = append(dated, git.Tag{Name: name, Commit: name, Date: time.Time{}.AddDate(0, 0, day)})
-		}
-		if got := Main(Components(dated, nil)).Flag(); got != want {
-			t.Errorf("%s: got %q, want %q", tags, got, want)
+		if got := componentsOf(tags)[0].TagFor("9.0.0"); got != want {
+			t.Errorf("%s: got %s, want %s", tags, got, want)
 		}
 	}
 }

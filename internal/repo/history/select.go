@@ -177,7 +177,7 @@ func (c *Component) isPlausibleNext(v version.Version) bool {
 
 // Named finds a component by its name or title. "." is the one with no name.
 func Named(components []*Component, name string) (*Component, error) {
-	at := slices.IndexFunc(components, func(c *Component) bool { return c.Flag() == name })
+	at := slices.IndexFunc(components, func(c *Component) bool { return c.Flag() == name || c.WasCalled(name) })
 	if key := spelling.Key(name); at < 0 && key != "" {
 		at = slices.IndexFunc(components,
 			func(c *Component) bool { return spelling.Key(c.Name) == key || spelling.Key(c.Title) == key })

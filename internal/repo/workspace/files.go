@@ -15,6 +15,8 @@ import (
 	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
+const head = "HEAD"
+
 // Files are the repository's own, by slash-separated paths from its top. They come
 // from the work tree, and from HEAD where there is none or a sparse checkout leaves them out.
 type Files struct {

@@ -1,5 +1,4 @@
-// Package workspace opens a repository: its files, its config, its forge, and its
-// components with their folders and providers.
+// Package workspace opens a repository: its files, its config, its forge and its components.
 package workspace
 
 import (
@@ -8,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -15,6 +15,7 @@ import (
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/repo/component"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/remote"
 	"github.com/relnotes/relnotes/internal/text/link"
@@ -43,7 +44,7 @@ type Workspace struct {
 	Config  config.Config
 	// Configured is set if there is a config of relnotes' own. Other tools' settings fill the keys that it lacks.
 	Configured bool
-	Components Components
+	Components *component.Set
 	Remote     remote.Remote
 	cloneDir   string
 }
@@ -79,8 +80,11 @@ func (w *Workspace) open(ctx context.Context) (err error) {
 	if err := cmp.Or(w.readSettings(ctx, options), listing.Wait()); err != nil {
 		return err
 	}
-	w.Components = w.findComponents(ctx, tags)
-	return w.Components.chooseMainByRepositoryName()
+	w.Components, err = component.Find(ctx, component.Repository{
+		Git: w.Git, Objects: w.Objects, Tags: tags, Config: w.Config, Name: path.Base(w.Remote.Links.URL),
+		Named: w.Component, Read: w.Files.Bytes, Warn: w.Log.Warn,
+	})
+	return err
 }
 
 // readSettings reads the config, and finds the forge.

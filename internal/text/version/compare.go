@@ -74,6 +74,16 @@ func (v Version) SameLine(other Version) bool {
 // SameNumbers reports whether the two differ at most in what follows their numbers.
 func (v Version) SameNumbers(other Version) bool { return v.compareNumbers(other) == 0 }
 
+// Follows reports whether v is one step above previous: it has the same numbers, or raises one and resets the rest.
+func (v Version) Follows(previous Version) bool {
+	for i := range max(len(v.numbers), len(previous.numbers)) {
+		if v.number(i) != previous.number(i) {
+			return v.number(i) == previous.number(i)+1 && v.head(i+1).SameNumbers(v)
+		}
+	}
+	return v.Compare(previous) > 0
+}
+
 // LeadsTo reports whether v is a prerelease of the other, as 1.2.0-rc.1 is of 1.2.0.
 func (v Version) LeadsTo(other Version) bool {
 	return !v.Stable() && other.Stable() && v.SameNumbers(other)

@@ -1,4 +1,4 @@
-package workspace
+package component
 
 import (
 	"fmt"
@@ -14,12 +14,12 @@ import (
 
 // Describe says which files detection chose for a release, or "" if there was nothing to choose.
 // settings come from InRange.
-func (c Components) Describe(r history.Range, settings config.Component) string {
+func (s *Set) Describe(r history.Range, settings config.Component) string {
 	component := r.Component
 	detected := slices.DeleteFunc(
 		slices.Clone(settings.Exclude[len(component.Exclude):]),
 		func(folder config.Glob) bool {
-			return !c.locator.trees.objects.Exists(r.To.Commit + ":" + folder.Folder())
+			return !s.locator.trees.objects.Exists(r.To.Commit + ":" + folder.Folder())
 		},
 	)
 	if len(detected) == 0 && (len(component.Paths) > 0 || component.Name == "" && settings.Paths == nil) {
@@ -29,12 +29,9 @@ func (c Components) Describe(r history.Range, settings config.Component) string 
 	if settings.Paths != nil {
 		files = listFolders(settings.Paths)
 	}
-	switch home, _ := c.locator.lastKnownFolder(component); { // InRange has met any error
-	case len(component.Paths) > 0:
-	case home.declaredBy != "":
-		files += " (from " + home.declaredBy + ")"
-	case home.folder != "":
-		files += " (guessed from the tag's name)"
+	// InRange has met any error.
+	if home, _ := s.locator.lastKnownFolder(component.NamedIn(r.Tag)); len(component.Paths) == 0 && home.why() != "" {
+		files += " (" + home.why() + ")"
 	}
 	if len(detected) > 0 {
 		files += ", without " + listFolders(detected)
@@ -52,10 +49,10 @@ func listFolders(globs []config.Glob) string {
 
 // GuessedFolderWarning returns a warning if a folder that only has the component's name leaves out most of
 // a release's changes, and otherwise "". Those of other components, and docs, tests and CI, don't count.
-func (c Components) GuessedFolderWarning(
+func (s *Set) GuessedFolderWarning(
 	r history.Range, settings config.Component, changes []*history.Change,
 ) (string, error) {
-	home, err := c.locator.lastKnownFolder(r.Component)
+	home, err := s.locator.lastKnownFolder(r.Component.NamedIn(r.Tag))
 	if err != nil || len(r.Component.Paths) > 0 || settings.Paths == nil || home.folder == "" || home.declaredBy != "" {
 		return "", err
 	}
@@ -63,11 +60,11 @@ func (c Components) GuessedFolderWarning(
 	if parent := parentOf(home.folder); parent != "" { // its neighbours are components too, tagged or not
 		elsewhere = append(elsewhere, config.Glob(parent))
 	}
-	for _, other := range c.All {
-		at, err := c.locator.packageOf(other)
+	for _, other := range s.All {
+		at, err := s.locator.packageOf(other)
 		// The rest is the main component's, unless its tags ended where these began.
-		ended := len(r.Component.Releases) > 0 && lastTagged(other).Before(r.Component.Releases[0].Date)
-		if err != nil || other.Main && other != r.Component && at.folder == "" && (!ended || c.IsConfigured(other)) {
+		ended := len(r.Component.Releases) > 0 && s.Of(other).lastTagged.Before(r.Component.Releases[0].Date)
+		if err != nil || other.Main && other != r.Component && at.folder == "" && (!ended || s.IsConfigured(other)) {
 			return "", err
 		}
 		if at.folder != "" {
@@ -91,45 +88,4 @@ func (c Components) GuessedFolderWarning(
 	return fmt.Sprintf("%s is only guessed to be the folder of %s, and it leaves out %d of %d changes; "+
 		"set components[].paths in %s, to [.] for the whole repository",
 		home.folder, r.Component.Name, lost, lost+kept, config.FileName), nil
-}
-
-// RenamedPrefixWarning returns a warning if a range holds a later version that is tagged under another prefix
-// for the same files, as after the tags were renamed. Otherwise it returns "".
-func (c Components) RenamedPrefixWarning(r history.Range, changes []*history.Change) (string, error) {
-	if r.Previous.Name == "" || c.IsConfigured(r.Component) {
-		return "", nil
-	}
-	inRange := map[string]bool{}
-	for _, change := range changes {
-		for _, commit := range change.Messages() {
-			inRange[commit.ID] = true
-		}
-	}
-	continues := func(tag history.Tag) bool {
-		v, previous := tag.Version, r.Previous.Version
-		_, twin := r.Component.Release(v)
-		return inRange[tag.Commit] && !twin && v.Stable() && v.Major() == previous.Major() && v.Compare(previous) > 0 &&
-			(r.Unreleased() || v.Compare(r.Tag.Version) < 0)
-	}
-	own, err := c.Folder(r.Component)
-	if err != nil {
-		return "", err
-	}
-	for _, other := range c.All {
-		for _, tag := range slices.Backward(other.Releases) {
-			if other == r.Component || c.IsConfigured(other) || !continues(tag) {
-				continue
-			}
-			home, err := c.locator.lastKnownFolder(other)
-			if err != nil {
-				return "", err
-			}
-			if home.folder == own {
-				return fmt.Sprintf("%s lies in this range and is for the same files; if it is a release of this component, "+
-					"list both prefixes under components[].tags in %s", tag.Name, config.FileName), nil
-			}
-			break
-		}
-	}
-	return "", nil
 }

@@ -1,4 +1,4 @@
-package workspace
+package component
 
 import (
 	"path"
@@ -11,6 +11,24 @@ import (
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/spelling"
 )
+
+// Areas returns a component's areas: the configured ones, then those that its paths hold at any of the commits.
+func (s *Set) Areas(component config.Component, commits ...string) ([]config.Area, error) {
+	var detected []config.Area
+	for _, folder := range Folders(component.Paths) {
+		for _, commit := range commits {
+			if commit == "" || !s.config.DetectsAreas() {
+				continue
+			}
+			providers, err := s.locator.trees.providersIn(commit, folder)
+			if err != nil {
+				return nil, err
+			}
+			detected = append(detected, providers...)
+		}
+	}
+	return MergeAreas(s.config.AreasOf(component), detected), nil
+}
 
 // helperFolders stand among providers without being one.
 var helperFolders = strings.Fields(

@@ -1,4 +1,4 @@
-package workspace
+package component
 
 import (
 	"slices"
@@ -17,74 +17,87 @@ type nestedPackage struct {
 	folder string
 }
 
-// nestedIn returns the components whose packages lie below a folder at HEAD.
-func (l *locator) nestedIn(folder string) ([]nestedPackage, error) {
-	if l.nested != nil {
-		return l.nested[folder], nil
+// place finds every component's folder at HEAD, once.
+func (s *Set) place() error {
+	if s.nested != nil {
+		return nil
 	}
-	nested := map[string][]nestedPackage{}
-	for _, c := range l.components {
-		at, err := l.packageOf(c)
+	nested, claims := map[string][]nestedPackage{}, map[string][]*history.Component{}
+	var removed []*history.Component
+	for _, c := range s.All {
+		at, err := s.locator.packageOf(c)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if !at.found() && c.Name != "" && len(c.Releases) > 0 {
-			l.removed = append(l.removed, c)
+		if at.found() || c.Name == "" || c.Main {
+			claims[at.folder] = append(claims[at.folder], c)
+		} else if len(c.Releases) > 0 {
+			removed = append(removed, c)
 		}
 		for parent := at.folder; parent != "" && at.declaredBy != ""; {
 			parent = parentOf(parent)
 			nested[parent] = append(nested[parent], nestedPackage{c, at.folder})
 		}
 	}
-	l.nested = nested
-	return nested[folder], nil
-}
-
-// packageOf returns the folder at HEAD, or the first of the configured paths.
-func (l *locator) packageOf(c *history.Component) (location, error) {
-	if len(c.Paths) == 0 {
-		return l.folderAtHead(c)
-	}
-	return l.locationOf(head, c.Paths[0].Folder()), nil
+	s.nested, s.claims, s.removed = nested, claims, removed
+	return nil
 }
 
 // separatePackages returns the folders below one of a release's that have a version line of their own.
-func (l *locator) separatePackages(folder string, r history.Range) ([]config.Glob, error) {
-	nested, err := l.nestedIn(folder)
+func (s *Set) separatePackages(folder string, r history.Range) ([]config.Glob, error) {
+	if err := s.place(); err != nil {
+		return nil, err
+	}
+	removed, err := s.removedFrom(folder, r)
 	if err != nil {
 		return nil, err
 	}
-	removed, err := l.removedFrom(folder, r)
-	nested = slices.Concat(nested, removed)
+	nested := slices.Concat(s.nested[folder], removed)
 	inside := map[string]bool{}
 	for _, other := range nested {
-		afterItsTags := !r.Tagged() || r.Tag.Date.After(lastTagged(other.Component))
-		if other.Component == r.Component || InLockstep(r, other.Component) ||
-			afterItsTags && l.usesParentVersion(other.Component, r.Component) {
+		if other.Component == r.Component || InLockstep(r, other.Component) {
 			inside[other.folder] = true
 		}
 	}
 	var separate []config.Glob
 	for _, other := range nested {
-		if inside[other.folder] || !hadOwnTags(r, other.Component) {
+		if inside[other.folder] {
 			continue
 		}
-		earlier, err := l.earlierFolders(other.folder, folder, r)
+		if own, err := s.Of(other.Component).hadOwnLine(r); err != nil {
+			return nil, err
+		} else if !own {
+			continue
+		}
+		earlier, err := s.locator.earlierFolders(other.folder, folder, r)
 		if err != nil {
 			return nil, err
 		}
 		separate = append(append(separate, config.Glob(other.folder)), earlier...)
 	}
-	return sliceutil.SortedSet(separate), err
+	return sliceutil.SortedSet(separate), nil
+}
+
+// hadOwnLine reports whether a nested package had its own tags at the time of its parent's release r.
+// Before its first tag, and after its last if it is retired, it goes out with its parent.
+func (c *Component) hadOwnLine(r history.Range) (bool, error) {
+	if r.Tagged() && !r.Tag.Date.After(c.lastTagged) {
+		return slices.ContainsFunc(c.Releases, func(tag history.Tag) bool { return !tag.Date.After(r.Tag.Date) }), nil
+	}
+	if at, err := c.set.locator.packageOf(c.Component); err != nil || !at.found() {
+		return true, err // it was removed, but removedFrom has seen it released during r
+	}
+	retired, err := c.Retired()
+	return retired == "", err
 }
 
 // removedFrom returns the packages below a folder that HEAD no longer has, but that were still released during r.
-func (l *locator) removedFrom(folder string, r history.Range) (removed []nestedPackage, err error) {
-	for _, c := range l.removed {
+func (s *Set) removedFrom(folder string, r history.Range) (removed []nestedPackage, err error) {
+	for _, c := range s.removed {
 		if !r.Tagged() || !c.Latest().Date.After(r.Previous.Date) {
 			continue
 		}
-		at, err := l.lastKnownFolder(c)
+		at, err := s.locator.lastKnownFolder(c)
 		if err != nil {
 			return nil, err
 		}
@@ -116,13 +129,16 @@ func (l *locator) earlierFolders(folder, parent string, r history.Range) (earlie
 		} else if !held {
 			continue
 		}
-		at, err := l.follow(location{commit: head, folder: folder}, commit, false)
+		trail, err := l.trail(location{commit: head, folder: folder}, commit)
 		if err != nil {
 			return nil, err
 		}
-		// A package that was split off from its parent's code had no manifest there.
-		if at.folder != parent && paths.IsUnder(at.folder, parent) && l.locationOf(commit, at.folder).declaredBy != "" {
-			earlier = append(earlier, config.Glob(at.folder))
+		for _, at := range trail {
+			// A package that was split off from its parent's code had no manifest there.
+			if at.folder != parent && paths.IsUnder(at.folder, parent) &&
+				l.locationOf(at.commit, at.folder).declaredBy != "" {
+				earlier = append(earlier, config.Glob(at.folder))
+			}
 		}
 	}
 	return earlier, nil

@@ -1,4 +1,4 @@
-package workspace_test
+package component_test
 
 import (
 	"reflect"
@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/relnotes/relnotes/internal/config"
-	"github.com/relnotes/relnotes/internal/repo/workspace"
+	"github.com/relnotes/relnotes/internal/repo/component"
 	"github.com/relnotes/relnotes/internal/testing/testrepo"
 )
 
@@ -62,7 +62,7 @@ func TestMergeAreas(t *testing.T) {
 		return config.Area{Name: name, Paths: []config.Glob{folder}}
 	}
 	configured := []config.Area{{Name: "aws"}, at("Bare metal", "p/metal")}
-	got := workspace.MergeAreas(configured,
+	got := component.MergeAreas(configured,
 		[]config.Area{at("GCE", "p/gce"), at("AWS", "p/aws"), at("Metal", "p/metal"), at("GCE", "q/gce")})
 	want := []config.Area{
 		at("aws", "p/aws"),
@@ -75,7 +75,7 @@ func TestMergeAreas(t *testing.T) {
 }
 
 func TestMergeAreasJoinsNamesOfOneCloud(t *testing.T) {
-	if got := workspace.MergeAreas(nil,
+	if got := component.MergeAreas(nil,
 		[]config.Area{config.DetectedArea("gce"), config.DetectedArea("gcp")}); len(got) != 1 ||
 		got[0].Name != "GCE" {
 		t.Errorf("got %+v, want GCE alone", got)

@@ -1,4 +1,4 @@
-package workspace
+package component
 
 import (
 	"errors"
@@ -15,6 +15,11 @@ import (
 var otherManifests = []string{
 	"pom.xml", "build.gradle", "build.gradle.kts", "setup.py", "setup.cfg", "composer.json", "mix.exs", "pubspec.yaml",
 	"Package.swift", "deno.json", ".csproj", ".fsproj", ".gemspec", ".cabal",
+}
+
+func isManifest(name string) bool {
+	return manifest.FormatOf(name) != "" ||
+		slices.Contains(otherManifests, name) || slices.Contains(otherManifests, path.Ext(name))
 }
 
 // listing is what detection needs to know of one folder. It comes from trees alone,
@@ -58,7 +63,7 @@ func (t *trees) list(tree string) (listing, error) {
 		case !entry.File:
 		case manifest.FormatOf(entry.Name) != "":
 			l.manifests, l.isPackage = append(l.manifests, entry), true
-		case slices.Contains(otherManifests, entry.Name) || slices.Contains(otherManifests, path.Ext(entry.Name)):
+		case isManifest(entry.Name):
 			l.isPackage = true
 		}
 	}

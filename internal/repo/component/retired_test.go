@@ -1,4 +1,4 @@
-package workspace_test
+package component_test
 
 import (
 	"fmt"

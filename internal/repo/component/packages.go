@@ -1,4 +1,4 @@
-package workspace
+package component
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/relnotes/relnotes/internal/base/paths"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/manifest"
@@ -139,6 +140,19 @@ func (index *packageIndex) add(m *manifest.Manifest) {
 	for _, name := range slices.Compact([]string{nameKey(m.Name), nameKey(manifest.Unscoped(m.Name))}) {
 		index.byName[name] = append(index.byName[name], m)
 	}
+}
+
+// versionSource returns the workspace's manifest that a package takes its version from, or nil.
+func (index *packageIndex) versionSource(m *manifest.Manifest) *manifest.Manifest {
+	if !m.InheritsVersion {
+		return nil
+	}
+	for _, w := range slices.Backward(index.manifests) {
+		if w.SharedVersion.Text != "" && (w.HasMember(m.Folder()) || paths.IsUnder(m.File, w.Folder())) {
+			return w
+		}
+	}
+	return nil
 }
 
 func isMember(m *manifest.Manifest, workspaces []*manifest.Manifest) bool {

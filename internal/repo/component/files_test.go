@@ -1,4 +1,4 @@
-package workspace_test
+package component_test
 
 import (
 	"fmt"
@@ -131,7 +131,7 @@ func TestFilesOfARelease(t *testing.T) {
 		"moves": {
 			[]string{"packages/fan/a", "old/b", "tag fan@1.0.0 lid@1.0.0", "tag lid@1.0.1", "mv packages/fan packages/air",
 				"mv old lid", "tag", "mv packages/air wind", "tag fan@1.0.1 lid@1.0.2", "tag fan@1.0.2"},
-			map[string]string{"fan@1.0.1": "[wind packages/fan] []", "fan@1.0.2": "[wind] []",
+			map[string]string{"fan@1.0.1": "[wind packages/air packages/fan] []", "fan@1.0.2": "[wind] []",
 				"lid@1.0.1": "[old] []", "lid@1.0.2": "[lid old] []"},
 		},
 	} {

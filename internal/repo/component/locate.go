@@ -1,4 +1,4 @@
-package workspace
+package component
 
 import (
 	"context"
@@ -23,6 +23,19 @@ type location struct {
 
 func (l location) found() bool { return l.commit != "" }
 
+// why is the reason for the folder, or empty if there is none.
+func (l location) why() string {
+	switch {
+	case l.declaredBy != "":
+		return "from " + l.declaredBy
+	case l.folder != "":
+		return "guessed from the tag's name"
+	}
+	return ""
+}
+
+func (l location) isChart() bool { return path.Base(l.declaredBy) == string(manifest.Chart) }
+
 // locator finds the folders of components.
 type locator struct {
 	ctx        context.Context
@@ -36,27 +49,25 @@ type locator struct {
 	atHead    *packageIndex
 	atHeadOf  map[*history.Component]location
 	lastKnown map[*history.Component]location
-	moves     map[move]location
-	nested    map[string][]nestedPackage
-	// removed are the tagged components that have no folder at HEAD. It is filled in with nested.
-	removed       []*history.Component
-	owners        map[string]*history.Component
-	releasePlease *manifest.ReleasePlease
+	// origins has where each folder came from, and destinations where it went.
+	origins, destinations map[string]location
+	releasePlease         *manifest.ReleasePlease
 	// offline is set once a blobless clone has failed to download.
 	offline bool
 }
 
-func newLocator(ctx context.Context, w *Workspace, components []*history.Component) *locator {
+func newLocator(ctx context.Context, repo Repository, components []*history.Component) *locator {
 	return &locator{
-		ctx:        ctx,
-		git:        w.Git,
-		trees:      newTrees(w.Objects),
-		components: components,
-		warn:       w.Log.Warn,
-		repository: nameKey(path.Base(w.Remote.Links.URL)),
-		atHeadOf:   map[*history.Component]location{},
-		lastKnown:  map[*history.Component]location{},
-		moves:      map[move]location{},
+		ctx:          ctx,
+		git:          repo.Git,
+		trees:        newTrees(repo.Objects),
+		components:   components,
+		warn:         repo.Warn,
+		repository:   nameKey(repo.Name),
+		atHeadOf:     map[*history.Component]location{},
+		lastKnown:    map[*history.Component]location{},
+		origins:      map[string]location{},
+		destinations: map[string]location{},
 	}
 }
 
@@ -72,6 +83,19 @@ func (l *locator) folderAtHead(c *history.Component) (at location, err error) {
 		l.atHeadOf[c] = at
 	}
 	return at, err
+}
+
+// packageOf returns the folder at HEAD, or the first of the configured paths.
+func (l *locator) packageOf(c *history.Component) (location, error) {
+	if len(c.Paths) == 0 {
+		return l.folderAtHead(c)
+	}
+	return l.locationOf(head, c.Paths[0].Folder()), nil
+}
+
+// isNamesake reports whether a component has the repository's name.
+func (l *locator) isNamesake(c *history.Component) bool {
+	return c.Name != "" && nameKey(c.Name) == l.repository
 }
 
 // lastKnownFolder returns the component's folder at HEAD or, if it was removed or renamed, at a release.

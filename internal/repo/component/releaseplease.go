@@ -1,4 +1,4 @@
-package workspace
+package component
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 )
 
 // ReleasePlease returns what release-please's config at HEAD declares, which is nothing if there is none.
-func (c Components) ReleasePlease() manifest.ReleasePlease { return c.locator.readReleasePlease() }
+func (s *Set) ReleasePlease() manifest.ReleasePlease { return s.locator.readReleasePlease() }
 
 func (l *locator) readReleasePlease() manifest.ReleasePlease {
 	if l.releasePlease != nil {
@@ -51,12 +51,12 @@ func (l *locator) releasePleaseFolder(c *history.Component) (location, error) {
 }
 
 // ReleasedPackage returns release-please's settings for a component, which are empty if it has none.
-func (c Components) ReleasedPackage(component *history.Component) (manifest.ReleasedPackage, error) {
-	packages := c.ReleasePlease().Packages
+func (s *Set) ReleasedPackage(component *history.Component) (manifest.ReleasedPackage, error) {
+	packages := s.ReleasePlease().Packages
 	if packages == nil {
 		return manifest.ReleasedPackage{}, nil
 	}
-	folder, err := c.Folder(component)
+	folder, err := s.Folder(component)
 	if at := slices.IndexFunc(packages, func(p manifest.ReleasedPackage) bool { return p.Folder == folder }); at >= 0 {
 		return packages[at], err
 	}

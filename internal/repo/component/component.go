@@ -1,0 +1,104 @@
+package component
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/manifest"
+)
+
+// Component is a line of tags, and what the repository says of it. Each part is resolved once, with its reason.
+type Component struct {
+	*history.Component
+	set        *Set
+	lastTagged time.Time
+	// renamed says why tags with another name are its own, if any are.
+	renamed string
+	home    func() (Home, error)
+	retired func() (string, error)
+}
+
+// Of returns the component that has a line of tags.
+func (s *Set) Of(line *history.Component) *Component {
+	c := s.resolved[line]
+	if c == nil {
+		c = &Component{Component: line, set: s}
+		c.home, c.retired = sync.OnceValues(c.findHome), sync.OnceValues(c.whyRetired)
+		for _, tag := range line.Releases {
+			if tag.Date.After(c.lastTagged) {
+				c.lastTagged = tag.Date
+			}
+		}
+		s.resolved[line] = c
+	}
+	return c
+}
+
+// Home is where a component is at HEAD.
+type Home struct {
+	// Folder is "" for the top.
+	Folder string
+	// Why is a phrase such as "from lib/go.mod".
+	Why string
+}
+
+// Home returns the component's own folder at HEAD, after any moves.
+func (c *Component) Home() (Home, error) { return c.home() }
+
+func (c *Component) findHome() (Home, error) {
+	if len(c.Paths) > 0 {
+		return Home{c.Paths[0].Folder(), "from " + config.FileName}, nil
+	}
+	l := c.set.locator
+	at, err := l.folderAt(c.Component, head)
+	home := Home{at.folder, cmp.Or(at.why(), "its tags name no folder")}
+	if err != nil || at.folder == "" {
+		return home, err
+	}
+	if own, err := l.trees.list(head + ":" + at.folder); err != nil || own.isPackage {
+		return home, err
+	}
+	home.Folder, _, err = l.splitMajors(c.Component, at, c.Latest().Version)
+	return home, err
+}
+
+// Packages returns the manifests at HEAD of which this is the innermost active component. One that is not active
+// has those in its own folder.
+func (c *Component) Packages() ([]*manifest.Manifest, error) {
+	active, err := c.set.Active()
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains(active.All, c.Component) {
+		return active.packages[c.Component], nil
+	}
+	home, err := c.Home()
+	if err != nil || home.Folder == "" {
+		return nil, err
+	}
+	manifests, err := c.set.Manifests()
+	return sliceutil.Filter(manifests, func(m *manifest.Manifest) bool { return m.Folder() == home.Folder }), err
+}
+
+// Standing returns what the user should know of the component for one release: that it goes on from a tag of
+// another name, or that it is retired. Mostly that is nothing.
+func (c *Component) Standing(r history.Range) (string, error) {
+	if r.Previous.Commit != "" && c.NamedIn(r.Previous) != c.NamedIn(r.Tag) {
+		return fmt.Sprintf("%s is taken for a release of this component, since %s; if it is not, set "+
+			"components[].tags in %s", r.Previous.Name, c.renamed, config.FileName), nil
+	}
+	if r.Tagged() || len(c.Releases) == 0 || len(c.set.All) == 1 {
+		return "", nil
+	}
+	retired, err := c.Retired()
+	if retired == "" {
+		return "", err
+	}
+	return fmt.Sprintf("the line of %s seems to have ended: %s", c.Latest().Name, retired), err
+}
