@@ -30,10 +30,12 @@ type entryWriter struct {
 	release Release
 	// target is the section from below its date and comparison lines.
 	target outline.Release
+	// undefined are the addresses of the labels that its new entries refer to.
+	undefined map[string]string
 }
 
 func newEntryWriter(out *writer, style style, target *outline.Release, release Release) *entryWriter {
-	w := &entryWriter{writer: out, style: style, release: release, target: *target}
+	w := &entryWriter{writer: out, style: style, release: release, target: *target, undefined: map[string]string{}}
 	if opening := out.file.Opening(target); len(opening) > 0 {
 		w.target.Heading.End, w.target.Body = opening[len(opening)-1].End, target.Body[len(opening):]
 		w.style.afterHeading = "\n"
@@ -70,7 +72,7 @@ func (w *entryWriter) fill(entries []Entry, matched []match, isNew bool, empty s
 			if err != nil {
 				return err
 			}
-			group.texts = append(group.texts, text)
+			group.texts = append(group.texts, w.refer(text, entry.Refs))
 		}
 		if !w.extend(group) {
 			fresh = append(fresh, group)
@@ -82,6 +84,7 @@ func (w *entryWriter) fill(entries []Entry, matched []match, isNew bool, empty s
 	if isNew {
 		w.addSections()
 	}
+	w.defineNumbers()
 	return nil
 }
 
@@ -93,7 +96,7 @@ func (w *entryWriter) addHighlights() {
 	}
 	for _, highlight := range w.release.Highlights {
 		text := w.file.Markup(highlight.Text)
-		group.texts = append(group.texts, w.form.citations.Cite(text, cite.Refs(highlight.Refs), w.form.links))
+		group.texts = append(group.texts, w.refer(w.form.citations.Cite(text, cite.Refs(highlight.Refs), w.form.links), highlight.Refs))
 	}
 	if w.layout.order.index(highlightsTitle) < 0 {
 		w.layout.order = slices.Insert(w.layout.order, 0, highlightsTitle)
@@ -174,7 +177,7 @@ func (w *entryWriter) section(p targetSection, body string) {
 func (w *entryWriter) list(group sectionEntries, bullet string) string {
 	var items []string
 	for _, text := range group.texts {
-		item := markdown.Bullet(bullet, text)
+		item := markdown.Bullet(bullet, w.style.marks.apply(w.file, text, bullet))
 		if w.style.width > 0 {
 			item = w.file.Wrap(item, w.style.width)
 		}

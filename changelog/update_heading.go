@@ -1,8 +1,10 @@
 package changelog
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/text/link"
 
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/outline"
@@ -34,7 +36,8 @@ func (w *headingWriter) headingFor(release Release, below int) heading {
 	if model == nil || release.unreleased() {
 		return w.plainHeading(release, below)
 	}
-	edits := []markdown.Edit{{Span: model.VersionAt, Text: release.Version}}
+	edits, _ := w.markupFor(model, release.Version)
+	edits = append(edits, markdown.Edit{Span: model.VersionAt, Text: release.Version})
 	if model.DateLine.Empty() && !model.Date.Empty() {
 		if release.Date == "" {
 			return w.plainHeading(release, below)
@@ -112,23 +115,66 @@ func (w *headingWriter) neighboursAt(below int) []*outline.Release {
 // modelNear returns a heading with nothing in it that is its release's alone, such as a code name.
 func (w *headingWriter) modelNear(below int) *outline.Release {
 	for _, release := range w.neighboursAt(below) {
-		if release.Remark == "" && release.Also == nil && !release.Yanked && !release.VersionAt.Empty() &&
-			!w.hasOwnMarkup(release) {
+		_, adapts := w.markupFor(release, "")
+		if adapts && release.Remark == "" && release.Also == nil && !release.Yanked && !release.VersionAt.Empty() {
 			return release
 		}
 	}
 	return nil
 }
 
-// hasOwnMarkup reports whether a heading has a comment, an anchor or a second link, which a copy would get wrong.
-func (w *headingWriter) hasOwnMarkup(release *outline.Release) bool {
-	own, _ := w.LinkOf(release)
-	text := release.Heading.Text.In(w.Source)
-	return strings.Contains(text, "<!--") || strings.Contains(text, "<a ") || strings.Contains(text, "{#") ||
-		slices.ContainsFunc(w.LinksIn(release.Heading.Text), func(link markdown.Link) bool {
-			url, resolves := w.Target(link)
-			return resolves && link != own && strings.Contains(url.In(w.Source), release.Version.Text)
-		})
+// ownMarkup is a comment or an anchor.
+var ownMarkup = lazyre.New(`<!--.*?(?:-->|$)|<a [^<>]*>|\{:? *#[^{}]*\}`)
+
+// markupFor returns the edits that make a heading's comments, anchors and further links another version's.
+// It reports false if one of them doesn't name the model's version, so that a copy would get it wrong.
+func (w *headingWriter) markupFor(model *outline.Release, version string) (edits []markdown.Edit, ok bool) {
+	text := model.Heading.Text
+	for _, at := range ownMarkup().FindAllStringIndex(text.In(w.Source), -1) {
+		span := markdown.Span{Start: text.Start + at[0], End: text.Start + at[1]}
+		own, named := renumber(span.In(w.Source), model.Version.Text, version)
+		if !named {
+			return nil, false
+		}
+		edits = append(edits, markdown.Edit{Span: span, Text: own})
+	}
+	main, _ := w.LinkOf(model)
+	for _, other := range w.LinksIn(text) {
+		url, _ := w.Target(other)
+		own, named := renumber(url.In(w.Source), model.Version.Text, version)
+		_, compares := link.ParseComparison(url.In(w.Source))
+		switch {
+		case other == main || !named:
+		case !other.Inline || compares:
+			return nil, false
+		default:
+			edits = append(edits, markdown.Edit{Span: url, Text: own})
+		}
+	}
+	return edits, true
+}
+
+// renumber replaces a version in an anchor or an address, which may have dashes for its dots.
+func renumber(text, old, version string) (string, bool) {
+	for _, dot := range []string{".", "-", "_"} {
+		if from := strings.ReplaceAll(old, ".", dot); strings.Contains(text, from) {
+			return strings.ReplaceAll(text, from, strings.ReplaceAll(version, ".", dot)), true
+		}
+	}
+	return text, false
+}
+
+// anchorFor returns the lines that go above a release's heading, if its neighbour has an anchor there.
+func (w *headingWriter) anchorFor(release Release, below int) string {
+	near := w.neighboursAt(below)
+	if len(near) == 0 || release.unreleased() {
+		return ""
+	}
+	anchor := markdown.WithLF(w.Source[near[0].Start:near[0].Heading.Start])
+	if own, named := renumber(anchor, near[0].Version.Text, release.Version); named {
+		return own
+	}
+	return ""
 }
 
 // levelNear follows files that give patch releases a smaller heading than the others.

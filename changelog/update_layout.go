@@ -28,7 +28,9 @@ type layout struct {
 	configured, order sectionOrder
 	// level is that of a new section where the sample has none.
 	level int
-	file  *outline.File
+	// nested is set where the release has a section that a deeper one can stand under.
+	nested bool
+	file   *outline.File
 }
 
 // targetSection is a section to write into. Its name is empty for directly under the release.
@@ -48,6 +50,7 @@ type sectionEntries struct {
 
 func layoutOf(f *outline.File, sample []sampleEntry, target *outline.Release, configured []string, entries []Entry) layout {
 	l := layout{file: f, level: target.Heading.Level + 1, byKey: map[string]sampleEntry{}, configured: configured}
+	l.nested = slices.ContainsFunc(target.Sections, func(s *outline.Section) bool { return s.Parent != nil })
 	l.order = sectionOrder(slices.Clone(configured)).with(titlesOf(target)...)
 	var kinds, others, loose, tagged int
 	var tags []string // of the release at hand
@@ -119,11 +122,19 @@ func (l layout) existing(names ...string) (targetSection, bool) {
 	for _, name := range names {
 		if model, ok := l.byKey[sectionKey(name)]; ok && name != "" {
 			s := model.section
-			heading := model.file.Retitle(s.Heading, s.Heading.Text.In(model.file.Source))
+			heading := l.headingLike(model, s.Heading.Text.In(model.file.Source))
 			return targetSection{name: s.Title, heading: heading, topic: s.Topic}, true
 		}
 	}
 	return targetSection{}, false
+}
+
+// headingLike returns a heading in the model's form. It moves up where it would skip the level of the model's parent.
+func (l layout) headingLike(model sampleEntry, text string) string {
+	if s := model.section; s.Parent != nil && s.Level > l.level && s.Level < outline.LabelLevel && !l.nested {
+		return l.file.NewHeading(l.level, text)
+	}
+	return model.file.Retitle(model.section.Heading, text)
 }
 
 // byTag returns the entries in the order in which the file lists their tags.

@@ -55,8 +55,10 @@ func (w *headingWriter) unlinkUnreleased(release Release) {
 func (w *headingWriter) startComparison(url markdown.Span, release Release) {
 	written := url.In(w.Source)
 	if comparison, ok := link.ParseComparison(written); ok {
-		comparison.From = release.tag()
-		w.replace(url, comparison.String())
+		if strings.ContainsAny(comparison.From, "0123456789") { // two branches stay as they are
+			comparison.From = release.tag()
+			w.replace(url, comparison.String())
+		}
 	} else if links := release.links(); written == links.Commits("HEAD") {
 		w.replace(url, links.Compare(release.tag(), "HEAD"))
 	} else if base, ok := strings.CutSuffix(written, "/commits/HEAD"); ok {

@@ -72,6 +72,9 @@ func (w *headingWriter) addHeading(release Release, highest bool) {
 		heading.dateComesSecond = near[0].DateComesSecond()
 	}
 	planned := w.planned(release, highest && newest)
+	if planned == nil || planned.Start == planned.Heading.Start || planned.Version.Text == "" {
+		heading.text = w.anchorFor(release, below) + heading.text
+	}
 	renames := planned != nil && w.renames(planned, release)
 	if highest && newest && (!renames || planned != w.unreleased) {
 		w.relinkUnreleased(release)

@@ -185,7 +185,7 @@ func (l layout) newPlace(name string) targetSection {
 		if strings.Trim(before, "*_") != "" { // an emoji suits only its own section
 			before = ""
 		}
-		made.heading = model.file.Retitle(s.Heading, before+l.file.Markup(name)+after)
+		made.heading = l.headingLike(model, before+l.file.Markup(name)+after)
 		break
 	}
 	return made

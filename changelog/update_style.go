@@ -19,6 +19,9 @@ type style struct {
 	bullet                                  string
 	// width is where entries are wrapped, or 0.
 	width int
+	marks marks
+	// numbers is nil where citations are linked inline.
+	numbers *numberLinks
 	// recent are the releases that it is taken from, newest first.
 	recent []*outline.Release
 }
@@ -35,7 +38,8 @@ func styleOf(h series) style {
 		votes.count(f, release)
 	}
 	votes.elect(&s)
-	s.width = widthOf(f, s.recent)
+	s.width, s.marks = widthOf(f, s.recent), marksOf(f, s.recent)
+	s.numbers = numberLinksOf(f, s.recent)
 	if len(released) > 1 && released[0].Start < released[1].Start {
 		between := markdown.WithLF(f.Source[released[0].End():released[1].Start])
 		if strings.HasPrefix(between, "\n") && len(between) < 200 && strings.Trim(between, "\n -*_") == "" {

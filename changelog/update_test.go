@@ -43,6 +43,8 @@ func TestUpdate(t *testing.T) {
 				// Later are the pull requests merged after it.
 				Later    []int
 				Replaces string
+				// File is the name, where that decides the markup.
+				File string
 			}{Release: usualRelease()}
 			if err := json.Unmarshal(archive.Comment, &given); err != nil {
 				t.Fatal(err)
@@ -51,7 +53,17 @@ func TestUpdate(t *testing.T) {
 				Later:    func(item changelog.Item) bool { return slices.ContainsFunc(given.Later, item.Cites) },
 				Replaces: given.Replaces,
 			}
-			apply := func(source string) string { return update(t, source, options, given.Release) }
+			apply := func(source string) string {
+				document, err := changelog.ParseFile(given.File, []byte(source))
+				if err != nil {
+					t.Fatal(err)
+				}
+				updated, err := document.Update([]changelog.Release{given.Release}, options)
+				if err != nil {
+					t.Fatal(err)
+				}
+				return string(updated.Document.Bytes())
+			}
 			before := string(archive.Files[0].Data)
 			if *rewrite {
 				archive.Files = []txtar.File{archive.Files[0], {Name: "after", Data: []byte(apply(before))}}

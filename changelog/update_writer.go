@@ -14,10 +14,12 @@ type writer struct {
 	file    *outline.File
 	added   map[int]string
 	changes []markdown.Edit
+	// defined has the labels that it has written a definition for.
+	defined map[string]bool
 }
 
 func newWriter(f *outline.File) *writer {
-	return &writer{file: f, added: map[int]string{}}
+	return &writer{file: f, added: map[int]string{}, defined: map[string]bool{}}
 }
 
 func (w *writer) after(offset int, gap, lines string) { w.added[offset] += gap + lines }

@@ -77,6 +77,8 @@ type Document struct {
 	Comments []Span
 	// Fences are the fenced code blocks that are closed, and OpenFences the others.
 	Fences, OpenFences []Span
+	// HasIndentedCode is set if a code block has no fences.
+	HasIndentedCode bool
 
 	defined    map[string]int
 	lineStarts []int

@@ -170,6 +170,7 @@ func (r *reader) readLeaves(node ast.Node) {
 		}
 		r.blank(span)
 	case *ast.CodeBlock:
+		r.HasIndentedCode = true
 		r.blank(span)
 	case *ast.HTMLBlock:
 		if node.HasClosure() {

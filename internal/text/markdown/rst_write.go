@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -171,4 +172,25 @@ func RSTLink(text, url string) string {
 		url = rest + "%5F"
 	}
 	return "`" + strings.TrimSpace(text+" <"+url+">") + "`__"
+}
+
+// RestoreRST gives text that went through Markdown the roles that it had in the original, in their order.
+func RestoreRST(text, original string) string {
+	var out strings.Builder
+	for _, span := range rstInline().FindAllString(original, -1) {
+		span = OneLine(strings.TrimSuffix(strings.TrimPrefix(span, `\ `), `\ `))
+		if !strings.HasSuffix(span, "`") { // a link or an escape, which has lost nothing
+			continue
+		}
+		shown := strings.TrimPrefix(ToRST(rstSpan(span, nil)), `\`)
+		before, after, found := strings.Cut(text, shown)
+		last, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(after)
+		inMarkup := slices.ContainsFunc(CodeSpans(text), func(s Span) bool { return s.Start < len(before) && len(before) < s.End })
+		if found && shown != "" && !isWord(last) && !isWord(next) && !inMarkup {
+			out.WriteString(before + span)
+			text = after
+		}
+	}
+	return out.String() + text
 }

@@ -34,7 +34,7 @@ var (
 	versionPattern = lazyre.New(`(?:^|[^\w.]|_)(?:[vV]\.?)?(\d+(?:\.\d+)+(?:[a-zA-Z]\w*)?(?:[-.+][0-9A-Za-z]+)*)`)
 	majorPattern   = lazyre.New(`(?i)^\W*(?:v|version |release )(\d{1,3})(?:$|[^\w.-])`)
 	monthPattern   = lazyre.New(`\b\d{4}-\d\d-$`)
-	markupPattern  = lazyre.New(`</?[a-zA-Z][^<>]*>|:[a-z_+][a-z0-9_+-]*:|\{#[^{}]*\}|https?://\S+`)
+	markupPattern  = lazyre.New(`</?[a-zA-Z][^<>]*>|:[a-z_+][a-z0-9_+-]*:|\{:? *#[^{}]*\}|https?://\S+`)
 	// pendingPattern, beside a version, says that it is not out yet.
 	pendingPattern = lazyre.New(`(?i)\b(un-?released?|not (yet )?released|to be released|tb[acd]|` +
 		`in (development|progress)|under development)\b|` +
