@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+
 	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/link"
 	"github.com/relnotes/relnotes/internal/text/markdown"
@@ -74,6 +76,7 @@ func (d *Document) Update(releases []Release, options UpdateOptions) (Updated, e
 	releases = slices.Clone(releases)
 	for i := range releases {
 		releases[i].Version = releases[i].parsed().Text
+		releases[i].Entries = sliceutil.Map(releases[i].Entries, Entry.WithRemark)
 	}
 	before, err := d.prepareSeries(releases, options)
 	if err != nil {

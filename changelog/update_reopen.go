@@ -31,13 +31,17 @@ func (h series) reopen(release Release, replaces string) (series, error) {
 	out := newWriter(h.File)
 	out.changes = h.removeDefinition(section)
 	kept := h.blocksToKeep(section)
+	_, ownAnchor := renumber(h.Source[section.Start:section.Heading.Start], section.Version.Text, "")
 	if pending == nil {
+		if ownAnchor { // the release gets its own
+			out.change(markdown.Edit{Span: markdown.Span{Start: section.Start, End: section.Heading.Start}})
+		}
 		// A version that is planned, and lower than any, gives way to the release.
 		title := h.Retitle(section.Heading, strings.TrimSpace(section.Component+" 0.0.0-0 (Unreleased)"))
 		out.change(markdown.Edit{Span: section.Heading.Span, Text: withNewline(h.File, section.Start, title)})
 		out.removeAllBut(section, kept)
 	} else {
-		if anchor := (markdown.Span{Start: section.Start, End: section.Heading.Start}); !anchor.Empty() {
+		if anchor := (markdown.Span{Start: section.Start, End: section.Heading.Start}); !anchor.Empty() && !ownAnchor {
 			kept = slices.Insert(kept, 0, markdown.Block{Span: h.Trim(anchor)})
 		}
 		out.change(markdown.Edit{Span: h.spanWithGap(section)})

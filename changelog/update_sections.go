@@ -102,8 +102,8 @@ func byHand(release Release) func(Item) bool {
 	words := func(text string) string { return wordingKey(withoutLabels(firstParagraph(text))) }
 	generated := map[string]Refs{}
 	for _, entry := range release.Entries {
-		for _, text := range []string{words(entry.Text), words(entry.AsFix().Text)} {
-			if !entry.FromChangelog {
+		for _, text := range entry.Wordings() {
+			if text = words(text); !entry.FromChangelog {
 				generated[text] = generated[text].Join(entry.Refs)
 			}
 		}
