@@ -2,7 +2,9 @@ package fragments
 
 import (
 	"fmt"
+	"maps"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +12,7 @@ import (
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/text/tomlfile"
 	"github.com/relnotes/relnotes/internal/text/yamlfile"
 )
 
@@ -58,21 +61,65 @@ func openChangesets(root, _, text string) (*tool, error) {
 	return &tool{name: Changesets, has: has, parse: parseChangeset, prerelease: prerelease}, nil
 }
 
-func parseChangeset(file, text string) (f fragment, err error) {
+// openKnope reads Knope's change files: changesets that may have a type of the project's own in place of a bump.
+func openKnope(root, file, text string) (*tool, error) {
+	type settings struct {
+		Sections []struct {
+			Name  string   `toml:"name"`
+			Types []string `toml:"types"`
+		} `toml:"extra_changelog_sections"`
+	}
+	var document struct {
+		Package  settings            `toml:"package"`
+		Packages map[string]settings `toml:"packages"`
+	}
+	if err := tomlfile.Decode(file, text, &document); err != nil {
+		return nil, err
+	}
+	parse := func(file, text string) (fragment, error) {
+		f, types, err := readChangeset[string](file, text)
+		for _, name := range slices.Sorted(maps.Keys(types)) {
+			if f.packages[name] = level(types[name]); f.packages[name].Validate() != nil {
+				f.packages[name], f.Type = level(changelog.Patch.String()), types[name]
+			}
+			for _, section := range slices.Concat(document.Package.Sections, document.Packages[name].Sections) {
+				if slices.Contains(section.Types, types[name]) {
+					f.Section = section.Name
+				}
+			}
+		}
+		if bump, ok := f.packages["default"]; ok && len(f.packages) == 1 { // the name of a project's only package
+			f.packages, f.Bump, f.Breaking = nil, bump.bump(), bump.bump() == changelog.Major
+		}
+		return f, err
+	}
+	has := func(file string) bool { return isIn(file, path.Join(root, ".changeset"), ".md") }
+	return &tool{name: "knope", has: has, parse: parse}, nil
+}
+
+func parseChangeset(file, text string) (fragment, error) {
+	f, bumps, err := readChangeset[level](file, text)
+	f.packages = bumps
+	return f, err
+}
+
+// readChangeset returns the fragment without its packages, and what the front matter says of each.
+func readChangeset[T ~string](file, text string) (f fragment, packages map[string]T, err error) {
+	f.packages = map[string]level{}
 	at := frontMatter().FindStringSubmatchIndex(text)
 	if at == nil {
-		return f, malformed(file, 1,
+		return f, nil, malformed(file, 1,
 			`a changeset starts with lines such as "my-package": patch between two lines of ---`)
 	}
 	// With the lines before it, so that errors count lines as the file does.
 	header := strings.Repeat("\n", strings.Count(text[:at[2]], "\n")) + text[at[2]:at[3]]
-	if err := yamlfile.Decode(file, []byte(header), &f.packages); err != nil {
-		return f, err
+	if err := yamlfile.Decode(file, []byte(header), &packages); err != nil {
+		return f, nil, err
 	}
-	for name, bump := range f.packages {
+	for name, bump := range packages {
 		if bump == "" {
 			line := strings.Count(header[:max(strings.Index(header, name), 0)], "\n") + 1
-			return f, malformed(file, line, "%s has no bump; write major, minor, patch or none after it", name)
+			return f, nil, malformed(file, line, "%s has no bump; write major, minor, patch or none after it", name)
 		}
 	}
 	summary := text[at[1]:]
@@ -82,6 +129,6 @@ func parseChangeset(file, text string) (f fragment, err error) {
 		}
 	}
 	f.Text = strings.TrimSpace(changesetField().ReplaceAllString(summary, ""))
-	f.None = len(f.packages) == 0
-	return f, nil
+	f.None = len(packages) == 0
+	return f, packages, nil
 }

@@ -62,6 +62,8 @@ type fragment struct {
 	component string
 	// pr is the pull request that the fragment says it is about, or 0.
 	pr int
+	// more are the further notes of a file that has several.
+	more []Note
 }
 
 func (f fragment) names() []string {
@@ -136,8 +138,10 @@ func (r *Reader) readFiles(ctx context.Context, q Query, tools []*tool, set *Set
 		if owner == nil {
 			continue
 		}
-		if note.hasContent() && !slices.ContainsFunc(set.Notes[owner], note.repeats) {
-			set.Notes[owner] = append(set.Notes[owner], note)
+		for _, n := range append([]Note{note}, parsed.more...) {
+			if n.Path = file.path; n.hasContent() && !slices.ContainsFunc(set.Notes[owner], n.repeats) {
+				set.Notes[owner] = append(set.Notes[owner], n)
+			}
 		}
 		if file.inTree && !q.Tagged {
 			r.checkNames(q, file.path, others, set)

@@ -1,6 +1,6 @@
 // Package fragments reads the notes that authors keep in the repository: the files
-// of changesets, towncrier, changie, chloggen and go-changelog, plain files, and
-// the lines that a change adds to the changelog. It reads them from history, since
+// of changesets, Knope, towncrier, scriv, reno, changie, chloggen and go-changelog, plain
+// files, and the lines that a change adds to the changelog. It reads them from history, since
 // a release deletes them.
 package fragments
 
@@ -13,11 +13,13 @@ import (
 type Note struct {
 	// Path is the file, from the top of the repository.
 	Path string
-	// Text is Markdown as its author wrote it, not yet made safe. It is one entry, unless Blocks is set.
+	// Text is Markdown as its author wrote it, not yet made safe. Each item of a list is an entry.
 	// Where it is empty, the title stands in for it.
 	Text string
 	// Blocks is set where Text is read like a release-note block's content, or holds such blocks.
 	Blocks bool
+	// Categories is set where each heading in Text is the section of the entries below it.
+	Categories bool
 	// Type is the tool's word for the kind, such as "bugfix", or "".
 	Type string
 	// Section is the project's heading for that type, such as "Bugfixes", or "".

@@ -41,9 +41,16 @@ type marker struct {
 
 // markers are in the order in which they claim a file: towncrier may be set to use .changelog.
 var markers = []marker{
+	{name: "knope.toml", open: openKnope},
 	{name: ".changeset", settings: "pre.json", open: openChangesets},
 	{name: "towncrier.toml", open: openTowncrier, shared: true},
 	{name: "pyproject.toml", open: openTowncrier, shared: true},
+	{name: "pyproject.toml", open: openScriv},
+	{name: "setup.cfg", open: openScriv},
+	{name: "tox.ini", open: openScriv},
+	{name: scrivFolder, settings: "scriv.ini", open: openScrivFolder},
+	{name: "reno.yaml", open: openReno},
+	{name: "releasenotes", settings: "config.yaml", open: openReno},
 	{name: ".changie.yaml", open: openChangie},
 	{name: ".changie.yml", open: openChangie},
 	{name: ".chloggen", settings: "config.yaml", open: openChloggen},
