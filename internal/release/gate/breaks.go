@@ -9,7 +9,6 @@ import (
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
-	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/repo/surface"
 	"github.com/relnotes/relnotes/internal/text/finding"
 )
@@ -115,7 +114,7 @@ func declares(entry changelog.Entry, b surface.Item) bool {
 	if b.Overlaps(entry.Refs) && (entry.Breaking || entry.Bump == changelog.Major || !entry.KindGuessed) {
 		return true
 	}
-	return b.NamedIn(notes.WithoutRemark(entry.Text) + " " + entry.Migration)
+	return b.NamedIn(entry.Text + " " + entry.Migration)
 }
 
 func (c Candidate) breakFinding(group breakGroup, breaks []surface.Item) finding.Finding {

@@ -107,7 +107,8 @@ func (s source) credit(items []*Item, change *history.Change, found []Item, anyw
 				case item.Change == changelog.Changed, item.Type == Dependency && item.Change == changelog.Added:
 					item.By = append(item.By, change)
 				case other.Change == item.Change && item.By == nil:
-					item.By = []*history.Change{change}
+					// A hand-over elsewhere in the release says nothing about this change.
+					item.By, item.delegated = []*history.Change{change}, other.delegated
 				case !redone && other.Change != changelog.Changed && name == item.Name:
 					item.By = nil // it was undone, and a later change did it again
 				}

@@ -18,6 +18,7 @@ type crds map[crdName]*field
 
 func (w *walker) crdSource() source {
 	files, decoded := newParser(w.store, parseCRDs), newParser(w.store, decodeCRDs)
+	seen := map[crdName]bool{}
 	compare := func(s span) (items []Item, unparsed []string) {
 		revisions, unparsed := files.across(s)
 		was, is, fileOf := crds{}, crds{}, map[crdName]string{}
@@ -36,6 +37,7 @@ func (w *walker) crdSource() source {
 			}
 		}
 		for name := range fileOf {
+			seen[name] = true
 			mayBeHidden := was[name] == nil && decoded.fails(s.from, unparsed...) ||
 				is[name] == nil && decoded.fails(s.to, unparsed...)
 			if mayBeHidden || (was[name] == nil || is[name] == nil) && w.hasCopy(files, s, name) {
@@ -48,7 +50,8 @@ func (w *walker) crdSource() source {
 		}
 		return items, unparsed
 	}
-	return source{reads: mayHoldCRDs, compare: compare, movable: true, nested: true}
+	refine := func(items []Item) []Item { return w.ownCRDs(items, files, seen) }
+	return source{reads: mayHoldCRDs, compare: compare, refine: refine, movable: true, nested: true}
 }
 
 // hasCopy reports whether a file that the span leaves alone defines the CRD too.

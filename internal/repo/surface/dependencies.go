@@ -9,6 +9,7 @@ import (
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/manifest"
 )
 
@@ -27,7 +28,7 @@ type manifestReader struct {
 
 func (w *walker) dependencySource(manifests parser[*manifest.Manifest]) source {
 	reader := manifestReader{manifests, w.catalogReader(), w.AllDependencies, w.isTooling}
-	s := source{reads: declaresDependencies, compare: reader.compare, movable: true}
+	s := source{reads: declaresDependencies, compare: reader.compare, refine: listNamed, movable: true}
 	// A bump that a later change takes back must not keep a line that the manifest contradicts.
 	s.undone = func(net []Item, steps []step) (items []Item) {
 		credited := Report{Items: net}.ByChange()
@@ -43,6 +44,16 @@ func (w *walker) dependencySource(manifests parser[*manifest.Manifest]) source {
 		return items
 	}
 	return s
+}
+
+// listNamed lists an indirect dependency that a person set out to update, as the title of their change shows.
+func listNamed(items []Item) []Item {
+	for i, item := range items {
+		items[i].unlisted = item.unlisted && (!item.indirect || !slices.ContainsFunc(item.By, func(c *history.Change) bool {
+			return !c.Bot && (hasWord(c.Title, item.Name) || hasWord(classify.ParseBump(c.Title).Name, path.Base(item.Name)))
+		}))
+	}
+	return items
 }
 
 func (r manifestReader) compare(s span) (items []Item, unparsed []string) {

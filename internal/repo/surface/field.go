@@ -84,6 +84,9 @@ func (c *fieldComparer) compare(name string, was, is *field) {
 }
 
 func (c *fieldComparer) compareChildren(prefix string, was, is *field) {
+	defer func(outer bool) { c.template.embedded = outer }(c.template.embedded)
+	c.template.embedded = c.template.embedded ||
+		c.template.Type == changelog.CRD && isKubernetesType(was) && isKubernetesType(is)
 	for _, name := range keysOfBoth(was.children, is.children) {
 		// A dot within a key is escaped as for helm --set.
 		c.compare(prefix+strings.ReplaceAll(name, ".", `\.`), was.children[name], is.children[name])

@@ -1,16 +1,20 @@
 package surface
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/repo/surface/gosource"
 	"github.com/relnotes/relnotes/internal/text/manifest"
 )
 
-func goAPISource(goFiles *gosource.Reader) source {
+func goAPISource(goFiles *gosource.Reader, isAPI func(file string) bool) source {
 	compare := func(s span) (items []Item, unparsed []string) {
 		breaks, unparsed := goFiles.Breaks(s.from, s.to, foldersOf(s.files))
 		for _, d := range breaks {
@@ -18,14 +22,49 @@ func goAPISource(goFiles *gosource.Reader) source {
 		}
 		return items, unparsed
 	}
-	return source{reads: gosource.IsSource, compare: compare, nested: true}
+	return source{reads: isAPI, compare: compare, nested: true}
+}
+
+// apiFiles returns a test for the Go files of libraries. Nobody promises that an application's packages stay as they are.
+func (w *walker) apiFiles(goFiles *gosource.Reader) func(file string) bool {
+	if w.AllGoAPI {
+		return gosource.IsSource
+	}
+	isApplication := sync.OnceValue(func() map[string]bool {
+		modules := map[string]bool{}
+		for _, file := range sliceutil.Filter(w.allFiles(w.To), w.isProgram) {
+			modules[w.moduleOf(file)] = true
+		}
+		// A module with functions or types at its top is a library that comes with a command.
+		maps.DeleteFunc(modules, func(dir string, _ bool) bool { return goFiles.Exports(w.To, dir) })
+		return modules
+	})
+	return func(file string) bool { return gosource.IsSource(file) && !isApplication()[w.moduleOf(file)] }
+}
+
+// isProgram recognises the source of a command that users get, unlike a generator's.
+func (w *walker) isProgram(file string) bool {
+	dir := "/" + path.Dir(w.relative(file)) + "/"
+	return gosource.IsSource(file) && (path.Base(file) == "main.go" || strings.HasPrefix(dir, "/cmd/")) &&
+		w.isShipped(file) && !w.isTooling(file) && !strings.Contains(dir, "/internal/") && !generator().MatchString(dir)
+}
+
+var generator = lazyre.New(`gen(?:erat(?:e|or))?/|/gen[-_]`)
+
+// moduleOf returns the folder of the nearest go.mod above a file, else the top.
+func (w *walker) moduleOf(file string) string {
+	dir := path.Dir(file)
+	for dir != "." && !w.entry(w.To, path.Join(dir, string(manifest.GoMod))).File {
+		dir = path.Dir(dir)
+	}
+	return dir
 }
 
 func goItem(typ changelog.InterfaceType, d gosource.Difference) Item {
 	change := changelog.InterfaceChange{
 		Type: typ, Name: d.Name, Change: d.Change, From: d.Before, To: d.After, Source: d.Package,
 	}
-	return Item{InterfaceChange: change, Breaks: true, File: d.File, Line: d.Line}
+	return Item{InterfaceChange: change, Breaks: true, File: d.File, Line: d.Line, delegated: d.Delegated}
 }
 
 // goModules returns the folders of the modules that the walk passed, at both commits, by module path.
@@ -75,7 +114,10 @@ func (w *walker) flagSource(goFiles *gosource.Reader) source {
 		return items, unparsed
 	}
 	reads := func(file string) bool { return gosource.IsSource(file) && !w.isTooling(file) }
-	return source{reads: reads, compare: compare, affected: w.programFiles, movable: true}
+	refine := func(items []Item) []Item {
+		return slices.DeleteFunc(items, func(item Item) bool { return item.delegated })
+	}
+	return source{reads: reads, compare: compare, affected: w.programFiles, refine: refine, movable: true}
 }
 
 // programFiles are where flags are most likely to take their defaults from the constants of

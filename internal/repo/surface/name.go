@@ -27,7 +27,11 @@ func (i Item) ShortName() string {
 // Unnamed returns, as code, what the item adds to the interface or removes from it and the text does not name.
 func (i Item) Unnamed(change changelog.Kind, text string) (names []string) {
 	if i.IsInterface() && i.Change == change && !i.NamedIn(text) {
-		names = append(names, markdown.Code(i.ShortName()))
+		name := i.ShortName()
+		if i.Ambiguous && !strings.Contains(i.Name, ".") {
+			name += "." + i.Source // as kubectl takes it
+		}
+		names = append(names, markdown.Code(name))
 	}
 	for _, value := range i.EnumValues(change) {
 		if !hasName(text, value) {

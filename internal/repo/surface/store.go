@@ -172,7 +172,7 @@ func (w *walker) prefetch(whole span, steps []step) {
 			}
 		}
 	}
-	unchanged := w.manifests
+	unchanged := slices.Concat(w.manifests, whole.only(w.holdsGuide).files)
 	if slices.ContainsFunc(whole.files, mayHoldCRDs) {
 		unchanged = slices.Concat(unchanged, w.crdFiles(whole.to))
 	}

@@ -1,6 +1,6 @@
 // Package surface compares what users meet at two commits: command-line flags, CRDs, the values
-// of Helm charts, dependencies and exported Go API. It reads git objects, with no checkout,
-// and ties each difference to the change that made it.
+// of Helm charts, dependencies, exported Go API and upgrade guides. It reads git objects, with no
+// checkout, and ties each difference to the change that made it.
 package surface
 
 import (
@@ -12,7 +12,7 @@ import (
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/repo/surface/gosource"
+	"github.com/relnotes/relnotes/internal/text/guide"
 )
 
 // Request says what to compare.
@@ -30,8 +30,16 @@ type Request struct {
 	AlsoFetch func(file string) bool
 	// AllDependencies also lists indirect and development ones.
 	AllDependencies bool
-	// GoAPI also looks for breaks of exported Go API, which parses every changed package.
+	// GoAPI also looks for breaks of exported Go API in libraries, which parses every changed package.
 	GoAPI bool
+	// AllGoAPI takes applications for libraries too.
+	AllGoAPI bool
+	// Names are the repository's, its owner's and the component's. They tell its own CRDs from copies.
+	Names []string
+	// Versions are those of the two commits, and FileURL returns the address of a file at the newer, or "".
+	// Upgrade guides are read only if it is set.
+	Versions guide.Range
+	FileURL  func(file string) string
 }
 
 // The types of an Item beside those of changelog.
@@ -56,7 +64,12 @@ type Item struct {
 	// unlisted marks an indirect or development dependency, unless those were asked for,
 	// and one that ends where it began.
 	unlisted bool
+	indirect bool
 	url      string
+	// embedded marks a field within one of Kubernetes' own types.
+	embedded bool
+	// delegated marks a flag that came or went just as the package's flags were handed to a dependency.
+	delegated bool
 }
 
 // Report is the result of a comparison.
@@ -68,8 +81,10 @@ type Report struct {
 	// Copied are the changed folders that were taken for other people's code, and not
 	// compared: they lie within a Go module, and have a licence file but no manifest.
 	Copied []string
-	// GoPackages counts the Go packages that differ and were compared.
+	// GoPackages counts the Go packages that differ and whose API was compared.
 	GoPackages int
+	// UpgradeNotes are what the project's upgrade guides say about the range.
+	UpgradeNotes []changelog.UpgradeNote
 }
 
 // span is two commits, and the files that differ between them.
@@ -86,6 +101,8 @@ type source struct {
 	affected func() []string
 	// undone, if set, returns items for the steps whose work is in none of the net items.
 	undone func(net []Item, steps []step) []Item
+	// refine, if set, has the last word on the net items, once they are tied to changes.
+	refine func([]Item) []Item
 	// movable is set if an item can leave its Source and stay the same item.
 	movable bool
 	// nested is set if a dotted name lies within the name before its last dot.
@@ -113,7 +130,7 @@ type Comparison struct {
 
 // Begin does what needs no changes. The caller calls Finish, which reports any error, or Close.
 func Begin(ctx context.Context, repo *git.Repo, request Request) *Comparison {
-	c := &Comparison{walker: &walker{store: openStore(ctx, repo), Request: request}}
+	c := &Comparison{walker: &walker{store: openStore(ctx, repo), Request: request, all: map[string][]string{}}}
 	c.whole = span{request.From, request.To, c.changedFiles(request.From, request.To)}
 	if !c.partial { // the changes say what else to download in the same request
 		c.compareEnds()
@@ -130,6 +147,7 @@ func (c *Comparison) Close() {
 
 func (c *Comparison) compareEnds() {
 	c.report.Copied, c.sources = c.copied, c.walker.sources()
+	c.report.UpgradeNotes = c.upgradeNotes(c.whole.only(c.holdsGuide))
 	for _, source := range c.sources {
 		own := c.whole.only(source.reads)
 		if source.affected != nil && len(own.files) > 0 {
@@ -156,18 +174,21 @@ func (c *Comparison) Finish(changes []*history.Change) (Report, error) {
 	report := c.report
 	for i, source := range c.sources {
 		source.attribute(c.found[i], steps)
+		if source.refine != nil && len(c.found[i]) > 0 {
+			c.found[i] = source.refine(c.found[i])
+		}
 		report.Items = append(report.Items, c.found[i]...)
 		if source.undone != nil {
 			report.Items = append(report.Items, source.undone(c.found[i], steps)...)
 		}
 	}
 	report.Unparsed = sliceutil.SortedSet(report.Unparsed)
-	report.GoPackages = max(0, countPackages(c.whole.files)-countPackages(report.Unparsed))
+	report.GoPackages = max(0, c.countPackages(c.whole.files)-c.countPackages(report.Unparsed))
 	return report, c.err
 }
 
-func countPackages(files []string) int {
-	return len(foldersOf(sliceutil.Filter(files, gosource.IsSource)))
+func (w *walker) countPackages(files []string) int {
+	return len(foldersOf(sliceutil.Filter(files, w.isAPI)))
 }
 
 // IsInterface reports whether the item is a flag, a part of a CRD or a chart's value.

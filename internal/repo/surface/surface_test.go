@@ -30,7 +30,6 @@ func compare(t *testing.T, dir string, request Request) Report {
 	commits, err := repo.Log(t.Context(), git.Walk{Include: []string{request.To}, Exclude: []string{request.From}})
 	must(t, err)
 	var changes []*history.Change
-	request.Changes = changes
 	for _, commit := range slices.Backward(commits) {
 		change := &history.Change{Landing: commit, Commits: []*git.Commit{commit}}
 		change.Number = len(changes) + 1
@@ -39,6 +38,7 @@ func compare(t *testing.T, dir string, request Request) Report {
 		}))
 		changes = append(changes, change)
 	}
+	request.Changes = changes
 	report, err := Compare(t.Context(), repo, request)
 	must(t, err)
 	return report

@@ -24,6 +24,7 @@ func (r manifestReader) compareManifests(file string, older, newer *manifest.Man
 		}
 		direct := (from.Kind == manifest.Direct || to.Kind == manifest.Direct) && !r.isTooling(file)
 		item := Item{File: file, unlisted: !direct && !r.all}
+		item.indirect = to.Kind == manifest.Indirect && !r.isTooling(file)
 		item.Type, item.Source, item.Name, item.Change = Dependency, file, name, changelog.Changed
 		item.From, item.To = versionOf(from, to), versionOf(to, from)
 		switch {

@@ -24,6 +24,10 @@ type walker struct {
 	manifests, copied []string
 	// programs are the main.go files and cmd folders that the walk passed, changed or not.
 	programs []string
+	// isAPI reports whether a file's exported Go API is compared. sources sets it.
+	isAPI func(file string) bool
+	// all has the result of allFiles, by commit.
+	all map[string][]string
 }
 
 // sources must be called once the files are downloaded, since it reads go.mod.
@@ -34,8 +38,9 @@ func (w *walker) sources() []source {
 	for i, s := range sources {
 		sources[i].reads = func(file string) bool { return s.reads(file) && w.isShipped(file) }
 	}
-	if w.GoAPI {
-		sources = append(sources, goAPISource(goFiles))
+	if w.isAPI = func(string) bool { return false }; w.GoAPI {
+		w.isAPI = w.apiFiles(goFiles)
+		sources = append(sources, goAPISource(goFiles, w.isAPI))
 	}
 	return sources
 }
@@ -96,7 +101,7 @@ func (w *walker) wants(file string) bool {
 
 // reads takes in the catalogs above a component, since they hold the versions of its dependencies.
 func (w *walker) reads(file string) bool {
-	return isRead(file) && (w.includes(file) || isCatalog(file))
+	return (isRead(file) || w.holdsGuide(file)) && (w.includes(file) || isCatalog(file))
 }
 
 // changedFiles skips the subtrees that are the same at both commits.
@@ -135,8 +140,11 @@ func (w *walker) changedFiles(from, to string) (files []string) {
 
 // allFiles returns the files of a commit that some source reads.
 func (w *walker) allFiles(commit string) []string {
-	everything := walker{store: w.store, Request: w.Request}
-	return everything.changedFiles("", commit)
+	if _, known := w.all[commit]; !known {
+		everything := walker{store: w.store, Request: w.Request}
+		w.all[commit] = everything.changedFiles("", commit)
+	}
+	return w.all[commit]
 }
 
 func treeID(entry git.TreeEntry) string {

@@ -31,6 +31,16 @@ func (r *Reader) Breaks(from, to string, dirs []string) (found []Difference, unp
 	return found, unparsed
 }
 
+// Exports reports whether other modules can call a function of the package, or use a type.
+func (r *Reader) Exports(commit, dir string) bool {
+	for name, decls := range r.at(commit).pkg(dir).decls {
+		if token.IsExported(name) && (decls[0].isType() || decls[0].kind == funcKind) {
+			return true
+		}
+	}
+	return false
+}
+
 // apiBreaks compares the package's exported declarations.
 func (c comparison) apiBreaks() []Difference {
 	older, newer := c.older.pkg(c.dir), c.newer.pkg(c.dir)

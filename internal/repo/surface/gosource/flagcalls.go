@@ -22,6 +22,10 @@ type flagUse struct {
 	words map[string]int
 	// imported are the folders of the repository's packages that the file uses.
 	imported []string
+	// external are the import paths of the others, and handovers the calls that let one of them define flags.
+	external, handovers []string
+	// hidden and deprecated are the names of the flags that the file keeps out of the help.
+	hidden, deprecated []text
 }
 
 type flagCall struct {
@@ -74,6 +78,8 @@ func (r *fileReader) readFlags(tree *ast.File) {
 		importsFlags = importsFlags || slices.Contains([]string{"flag", "pflag", "cobra", "kingpin"}, packageName(pkg))
 		if dir, local := strings.CutPrefix(pkg, localPrefix); local {
 			r.imported = append(r.imported, dir)
+		} else if host, _, _ := strings.Cut(pkg, "/"); strings.Contains(host, ".") {
+			r.external = append(r.external, pkg)
 		}
 	}
 	for _, declaration := range tree.Decls {
@@ -87,6 +93,7 @@ func (r *fileReader) readFlags(tree *ast.File) {
 				}
 			case *ast.AssignStmt:
 				r.readAssignment(node)
+				r.readHiding(node)
 			case *ast.CompositeLit:
 				r.readWords(node.Elts...)
 			case *ast.KeyValueExpr:
@@ -95,6 +102,7 @@ func (r *fileReader) readFlags(tree *ast.File) {
 				r.readWords(node.Args...)
 				r.readKingpin(node, function, importsFlags)
 				r.readCall(node, function, importsFlags)
+				r.readFlagSetUse(node)
 			}
 			return true
 		})
@@ -135,6 +143,38 @@ func (r *fileReader) readCall(e *ast.CallExpr, within *ast.FuncDecl, importsFlag
 			position: r.at(e), name: r.value(name), shorthand: r.value(shorthand), value: r.value(value),
 			isDuration: strings.HasPrefix(callee.Sel.Name, "Duration"), owner: r.ownerOf(within, callee.X),
 		})
+	}
+}
+
+var handover = lazyre.New(`^(?:Add|Bind|Init|Install|Register|Setup)\w*Flags?\w*$`)
+
+// readFlagSetUse records what a call does to a set of flags other than define one.
+func (r *fileReader) readFlagSetUse(e *ast.CallExpr) {
+	callee, ok := e.Fun.(*ast.SelectorExpr)
+	if !ok || len(e.Args) == 0 {
+		return
+	}
+	switch name := callee.Sel.Name; {
+	case name == "MarkHidden":
+		r.hidden = append(r.hidden, r.value(e.Args[0]))
+	case name == "MarkDeprecated":
+		r.deprecated = append(r.deprecated, r.value(e.Args[0]))
+	case strings.Contains(name, "Flag") && handover().MatchString(name):
+		// The type of a variable is not known, so its methods stand under no package.
+		if pkg := r.imports[spell(callee.X)]; !strings.HasPrefix(pkg, localPrefix) {
+			r.handovers = append(r.handovers, pkg+" "+spell(callee))
+		}
+	}
+}
+
+// readHiding reads flags.Lookup("name").Hidden = true.
+func (r *fileReader) readHiding(statement *ast.AssignStmt) {
+	field, ok := statement.Lhs[0].(*ast.SelectorExpr)
+	if !ok || field.Sel.Name != "Hidden" || spell(statement.Rhs[0]) != "true" {
+		return
+	}
+	if lookup, ok := field.X.(*ast.CallExpr); ok && len(lookup.Args) == 1 {
+		r.hidden = append(r.hidden, r.value(lookup.Args[0]))
 	}
 }
 
@@ -227,12 +267,15 @@ func (p *pkg) mentions(word string) int {
 // The walk meets its last call first, and then each shorter chain, which adds nothing.
 func (r *fileReader) readKingpin(last *ast.CallExpr, within *ast.FuncDecl, importsFlags bool) {
 	var flag flagCall
+	hidden := false
 	for call := last; call != nil; {
 		method, ok := call.Fun.(*ast.SelectorExpr)
 		if !ok {
 			return
 		}
 		switch name := method.Sel.Name; {
+		case name == "Hidden":
+			hidden = true
 		case name == "Short" && len(call.Args) == 1:
 			flag.shorthand = r.value(call.Args[0])
 		case name == "Default" && len(call.Args) == 1:
@@ -243,6 +286,9 @@ func (r *fileReader) readKingpin(last *ast.CallExpr, within *ast.FuncDecl, impor
 			if call != r.lastKingpin && (importsFlags || call != last) {
 				flag.position, flag.name, flag.owner = r.at(call), r.value(call.Args[0]), r.ownerOf(within, method.X)
 				r.flags, r.lastKingpin = append(r.flags, flag), call
+				if hidden {
+					r.hidden = append(r.hidden, flag.name)
+				}
 			}
 			return
 		case call == last:

@@ -3,6 +3,7 @@ package gosource
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 func (r *Reader) Flags(from, to string, dirs []string) (found []Difference, unparsed []string) {
 	older, newer := r.at(from), r.at(to)
 	var packages []comparison
-	lost, gained := newcomers{flagSet{}, map[string]bool{}}, newcomers{flagSet{}, map[string]bool{}}
+	lost, gained := newNewcomers(), newNewcomers()
 	for batch := range slices.Chunk(dirs, batchSize) {
 		older.preload(newer, batch, true)
 		for _, dir := range batch {
@@ -59,13 +60,18 @@ func (c comparison) reversed() comparison { return comparison{c.newer, c.older, 
 func (c comparison) flagDifferences(lost, gained newcomers, changed []string) (found []Difference) {
 	was, is := c.older.flagsOf(c.dir), c.newer.flagsOf(c.dir)
 	for _, name := range slices.Sorted(maps.Keys(was)) {
-		if someCommandLost(was[name], is[name]) && !gained.has(name) &&
+		// Users of a deprecated flag were told of it, and must be told that it is gone.
+		secret := lost.hidden[name] >= len(was[name]) && lost.deprecated[name] == 0
+		if someCommandLost(was[name], is[name]) && !secret && !gained.has(name) &&
 			!c.mentionsAsOften(name) && !c.importsFlag(name) {
-			found = append(found, c.removed(dashed(name), was[name][0].position))
+			d := c.removed(dashed(name), was[name][0].position)
+			d.Delegated = c.handsOver()
+			found = append(found, d)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(is)) {
 		switch {
+		case max(gained.hidden[name], gained.deprecated[name]) >= len(is[name]):
 		case len(is[name]) <= len(was[name]):
 			found = append(found, c.changedShorthands(was[name], is[name])...)
 			found = append(found, c.changedDefault(name, was[name], is[name], changed)...)
@@ -76,7 +82,9 @@ func (c comparison) flagDifferences(lost, gained newcomers, changed []string) (f
 			found = append(found, c.changedDefault(name, moved, is[name], changed)...)
 		case !c.reversed().mentionsAsOften(name):
 			// A second definition gives another of the package's commands the flag.
-			found = append(found, c.added(dashed(name), is[name][len(is[name])-1].position))
+			d := c.added(dashed(name), is[name][len(is[name])-1].position)
+			d.Delegated = c.reversed().handsOver()
+			found = append(found, d)
 		}
 	}
 	return found
@@ -187,6 +195,12 @@ func (s *snapshot) defaults(calls []flagCall) (values []string) {
 type newcomers struct {
 	flags flagSet
 	words map[string]bool
+	// hidden and deprecated count the calls that mark a flag so, old or new, in all the packages.
+	hidden, deprecated map[string]int
+}
+
+func newNewcomers() newcomers {
+	return newcomers{flagSet{}, map[string]bool{}, map[string]int{}, map[string]int{}}
 }
 
 func (n newcomers) has(name string) bool { return n.flags[name] != nil || n.words[name] }
@@ -199,11 +213,21 @@ func (n newcomers) add(c comparison) {
 		}
 	}
 	for _, f := range c.newer.flagFiles(c.dir).files {
+		c.newer.count(n.hidden, f.hidden)
+		c.newer.count(n.deprecated, f.deprecated)
 		for word := range f.words {
 			// A plain word such as "namespace" turns up for many other reasons.
 			if strings.Contains(word, "-") && c.older.flagFiles(c.dir).mentions(word) == 0 {
 				n.words[word] = true
 			}
+		}
+	}
+}
+
+func (s *snapshot) count(counts map[string]int, names []text) {
+	for _, expression := range names {
+		if name, ok := s.evaluate(expression, false); ok {
+			counts[name]++
 		}
 	}
 }
@@ -219,7 +243,36 @@ func (c comparison) importsFlag(name string) bool {
 	var dirs []string
 	for _, f := range c.newer.flagFiles(c.dir).files {
 		dirs = append(dirs, f.imported...)
+		dirs = append(dirs, sliceutil.Map(f.external, c.vendored)...)
 	}
+	dirs = without(dirs, []string{""})
 	c.newer.preload(c.newer, dirs, true)
 	return slices.ContainsFunc(dirs, func(dir string) bool { return c.newer.flagsOf(dir)[name] != nil })
+}
+
+// vendored returns the folder of a dependency's package in the newer commit, or "" if it is not vendored.
+func (c comparison) vendored(importPath string) string {
+	for dir := c.dir; ; dir = path.Dir(dir) {
+		if copied := path.Join(dir, "vendor", importPath); len(c.newer.blobs(copied)) > 0 {
+			return copied
+		}
+		if dir == "." {
+			return ""
+		}
+	}
+}
+
+// handsOver reports whether the package has begun to let a dependency, whose source is out of sight, define flags.
+func (c comparison) handsOver() bool {
+	fresh := func(of func(*file) []string) []string {
+		all := func(s *snapshot) []string { return slices.Concat(sliceutil.Map(s.flagFiles(c.dir).files, of)...) }
+		return without(all(c.newer), all(c.older))
+	}
+	unseen := func(importPath string) bool { return c.vendored(importPath) == "" }
+	return slices.ContainsFunc(fresh(func(f *file) []string { return f.handovers }), func(call string) bool {
+		if pkg, _, _ := strings.Cut(call, " "); pkg != "" {
+			return unseen(pkg)
+		}
+		return slices.ContainsFunc(fresh(func(f *file) []string { return f.external }), unseen)
+	})
 }

@@ -26,6 +26,8 @@ type Difference struct {
 	// File and Line are in the newer commit. What was removed has its old File and no Line.
 	File string
 	Line int
+	// Delegated is set for a flag that a dependency may have taken over, or given up.
+	Delegated bool
 }
 
 // Objects gives the repository's files. What it can't read is empty.
