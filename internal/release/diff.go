@@ -3,6 +3,8 @@ package release
 import (
 	"cmp"
 	"context"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,9 +12,11 @@ import (
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/releasecommit"
 	"github.com/relnotes/relnotes/internal/repo/surface"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/guide"
 )
 
 // WantsDiff reports whether to read file contents. Unless the user says otherwise, many releases go without.
@@ -27,7 +31,7 @@ func (g *Generator) DiffRequest(scope notes.Scope, from, to string, changes []*h
 	fragments := config.NewPathSet(g.Config.Fragments)
 	return surface.Request{
 		From: from, To: to, AllDependencies: g.Config.AllDependencies,
-		Changes: changes,
+		Changes: changes, Names: g.ownNames(scope.Component),
 		Folders: workspace.Folders(scope.Component.Paths),
 		// Written notes are read next, and would cost a second download.
 		AlsoFetch: func(file string) bool { return classify.IsReleaseNotes(file) || fragments.Has(file) },
@@ -42,7 +46,44 @@ func (g *Generator) beginDiff(ctx context.Context, n *Notes) *surface.Comparison
 	if n.Range.From.Commit == "" {
 		return nil
 	}
-	return surface.Begin(ctx, g.Git, g.DiffRequest(n.Scope, n.Range.From.Commit, n.Range.To.Commit, nil))
+	return surface.Begin(ctx, g.Git, g.rangeRequest(n.Scope, n.Range, nil))
+}
+
+// CompareRange returns the net differences across a range of several releases, or nil if the diff is turned off.
+func (g *Generator) CompareRange(ctx context.Context, r history.Range, changes []*history.Change) (*surface.Report, error) {
+	scope, err := g.Scope(r)
+	if err != nil || !g.WantsDiff(false) {
+		return nil, err
+	}
+	found, err := surface.Compare(ctx, g.Git, g.rangeRequest(scope, r, changes))
+	if err != nil {
+		return nil, report.Hint(err, "give --diff=false to go without upgrade notes, flags, CRDs, chart values and dependencies")
+	}
+	g.NoticeUnparsed(found.Unparsed)
+	return &found, nil
+}
+
+// rangeRequest is DiffRequest with the upgrade guides.
+func (g *Generator) rangeRequest(scope notes.Scope, r history.Range, changes []*history.Change) surface.Request {
+	request := g.DiffRequest(scope, r.From.Commit, r.To.Commit, changes)
+	request.Versions = guide.Range{From: r.Previous.Version, To: r.Tag.Version}
+	links, ref := g.Remote.Links, r.Tag.Name
+	if r.Unreleased() && !links.Kind.IsGitea() { // whose pages of files name a tag as such
+		ref = r.To.Commit
+	}
+	request.FileURL = func(file string) string {
+		if ref == "" {
+			return ""
+		}
+		return links.File(ref, file)
+	}
+	return request
+}
+
+// ownNames returns the repository's name, the component's and the owner's, of which any may be empty.
+func (g *Generator) ownNames(component config.Component) []string {
+	owner, repository := path.Split(g.Remote.Links.URL)
+	return []string{cmp.Or(repository, filepath.Base(g.Git.Root)), component.Name, path.Base(owner)}
 }
 
 // finishDiff puts what the comparison, if any, found into the notes.
@@ -54,9 +95,10 @@ func (g *Generator) finishDiff(ctx context.Context, n *Notes, begun *surface.Com
 	case err == nil:
 		n.Scope.Diff, n.Unparsed = found.ByChange(), found.Unparsed
 		n.Release.Interface, n.Release.Dependencies = found.Interface(), found.Dependencies()
+		n.Release.UpgradeNotes = found.UpgradeNotes
 		g.NoticeUnparsed(n.Unparsed)
 	case ctx.Err() == nil: // a clone without contents may be cut off from its remote
-		g.Log.Warn("the notes leave out flags, CRDs, chart values and dependencies, " +
+		g.Log.Warn("the notes leave out upgrade notes, flags, CRDs, chart values and dependencies, " +
 			"as files could not be read: " + report.Message(err))
 	}
 }
@@ -108,4 +150,16 @@ func (g *Generator) compareURL(r history.Range) string {
 		return ""
 	}
 	return g.Remote.Links.Compare(from, to)
+}
+
+// versionTest returns the test for the range's release commits. It reads few files, so it is made with the diff off too.
+func (g *Generator) versionTest(
+	ctx context.Context, n *Notes, changes []*history.Change,
+) func(*history.Change, []classify.File) (bool, error) {
+	detector := releasecommit.Detector{
+		Repo: g.Git, Objects: g.Objects, Range: n.Range, Changes: changes, Names: g.ownNames(n.Scope.Component)[:2],
+	}
+	return func(change *history.Change, files []classify.File) (bool, error) {
+		return detector.OnlySetsVersion(ctx, change, files)
+	}
 }

@@ -117,7 +117,7 @@ func withAdvisories(text string, ids []string) string {
 			links = append(links, advisoryLink(id))
 		}
 	}
-	return withParenthetical(text, strings.Join(links, ", "))
+	return markdown.Aside(text, strings.Join(links, ", "))
 }
 
 func advisoryLink(id string) string {
@@ -125,19 +125,4 @@ func advisoryLink(id string) string {
 		return "[" + id + "](https://www.cve.org/CVERecord?id=" + id + ")"
 	}
 	return "[" + id + "](https://github.com/advisories/" + id + ")"
-}
-
-// withParenthetical puts a remark in parentheses at the end of the first paragraph, before its full stop.
-func withParenthetical(text, remark string) string {
-	lines := strings.Split(text, "\n")
-	end := markdown.ParagraphEnd(lines)
-	switch {
-	case remark == "":
-		return text
-	case end == 0:
-		return markdown.Lead(remark, text)
-	}
-	sentence := strings.TrimRight(lines[end-1], ".:")
-	lines[end-1] = sentence + " (" + remark + ")" + lines[end-1][len(sentence):]
-	return strings.Join(lines, "\n")
 }

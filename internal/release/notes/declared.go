@@ -6,7 +6,10 @@ import (
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/spelling"
 )
@@ -19,10 +22,14 @@ func (r *rules) declareBump(entry *changelog.Entry, n note, s *changeFacts, d *D
 			bump, rule = r.bumpOfLabels(labels)
 		}
 	}
-	// The entry's kind is its title's, but every typed line counts for the version.
+	// The entry's kind is its title's, but a feature among its commits counts for the version.
 	if line := s.feature; line != nil && bump == 0 && !line.standalone &&
 		!entry.Breaking && entry.Kind != changelog.Added {
-		bump, rule = changelog.Minor, `its commit "feat: `+line.Text+`"`
+		if commit := `its commit "feat: ` + line.Text + `"`; entry.Kind == changelog.Fixed && s.isSquash() {
+			d.record("bump", changelog.Patch.String(), "it was squashed as a fix, which outranks "+commit)
+		} else {
+			bump, rule = changelog.Minor, commit
+		}
 	}
 	if bump != 0 {
 		entry.Bump = bump
@@ -41,6 +48,46 @@ func (r *rules) bumpOfLabels(labels []string) (bump changelog.Bump, rule string)
 		}
 	}
 	return 0, ""
+}
+
+// changelogTrailers returns the values of a commit's Changelog trailers, by which GitLab chooses and groups entries.
+func changelogTrailers(commit *git.Commit) (values []string) {
+	if strings.Contains(commit.Body, "hangelog:") { // for speed: see BenchmarkGenerate
+		for value := range commit.Trailers("Changelog") {
+			values = append(values, strings.ToLower(value))
+		}
+	}
+	return values
+}
+
+// changelogTrailer returns the value among the change's trailers whose kind takes precedence, or "".
+func changelogTrailer(change *history.Change) string {
+	var values []string
+	for _, commit := range change.Messages() {
+		values = append(values, changelogTrailers(commit)...)
+	}
+	if values == nil {
+		return ""
+	}
+	for _, topic := range classify.Kinds() {
+		if at := slices.IndexFunc(values, func(value string) bool { return classify.TopicOfType(value) == topic }); at >= 0 {
+			return values[at]
+		}
+	}
+	if slices.Contains(values, "other") {
+		return "other"
+	}
+	return ""
+}
+
+// declinesChangelog reports whether each of the change's commits has a trailer such as "Changelog: skip", and no other.
+func declinesChangelog(change *history.Change) bool {
+	return len(change.Commits) > 0 && sliceutil.All(change.Commits, func(commit *git.Commit) bool {
+		values := changelogTrailers(commit)
+		return values != nil && len(commit.ListItems()) <= len(values) && sliceutil.All(values, func(value string) bool {
+			return classify.SaysNone(value) || value == "skip" || value == "ignore"
+		})
+	})
 }
 
 var releaseAsFooter = lazyre.New(`(?i)^\s*release-as:\s*v?(\d\S*)\s*$`)

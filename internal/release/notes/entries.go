@@ -31,10 +31,14 @@ type changeFacts struct {
 	botUpdate, releaseChore, editsNotes bool
 	// inRelease is set for a release's pull request that also has features or fixes, which only lines names.
 	inRelease bool
-	warnings  []string
+	// setsVersion is set for a releaseChore that its diff shows to be one.
+	setsVersion bool
+	// trailer is the value of its Changelog trailer, if that names a kind.
+	trailer  string
+	warnings []string
 }
 
-func (r *rules) read(change *history.Change, t title) *changeFacts {
+func (r *rules) read(change *history.Change, t title) (*changeFacts, error) {
 	s := &changeFacts{
 		Change: change, title: t, fragments: r.Written.Notes[change], people: change.People(),
 		files: r.inside(change.Files), botUpdate: isBotUpdate(change),
@@ -44,14 +48,20 @@ func (r *rules) read(change *history.Change, t title) *changeFacts {
 	}
 	s.editsNotes = slices.ContainsFunc(change.Files, func(f git.File) bool { return classify.IsReleaseNotes(f.Path) })
 	s.written, s.lines = writtenFor(change, s.fragments), typedLinesOf(s)
-	r.readRelease(s)
+	s.trailer = changelogTrailer(change)
+	if err := r.readRelease(s); err != nil {
+		return nil, err
+	}
+	if s.releaseChore && s.written.origin == underHeading { // those are the notes of the whole release
+		s.written = writtenNotes{}
+	}
 	if at := slices.IndexFunc(s.lines, func(line typedLine) bool { return line.Type == "feat" }); at >= 0 {
 		s.feature = &s.lines[at]
 	}
 	s.written.notes = slices.DeleteFunc(s.written.notes, func(n note) bool {
 		return s.keepIfParsable(n.text, n.source) == ""
 	})
-	return s
+	return s, nil
 }
 
 // keepIfParsable returns text if a changelog that holds it can be read again. Otherwise it warns, and returns "".
@@ -95,7 +105,7 @@ func (r *rules) decide(s *changeFacts) *Decision {
 			FromChangelog: d.Written && s.written.origin == inChangelog,
 			FixText:       n.fixText,
 		}
-		if !r.hasKindHeadings() || breakage.rule != "" {
+		if breakage.rule != "" {
 			entry = entry.AsFix()
 		}
 		d.record("text", entry.Text, n.source)

@@ -67,7 +67,7 @@ func entryOf(t *testing.T, scope notes.Scope, p pr) changelog.Entry {
 func summary(result notes.Result) string {
 	var parts []string
 	for _, entry := range result.Entries {
-		parts = append(parts, entry.Text)
+		parts = append(parts, entry.WithRemark().Text)
 	}
 	for _, omission := range result.Omitted {
 		parts = append(parts, "["+omission.Reason+"]")

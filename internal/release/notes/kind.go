@@ -32,6 +32,9 @@ func (r *rules) kindOfChange(s *changeFacts) kindDecision {
 			return kindDecision{kind: kind, rule: "the label " + label}
 		}
 	}
+	if s.trailer != "" {
+		return kindDecision{kind: cmp.Or(kindOfType(s.trailer), changelog.Changed), rule: "the trailer Changelog: " + s.trailer}
+	}
 	if s.Landing != nil && classify.IsAdvisoryMerge(s.Landing.Subject) {
 		return kindDecision{kind: changelog.Security, rule: "it was merged from a security advisory's private fork"}
 	}
@@ -95,7 +98,8 @@ func guessKind(s *changeFacts) kindDecision {
 		return kindDecision{changelog.Changed, "it names a vulnerability, but changes nothing that users get", true}
 	}
 	if line := s.feature; line != nil && !line.standalone && (guess.kind == "" || guess.kind == changelog.Added) {
-		return kindDecision{kind: changelog.Added, rule: `its commit "feat: ` + line.Text + `"`}
+		// Nobody reviews the list in a squash's message.
+		return kindDecision{changelog.Added, `its commit "feat: ` + line.Text + `"`, s.isSquash() && guess.kind == ""}
 	}
 	if guess.kind != "" {
 		return guess

@@ -8,7 +8,7 @@ import (
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/markdown"
-	"github.com/relnotes/relnotes/internal/text/spelling"
+	"github.com/relnotes/relnotes/internal/text/overlap"
 )
 
 // message is a description or a commit's body, as far as the project wrote it.
@@ -64,9 +64,8 @@ func typedLinesOf(s *changeFacts) []typedLine {
 		if quoted, ok := strings.CutPrefix(text, `Revert "`); ok {
 			reverted = append(reverted, classify.ParseTitle(quoted[:max(0, strings.LastIndex(quoted, `"`))]).Text)
 		} else if t, ok := classify.ParseTypedLine(text); ok {
-			// A paragraph that repeats the title, perhaps with another scope, is no further change.
-			standalone = standalone && spelling.Key(t.Bare) != spelling.Key(s.title.Bare)
-			lines = append(lines, typedLine{t, standalone})
+			opensSquash := standalone && s.Number != 0 && strings.HasPrefix(s.Landing.Body, text)
+			lines = append(lines, typedLine{t, standalone && !repeatsTitle(t.Bare, s.title.Bare, opensSquash)})
 		}
 	}
 	for _, commit := range s.Messages() {
@@ -95,8 +94,35 @@ func typedLinesOf(s *changeFacts) []typedLine {
 	return slices.DeleteFunc(lines, func(line typedLine) bool { return slices.Contains(reverted, line.Text) })
 }
 
-// readRelease tells a plain release commit from one that brings features or fixes along.
-func (r *rules) readRelease(s *changeFacts) {
+var closesIssue = lazyre.New(`(?i)\b(?:fix(?:es)?|closes|resolves):? +#\d+`)
+
+// repeatsTitle reports whether a typed paragraph only says the title again, with words added or left out. What opens
+// a squash's body is mostly its one commit's subject, so likeness is enough, unless it names another thing in one place.
+func repeatsTitle(paragraph, title string, opensSquash bool) bool {
+	wordsOf := func(text string) overlap.Words { return overlap.Of(closesIssue().ReplaceAllString(text, "")) }
+	own, others := wordsOf(paragraph), wordsOf(title)
+	const fewest = 3 // "sync" is in many a sentence
+	contained := own.In(others) == 1 || others.In(own) == 1 && len(others) >= fewest
+	return contained || opensSquash && own.With(others) >= 0.5 && len(own) != len(others)
+}
+
+// isSquash reports whether the change's commits are known only from the list in its one message.
+func (s *changeFacts) isSquash() bool { return len(s.Commits) == 1 && s.Commits[0] == s.Landing }
+
+// readRelease recognises a release commit by its title, which costs nothing, or else by its diff.
+func (r *rules) readRelease(s *changeFacts) (err error) {
+	r.readReleaseTitle(s)
+	if s.releaseChore || s.botUpdate || s.Excluded != nil || r.OnlySetsVersion == nil {
+		return nil
+	}
+	if s.setsVersion, err = r.OnlySetsVersion(s.Change, s.files); s.setsVersion {
+		s.releaseChore, s.inRelease, s.lines = true, false, nil
+	}
+	return err
+}
+
+// readReleaseTitle tells a plain release commit from one that brings features or fixes along.
+func (r *rules) readReleaseTitle(s *changeFacts) {
 	c := classify.Change{Title: s.title.Title, OwnName: r.isOwnName}
 	if s.botUpdate || !classify.IsReleaseChore(c) {
 		return

@@ -13,6 +13,7 @@ import (
 	"github.com/relnotes/relnotes/internal/release/precedent"
 	"github.com/relnotes/relnotes/internal/repo/fragments"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/spelling"
 )
 
@@ -33,6 +34,8 @@ type Scope struct {
 	Written fragments.Set
 	// Diff has what the changes did to the interface and the dependencies.
 	Diff Diff
+	// OnlySetsVersion, if set, tells a release commit by its diff. It gets the change's files inside the component.
+	OnlySetsVersion func(*history.Change, []classify.File) (bool, error)
 	// Precedent is what was learned from the component's past notes, or nil.
 	Precedent *precedent.Model
 	// Learning asks for each decision's Evidence.
@@ -118,8 +121,15 @@ func Decide(changes []*history.Change, scope Scope) (Result, error) {
 
 	var result Result
 	for i, change := range slices.Backward(changes) {
-		s := r.read(change, titles[i])
-		result.Decisions = append(result.Decisions, r.decide(s))
+		s, err := r.read(change, titles[i])
+		if err != nil {
+			return Result{}, err
+		}
+		d := r.decide(s)
+		for at := range d.Entries {
+			d.Entries[at].Sources = []int{len(result.Decisions)}
+		}
+		result.Decisions = append(result.Decisions, d)
 		result.Warnings = append(result.Warnings, s.warnings...)
 	}
 	result.Entries = fold(result.Decisions)

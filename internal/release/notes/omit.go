@@ -65,6 +65,12 @@ func (r *rules) omissionByRules(s *changeFacts, d *Decision) verdict {
 		}
 		kept = true
 	}
+	if s.trailer != "" && reason != classify.SkippedPath && reason != classify.ReleaseChore {
+		if reason != "" && !kept {
+			d.record("listed", "though "+reason, "its Changelog trailer")
+		}
+		kept = true
+	}
 	if kept {
 		return verdict{kept: true}
 	}
@@ -103,6 +109,9 @@ func (r *rules) builtInOmission(s *changeFacts, d *Decision) (reason, rule strin
 	// The lines that a release adds to the changelog are about other changes.
 	if d.mustBeListed() && (!s.releaseChore || !d.Entries[0].FromChangelog) {
 		return "", ""
+	}
+	if s.setsVersion {
+		return classify.ReleaseChore, "its diff only sets the version"
 	}
 	entry := d.Entries[0]
 	return classify.Omission(classify.Change{
@@ -181,6 +190,9 @@ func joinGlobs(globs []config.Glob) string {
 func (r *rules) skipReason(s *changeFacts) (reason, rule string) {
 	if s.written.none != "" {
 		return None, s.written.none
+	}
+	if len(s.written.notes) == 0 && declinesChangelog(s.Change) {
+		return None, "its Changelog trailer says so"
 	}
 	// A bot labels a backport with an empty block as having no note; the original's note still holds.
 	labels := slices.Concat(s.labels...)

@@ -42,7 +42,7 @@ var blockCases = []struct{ name, body, want string }{
 	{"a list under a sentence is one", block("Add:\n- x\n- y"), "Add:\n- x\n- y"},
 	{"the same note twice", block("Add x") + block("Add x"), "Add x"},
 	{"a new thing's name", "'''release-note:new-data-source\napp_user\n'''", "New data source: app_user"},
-	{"headings, HTML and mentions", block("# Add <b> for @someone"), "\\# Add \\<b> for `@someone`"},
+	{"headings, HTML and mentions", block("# Add <b> for @someone\n\n## Why"), "Add \\<b> for `@someone`\n\n**Why**"},
 }
 
 func TestBlocks(t *testing.T) {

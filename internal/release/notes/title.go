@@ -12,7 +12,10 @@ import (
 
 var (
 	branchTypes = strings.Fields("fix bugfix hotfix feat feature chore")
-	webEdit     = lazyre.New(`(?i)^(?:update|create) [\w./-]+\.\w+$|^(?:fix|fixes|closes|issue) #?\d+$|` +
+	// baseBranch is what Renovate appends where it updates several branches.
+	baseBranch = lazyre.New(` \((?:main|master|develop|dev|next|trunk|stable|(?:release|stable|branch)[-/][\w./-]+|` +
+		`v?\d+(?:\.[\dx]+)+)\)((?i: \[security\])?)$`)
+	webEdit = lazyre.New(`(?i)^(?:update|create) [\w./-]+\.\w+$|^(?:fix|fixes|closes|issue) #?\d+$|` +
 		`^(?:patch|dev|develop|master|main)(?:[ -]\d+)?$`)
 )
 
@@ -33,7 +36,7 @@ func bestTitle(change *history.Change) (text, source string) {
 	text = strings.TrimSpace(change.Title)
 	if start, cut := strings.CutSuffix(text, "…"); cut {
 		for _, commit := range change.Commits {
-			for _, item := range append([]string{commit.Subject}, commit.ListItems()...) {
+			for _, item := range append([]string{commit.Subject, commit.Body}, commit.ListItems()...) {
 				subject, _, _ := strings.Cut(item, "\n")
 				if strings.HasPrefix(subject, start) && !strings.Contains(subject, "…") {
 					return subject, "its commit's subject, since the title is cut short"
@@ -48,6 +51,9 @@ func bestTitle(change *history.Change) (text, source string) {
 		}
 	}
 	if change.Bot {
+		if classify.HasBumpVerb(text) {
+			text = baseBranch().ReplaceAllString(text, "$1")
+		}
 		if repaired := classify.WithBumpVersions(text, bodiesOf(change)); repaired != text {
 			return repaired, "the title, with the versions from its description"
 		}

@@ -71,7 +71,7 @@ func TestAFixReadsAsOneWithoutItsHeading(t *testing.T) {
 		"fix: updates are lost": "Fix: updates are lost.", "fix: stale cache": "Fix stale cache.",
 		"fix: close idle sockets": "Close idle sockets.", "fix: tabs now work": "Tabs now work.",
 	} {
-		if got := entryOf(t, notes.Scope{Areas: clouds}, pr{title: title}).Text; got != want {
+		if got := entryOf(t, notes.Scope{Areas: clouds}, pr{title: title}).AsFix().Text; got != want {
 			t.Errorf("%q: got %q, want %q", title, got, want)
 		}
 	}

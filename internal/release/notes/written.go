@@ -57,6 +57,7 @@ const (
 	inBlock origin = iota
 	inFragment
 	inChangelog
+	underHeading
 )
 
 // writtenNotes is what people wrote for the release notes of one change.
@@ -72,7 +73,7 @@ type writtenNotes struct {
 }
 
 // writtenFor takes the first place that says anything: a description, a fragment,
-// a commit message, the changelog. A backport goes before its original.
+// a commit message, a heading in either, the changelog. A backport goes before its original.
 func writtenFor(change *history.Change, filed []fragments.Note) writtenNotes {
 	written := writtenNotes{labels: change.Labels}
 	for _, pr := range pullRequestsOf(change) {
@@ -100,6 +101,9 @@ func writtenFor(change *history.Change, filed []fragments.Note) writtenNotes {
 			}
 		}
 		take(readNotes(strings.Join(messages, "\n\n"), "a release-note block in its commit message"))
+	}
+	if !written.isSet() {
+		take(notesUnderHeading(change))
 	}
 	if !written.isSet() {
 		take(readFragments(filed, inChangelog))
@@ -142,8 +146,8 @@ func readNotes(text, source string) writtenNotes {
 			written.none = source + " says NONE"
 			continue
 		}
-		for _, item := range splitItems(b.content) {
-			if n := readNote(note{typ: b.typ, source: source}, item); n.text != "" && !seen[n] {
+		for _, n := range readParts(note{typ: b.typ, source: source}, b.content, false) {
+			if n.text != "" && !seen[n] {
 				written.notes, seen[n] = append(written.notes, n), true
 			}
 		}
@@ -181,33 +185,6 @@ func (n *note) findMark() {
 	}
 }
 
-// splitItems makes each item of a note that is one list a note of its own.
-func splitItems(content string) []string {
-	isItem := func(line string) bool { return strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") }
-	if !isItem(content) {
-		return []string{content}
-	}
-	var items [][]string
-	fence := ""
-	for line := range strings.SplitSeq(content, "\n") {
-		if marker, _, fenced := markdown.Fence(line); fence == "" && fenced {
-			fence = marker
-		} else if fence != "" && markdown.Closes(line, fence) {
-			fence = ""
-		}
-		if fence == "" && isItem(line) {
-			items = append(items, []string{line[2:]})
-		} else {
-			items[len(items)-1] = append(items[len(items)-1], strings.TrimPrefix(line, "  "))
-		}
-	}
-	texts := make([]string, len(items))
-	for i, lines := range items {
-		texts[i] = strings.Join(lines, "\n")
-	}
-	return texts
-}
-
 // readFragments makes notes of a change's fragments, or of the lines that it added to the changelog.
 func readFragments(filed []fragments.Note, from origin) writtenNotes {
 	written := writtenNotes{origin: from}
@@ -221,11 +198,13 @@ func readFragments(filed []fragments.Note, from origin) writtenNotes {
 			read.none = f.Path + " says that there is nothing to tell"
 		case f.Blocks:
 			read = readNotes(asBlock(f.Text), f.Path)
-		default:
+		case f.Line:
 			read.notes = []note{readNote(note{typ: f.Type, section: f.Section, source: f.Path}, f.Text)}
+		default:
+			read.notes = readParts(note{typ: f.Type, section: f.Section, source: f.Path}, f.Text, f.Categories)
 		}
 		for _, n := range read.notes {
-			n.typ, n.section, n.bump = cmp.Or(n.typ, f.Type), f.Section, f.Bump
+			n.typ, n.section, n.bump = cmp.Or(n.typ, f.Type), cmp.Or(n.section, f.Section), f.Bump
 			if f.Breaking {
 				n.breaks = f.Path + " says so"
 			}

@@ -42,6 +42,9 @@ type Prefix struct {
 	written           string
 }
 
+// scopedTypes are types only with a scope: in "lint: add a rule", the word may be a part of the product.
+var scopedTypes = map[string]string{"lint": "style", "linter": "style", "fmt": "style", "typo": "style", "e2e": "test"}
+
 // Conventional reads the prefix that a line starts with. Type is empty if it is not a known one.
 func Conventional(line string) Prefix {
 	if !strings.ContainsAny(line, ":：") { // for speed: see BenchmarkParseTitle
@@ -53,6 +56,9 @@ func Conventional(line string) Prefix {
 		return Prefix{Rest: line}
 	}
 	prefix := Prefix{commitType(match[1]), match[2], line[len(match[0]):], match[3] != "", strings.ToLower(match[1])}
+	if prefix.Type == "" && prefix.Scope != "" {
+		prefix.Type = scopedTypes[prefix.written]
+	}
 	if swapped := commitType(match[2]); prefix.Type == "" && (swapped == "feat" || swapped == "fix") { // "aws(fix): x"
 		prefix.Type, prefix.Scope, prefix.written = swapped, match[1], strings.ToLower(match[2])
 	}

@@ -43,7 +43,7 @@ type folderRule struct {
 }
 
 // fragmentFolders hold release notes that wait for their release.
-const fragmentFolders = ".changelog .changeset .changes .chloggen changelog.d newsfragments changelogs"
+const fragmentFolders = ".changelog .changeset .changes .chloggen changelog.d newsfragments changelogs releasenotes"
 
 var folderRules = sync.OnceValue(func() map[string]folderRule {
 	rules := map[string]folderRule{}
@@ -71,10 +71,24 @@ var folderRules = sync.OnceValue(func() map[string]folderRule {
 	return rules
 })
 
+// testKinds make a folder of tests with "test" before or after them. Other such names, as "httptest", are API.
+var testKinds = strings.Fields("e2e integration acceptance functional smoke unit system regression")
+
+// ruleOf takes a folder's name in lower case.
+func ruleOf(name string) (rule folderRule, known bool) {
+	if before, after, found := strings.Cut(name, "test"); found && name != "test" {
+		if slices.Contains(testKinds, strings.Trim(before+strings.TrimPrefix(after, "s"), "-_")) {
+			name = "test"
+		}
+	}
+	rule, known = folderRules()[name]
+	return rule, known
+}
+
 // IsSideFolder reports whether a folder of this name, such as "docs" or "test-infra", holds no component
 // and no provider.
 func IsSideFolder(name string) bool {
-	_, known := folderRules()[strings.ToLower(name)]
+	_, known := ruleOf(strings.ToLower(name))
 	return known || slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(name), isSeparator), func(word string) bool {
 		return slices.Contains([]string{"test", "tests", "e2e", "testinfra", "testbed", "testenv", "testsuite", "itest",
 			"acceptance"}, word)
@@ -84,7 +98,7 @@ func IsSideFolder(name string) bool {
 // IsImportable reports whether code in a folder of this name can be the project's API. Other people's
 // code, tests and examples can't.
 func IsImportable(name string) bool {
-	rule, known := folderRules()[strings.ToLower(name)]
+	rule, known := ruleOf(strings.ToLower(name))
 	return (!known || rule.importable) && !strings.HasPrefix(name, "vendor-")
 }
 
@@ -114,7 +128,7 @@ type Folder struct {
 func ReadFolder(dir string) Folder {
 	f, top := Folder{Path: dir}, true
 	for name := range strings.SplitSeq(strings.ToLower(dir), "/") {
-		rule := folderRules()[name]
+		rule, _ := ruleOf(name)
 		if top || rule.depth == allFiles {
 			f.code = cmp.Or(f.code, rule.class)
 		}

@@ -113,8 +113,18 @@ func isDownloaded(f File) bool {
 // changesCode reports whether files have code of a class, beside the files that are named for holding the version.
 func changesCode(files []File, class FileClass) bool {
 	return slices.ContainsFunc(files, func(f File) bool {
-		name := strings.ToLower(path.Base(f.Path))
-		holdsVersion := strings.Contains(name, "version") || strings.HasPrefix(name, "__") || name == "setup.py"
-		return f.Class == class && IsCode(name) && !holdsVersion
+		return f.Class == class && IsCode(strings.ToLower(f.Path)) && !HoldsVersion(f.Path)
 	})
+}
+
+// IsReleaseWord reports whether a word in lower case names nothing that has a version of its own, in the title of
+// a commit that sets one.
+func IsReleaseWord(word string) bool {
+	return slices.Contains(releaseWords, word) || isOneOf(bumpFillers, word) || word == "app" || word == "appversion"
+}
+
+// HoldsVersion reports whether a source file is named for holding the version.
+func HoldsVersion(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return strings.Contains(name, "version") || strings.HasPrefix(name, "__") || name == "setup.py"
 }

@@ -44,7 +44,7 @@ var vocabulary = []term{
 		topic:    Deprecated,
 		headings: "deprecated, deprecations, deprecation, deprecations and removals, deprecated features",
 		usual:    "Deprecated, Deprecations",
-		tags:     "deprecated, deprecation, deprecate",
+		tags:     "deprecated, deprecation, deprecations, deprecate",
 		stems:    "deprecat*",
 	},
 	{

@@ -1,0 +1,172 @@
+// Package releasecommit knows a commit that only sets the project's version by its diff, whatever its title.
+package releasecommit
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/spelling"
+	"github.com/relnotes/relnotes/internal/text/version"
+)
+
+// Detector judges the changes of one range.
+type Detector struct {
+	Repo    *git.Repo
+	Objects *git.Objects
+	Range   history.Range
+	// Changes are the range's, oldest first.
+	Changes []*history.Change
+	// Names are the repository's and the component's.
+	Names []string
+}
+
+// OnlySetsVersion reports whether all that a change does to what users get is to put one of the component's
+// versions in place of another. files are those inside the component.
+func (d Detector) OnlySetsVersion(ctx context.Context, change *history.Change, files []classify.File) (bool, error) {
+	commits := change.Diffed()
+	if len(commits) == 0 || len(commits[0].Parents) == 0 || !d.isCandidate(change, files) {
+		return false, nil
+	}
+	edit := edit{versions: d.versions(), title: change.Title, names: d.Names}
+	// A release that writes its notes often tidies the lock files and tools too, which the dependencies show.
+	announced := edit.titleHasVersion() &&
+		slices.ContainsFunc(files, func(f classify.File) bool { return classify.IsReleaseNotes(f.Path) })
+	var ids []string
+	for _, file := range files {
+		tidied := announced && (file.Class == classify.DependencyFile || strings.HasSuffix(file.Path, "-version"))
+		if tidied || !classify.ChangesProduct([]classify.File{file}) {
+			continue
+		}
+		for _, commit := range []string{commits[0].Parents[0], commits[len(commits)-1].ID} {
+			entry, err := d.Objects.Entry(commit, file.Path)
+			if err != nil || !entry.File {
+				return false, err
+			}
+			ids = append(ids, entry.ID)
+		}
+	}
+	if err := d.Repo.Prefetch(ctx, ids); err != nil {
+		return false, err
+	}
+	for pair := range slices.Chunk(ids, 2) {
+		old, oldErr := d.Objects.File(pair[0])
+		now, err := d.Objects.File(pair[1])
+		if err = errors.Join(oldErr, err); errors.Is(err, git.ErrTooLarge) {
+			return false, nil
+		} else if err != nil || !edit.readFile(string(old), string(now)) {
+			return false, err
+		}
+	}
+	return edit.setsVersion, nil
+}
+
+// isCandidate spares nearly all changes the reading of their files. A release commit speaks of a version, or stands
+// at an end of its range, or changes only files that are named for one.
+func (d Detector) isCandidate(change *history.Change, files []classify.File) bool {
+	const ends = 2
+	if !classify.ChangesProduct(files) {
+		return false
+	}
+	if title := strings.ToLower(change.Title); strings.Contains(title, "version") || strings.Contains(title, "releas") ||
+		strings.Contains(title, ".") && (&edit{versions: d.versions(), title: title}).titleHasVersion() {
+		return true
+	}
+	atEnd := slices.Contains(d.Changes[:min(ends, len(d.Changes))], change) ||
+		slices.Contains(d.Changes[max(0, len(d.Changes)-ends):], change)
+	return sliceutil.All(files, func(f classify.File) bool {
+		return f.Class != classify.SourceFile || classify.HoldsVersion(f.Path) || atEnd && !classify.IsCode(f.Path) ||
+			path.Base(f.Path) == "kustomization.yaml"
+	}) && slices.ContainsFunc(files, func(f classify.File) bool { return f.Class == classify.SourceFile })
+}
+
+// versions are those that a commit of the range may set.
+type versions struct {
+	releases []history.Tag
+	// previous and target may be the zero value.
+	previous, target version.Version
+}
+
+func (d Detector) versions() versions {
+	return versions{d.Range.Component.Releases, d.Range.Previous.Version, d.Range.Tag.Version}
+}
+
+func (vs versions) isReleased(v version.Version) bool {
+	return vs.target.Numbered() && v.SameNumbers(vs.target) ||
+		slices.ContainsFunc(vs.releases, func(tag history.Tag) bool { return tag.Version.SameNumbers(v) })
+}
+
+// isCurrent is true for the release itself, those of the previous line that were merged back, and one that could be next.
+func (vs versions) isCurrent(v version.Version) bool {
+	inRange := (v.SameLine(vs.previous) || v.Compare(vs.previous) > 0) &&
+		(!vs.target.Numbered() || v.SameNumbers(vs.target) || v.Compare(vs.target) < 0)
+	return inRange && vs.isReleased(v) || follows(v, vs.previous) || follows(v, vs.target)
+}
+
+func follows(v, earlier version.Version) bool {
+	major, minor, patch := earlier.Major(), earlier.Minor(), earlier.Patch()
+	return earlier.Numbered() && slices.Contains([][3]uint64{{major, minor, patch + 1}, {major, minor + 1, 0}, {major + 1, 0, 0}},
+		[3]uint64{v.Major(), v.Minor(), v.Patch()})
+}
+
+var (
+	versionText = lazyre.New(`\d+(?:\.\d+)+(?i:[-.+_]?(?:alpha|beta|rc|dev|pre(?:view)?|snapshot|next|unreleased)[-.]?\d*|[ab]\d+)*`)
+	number      = lazyre.New(`\d+`)
+	// versionPart is what a line says if it holds one number of the version, or the day of the release.
+	versionPart = lazyre.New(`(?i)version|major|minor|patch|date|year`)
+)
+
+// edit gathers what the changed lines of one change show.
+type edit struct {
+	versions
+	title       string
+	names       []string
+	setsVersion bool
+}
+
+func (e *edit) titleHasVersion() bool {
+	return slices.ContainsFunc(versionText().FindAllString(e.title, -1), func(text string) bool {
+		return e.isCurrent(version.Parse(text))
+	})
+}
+
+// readFile reports whether a file differs only in the version.
+func (e *edit) readFile(old, now string) bool {
+	was, is := strings.Split(old, "\n"), strings.Split(now, "\n")
+	return slices.EqualFunc(was, is, func(was, is string) bool { return was == is || e.readLine(was, is) })
+}
+
+func (e *edit) readLine(old, now string) bool {
+	was, is := versionText().FindAllString(old, -1), versionText().FindAllString(now, -1)
+	if slices.Equal(was, is) {
+		isPart := versionPart().MatchString(now) && number().ReplaceAllString(old, "0") == number().ReplaceAllString(now, "0")
+		e.setsVersion = e.setsVersion || isPart && e.titleHasVersion()
+		return isPart
+	}
+	e.setsVersion = true
+	return versionText().ReplaceAllString(old, "0") == versionText().ReplaceAllString(now, "0") && !e.isAnothers(now) &&
+		slices.EqualFunc(was, is, func(was, is string) bool {
+			from, to := version.Parse(was), version.Parse(is)
+			return was == is || e.isCurrent(to) && (e.isReleased(from) || !from.Stable() || e.isCurrent(from) && e.isReleased(to))
+		})
+}
+
+// isAnothers is true for a line about something else that the title names. Projects around Kubernetes, for one,
+// all have the same numbers.
+func (e *edit) isAnothers(line string) bool {
+	key := spelling.Key(line)
+	has := func(word string) bool { return len(word) > 1 && strings.Contains(key, spelling.Key(word)) }
+	title := classify.ParseTitle(e.title)
+	return !slices.ContainsFunc(e.names, has) &&
+		slices.ContainsFunc(strings.Fields(classify.NameOf(title.Text)), func(word string) bool {
+			return !strings.ContainsAny(word, "0123456789") && !classify.IsReleaseWord(word) &&
+				(len(word) > 3 && has(word) || strings.Contains(" "+classify.NameOf(line)+" ", " "+word+" "))
+		})
+}
