@@ -18,9 +18,10 @@ func newUpgradeCommand(a *app) *cobra.Command {
 		Short: "Say what a user gains and loses by upgrading",
 		Long: `Say what a user of version FROM must know to go to version TO.
 
-It prints the breaking changes, the changes that FROM has and TO lacks, the net change
-of flags, CRDs, chart values and dependencies, and then each release on the way, without
-what FROM already has through backports. TO may be "unreleased".`,
+It prints what the project's upgrade guide says, the breaking changes and removals, the
+changes that FROM has and TO lacks, the net change of flags, CRDs, chart values and
+dependencies, and then each release on the way, without what FROM already has through
+backports. TO may be "unreleased".`,
 		Example: `  relnotes upgrade v1.27.3 v1.31.1 --area AWS
   relnotes upgrade v1.0.1 v2.1.0 --format html >upgrade.html`,
 		Args: cobra.ExactArgs(2),

@@ -9,6 +9,7 @@ import (
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/htmlpage"
+	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/version"
 	"github.com/relnotes/relnotes/render"
@@ -74,36 +75,52 @@ func (g *Guide) summary(mark func([]changelog.Entry) []changelog.Entry) (string,
 			parts = append(parts, text)
 		}
 	}
-	addList := func(heading string, entries []changelog.Entry) {
-		r := g.Net
-		r.Entries = mark(entries)
-		parts = append(parts, "### "+markdown.Plain(heading)+"\n")
-		add("{{listWithArea .Entries}}", r)
-	}
-
-	parts = append(parts, "## Breaking changes\n")
-	for _, r := range g.Releases {
-		breaking := sliceutil.Filter(r.Entries, func(e changelog.Entry) bool { return e.Breaking })
-		if len(breaking) > 0 {
-			addList("In "+cmp.Or(r.Version, "Unreleased"), breaking)
+	addGroups := func(heading string, groups []changelog.Group) {
+		if len(groups) > 0 {
+			parts = append(parts, "## "+heading+"\n")
+		}
+		for _, group := range groups {
+			r := g.Net
+			r.Entries = mark(sliceutil.Map(group.Entries, changelog.Entry.AsFix)) // no heading here says so
+			parts = append(parts, "### "+markdown.Plain(group.Heading)+"\n")
+			add("{{listWithArea .Entries}}", r)
 		}
 	}
+
+	add(`{{template "upgrade notes" .}}`, g.Net)
+	breaking := g.byRelease(func(e changelog.Entry) bool { return e.Breaking })
 	if len(g.Breaks) > 0 {
-		addList("In the interface", g.Breaks)
+		breaking = append(breaking, changelog.Group{Heading: "In the interface", Entries: g.Breaks})
 	}
-	if len(parts) == 1 {
-		parts = append(parts, "No change is marked as breaking.\n")
+	addGroups("Breaking changes", breaking)
+	if len(parts) == 0 {
+		parts = append(parts, "## Breaking changes\n", "No change is marked as breaking.\n")
 	}
-	if len(g.Lost) > 0 {
-		parts = append(parts, "## Changes that you would lose\n")
-	}
-	for _, group := range g.lostByVersion() {
-		addList(group.Heading, group.Entries)
-	}
+	addGroups("Removals and changed defaults", g.byRelease(removesOrChangesDefault))
+	addGroups("Changes that you would lose", g.lostByVersion())
 	net := g.Net
 	_, net.Entries = g.splitBumps()
 	add(`{{template "interface" .}}{{template "dependencies" .}}`, net)
 	return strings.Join(parts, "\n"), failure
+}
+
+// byRelease groups the entries that pass a test.
+func (g *Guide) byRelease(test func(changelog.Entry) bool) (groups []changelog.Group) {
+	for _, r := range g.Releases {
+		if entries := sliceutil.Filter(r.Entries, test); entries != nil {
+			groups = append(groups, changelog.Group{Heading: "In " + cmp.Or(r.Version, "Unreleased"), Entries: entries})
+		}
+	}
+	return groups
+}
+
+var defaultWords = classify.List("default+")
+
+// removesOrChangesDefault picks what may surprise a user though nobody marked it as breaking.
+func removesOrChangesDefault(e changelog.Entry) bool {
+	summary, _, _ := strings.Cut(e.Text, "\n")
+	return !e.Breaking && !e.Dependency &&
+		(e.Kind == changelog.Removed || e.Kind == changelog.Changed && defaultWords.Find(classify.WordsOf(summary)) != "")
 }
 
 // lostByVersion groups what is lost by the version that brings it back, lowest first.
@@ -139,6 +156,7 @@ func (g *Guide) JSON() (string, error) {
 		Schema       int               `json:"schema"`
 		From         string            `json:"from"`
 		To           string            `json:"to"`
+		UpgradeNotes json.RawMessage   `json:"upgrade_notes,omitempty"`
 		Interface    json.RawMessage   `json:"interface,omitempty"`
 		Dependencies json.RawMessage   `json:"dependencies,omitempty"`
 		Lost         []Lost            `json:"lost"`

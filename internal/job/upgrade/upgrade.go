@@ -7,8 +7,12 @@ import (
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/release/overrides"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/surface"
 )
 
 // The reasons for leaving an entry out of a guide, beside history.AlreadyReleased.
@@ -26,8 +30,8 @@ type Request struct {
 
 // Guide is what differs between two versions.
 type Guide struct {
-	// Net has the names of the later version, the earlier one as PreviousTag, and
-	// the net change of the interface and the dependencies. It has no entries.
+	// Net has the names of the later version, the earlier one as PreviousTag, the
+	// upgrade notes, and the net change of the interface and the dependencies. It has no entries.
 	Net changelog.Release
 	// Breaks are those of Net.Interface that can make a working setup fail.
 	Breaks []changelog.Entry
@@ -57,7 +61,7 @@ func Run(ctx context.Context, g *release.Generator, request Request) (*Guide, er
 	if err != nil {
 		return nil, err
 	}
-	compared, err := compare(ctx, g, p.onlyInTo, only[0])
+	compared, err := g.CompareRange(ctx, p.onlyInTo, only[0])
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +96,7 @@ func gained(ahead []*release.Notes, inTo, inFrom history.ChangeSet, areas areaFi
 	releases, listed := release.Releases(ahead), history.NewChangeSet()
 	for i, n := range slices.Backward(ahead) {
 		r := &releases[i]
-		r.Entries, r.Interface, r.Dependencies, r.Contributors = nil, nil, nil, nil
+		r.Entries, r.UpgradeNotes, r.Interface, r.Dependencies, r.Contributors = nil, nil, nil, nil, nil
 		if i > 0 {
 			r.Images = nil
 		}
@@ -125,21 +129,28 @@ func gained(ahead []*release.Notes, inTo, inFrom history.ChangeSet, areas areaFi
 
 // changesByEntry returns a function that gives the changes behind one of a release's entries.
 func changesByEntry(n *release.Notes) func(changelog.Entry) []*history.Change {
-	byPR, byCommit := map[int][]*history.Change{}, map[string][]*history.Change{}
-	for _, d := range n.Decisions {
-		if change := d.Change; change.Number != 0 {
-			byPR[change.Number] = append(byPR[change.Number], change)
-		} else {
-			byCommit[change.Landing.ID] = append(byCommit[change.Landing.ID], change)
-		}
+	return func(entry changelog.Entry) []*history.Change {
+		return sliceutil.Map(n.Behind(entry), func(d *notes.Decision) *history.Change { return d.Change })
 	}
-	return func(entry changelog.Entry) (changes []*history.Change) {
-		for _, pr := range entry.PRs {
-			changes = append(changes, byPR[pr]...)
+}
+
+// setNetChanges keeps the differences that concern the user's areas.
+func (g *Guide) setNetChanges(found surface.Report, areas areaFilter) {
+	found.Items = slices.DeleteFunc(found.Items, func(item surface.Item) bool { return !areas.keepsAny(item.PRs) })
+	g.Net.Interface, g.Net.Dependencies = found.Interface(), found.Dependencies()
+	g.Net.UpgradeNotes = found.UpgradeNotes
+	g.Net = overrides.WithoutHidden(g.Net, g.Releases)
+	for _, item := range found.Items {
+		isShown := func(c changelog.InterfaceChange) bool { return c.Name == item.Name && c.Source == item.Source }
+		if !item.Breaks || !slices.ContainsFunc(g.Net.Interface, isShown) {
+			continue
 		}
-		for _, id := range entry.Commits {
-			changes = append(changes, byCommit[id]...)
+		entry := changelog.Entry{Text: item.Describe(), Kind: item.Change, Breaking: true, Refs: item.Refs}
+		// Several programs may lose a flag of one name.
+		if at := slices.IndexFunc(g.Breaks, func(e changelog.Entry) bool { return e.Text == entry.Text }); at >= 0 {
+			g.Breaks[at].Refs = g.Breaks[at].Join(item.Refs)
+		} else {
+			g.Breaks = append(g.Breaks, entry)
 		}
-		return changes
 	}
 }
