@@ -12,6 +12,7 @@ import (
 
 func newAuditCommand(a *app) *cobra.Command {
 	var options audit.Options
+	var request release.Request
 	var format finding.Format
 	cmd := &cobra.Command{
 		Use:   "audit [VERSION]",
@@ -20,7 +21,8 @@ func newAuditCommand(a *app) *cobra.Command {
 
 Errors are a cited pull request that is not in the release, and an entry under the
 wrong provider. Warnings are user-facing pull requests that the notes leave out,
-reverted ones that they list, and flags or identifiers that the source doesn't have.
+reverted ones that they list, breaking ones that they don't mark, entries that cite
+nothing, and names, numbers and versions that neither the source nor the changes have.
 
 The notes are those of --file, else the changelog's section, else the forge's release.`,
 		Example: `  relnotes audit v1.27.1
@@ -28,15 +30,19 @@ The notes are those of --file, else the changelog's section, else the forge's re
   relnotes audit v1.27.1 --github`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: a.withGenerator(func(ctx context.Context, g *release.Generator, args []string) error {
-			options.Request.Version = optionalArg(args)
-			findings, err := audit.Run(ctx, g, options)
+			request.Version = optionalArg(args)
+			n, err := g.Notes(ctx, request)
+			if err != nil {
+				return err
+			}
+			findings, err := audit.Run(ctx, g.Workspace, g.History, n, options)
 			if err != nil {
 				return err
 			}
 			return a.printFindings(format, g.Dir.Path, findings)
 		}),
 	}
-	rangeFlags(cmd, &options.Request)
+	rangeFlags(cmd, &request)
 	cmd.Flags().StringVar(&options.File, "file", "", "read the notes, or a changelog, from `FILE`")
 	cmd.Flags().BoolVar(&options.Published, "github", false,
 		"read the release on the forge, even if the changelog has a section")

@@ -3,10 +3,12 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"sync"
 	"time"
@@ -43,6 +45,17 @@ type TemporaryError struct {
 	Timeout bool
 	// retryAfter is nil unless the server named a time.
 	retryAfter *time.Duration
+	// firstWait, if set, replaces firstFaultWait.
+	firstWait time.Duration
+}
+
+// Temporary returns a failure that is retried when the response's headers say, or else after firstWait, which doubles.
+func Temporary(reason string, header http.Header, firstWait time.Duration) *TemporaryError {
+	problem := &TemporaryError{Reason: reason, firstWait: firstWait}
+	if wait, given := requestedWait(header); given {
+		problem.retryAfter = &wait
+	}
+	return problem
 }
 
 func (e *TemporaryError) Error() string { return e.Reason }
@@ -54,7 +67,7 @@ func (e *TemporaryError) pause(retries int) time.Duration {
 	case e.RateLimit:
 		return firstLimitWait << retries
 	}
-	return firstFaultWait << retries
+	return cmp.Or(e.firstWait, firstFaultWait) << retries
 }
 
 // temporary returns nil for a success, and for a failure that would only repeat.

@@ -14,8 +14,8 @@ import (
 
 // checkCompleteness looks at all of the notes, since their prose may cite what no entry does,
 // and at those of the release's prereleases.
-func (a *Audit) checkCompleteness(evidence Evidence) (findings []finding.Finding) {
-	covered, commits := a.covered(evidence)
+func (a *audit) checkCompleteness(known lookups) (findings []finding.Finding) {
+	covered, commits := a.covered(known)
 	citesAny := len(covered)+len(commits) > 0
 	for _, entry := range a.release.Entries {
 		if len(entry.PRs) == 0 || entry.Dependency || a.byNumber[entry.PRs[0]] == nil {
@@ -40,19 +40,22 @@ func (a *Audit) checkCompleteness(evidence Evidence) (findings []finding.Finding
 }
 
 // isListed reports whether the notes cite an entry's pull request or one of its commits, or have its own line.
-func (a *Audit) isListed(entry changelog.Entry, numbers map[int]bool, commits map[string]bool) bool {
+func (a *audit) isListed(entry changelog.Entry, numbers map[int]bool, commits map[string]bool) bool {
 	citesNumber := func(number int) bool { return numbers[number] }
 	citesCommit := func(commit *git.Commit) bool { return commits[commit.ID[:cite.ShortCommit]] }
-	isOwnLine := func(item changelog.Item) bool {
-		return outline.Letters(strings.TrimPrefix(item.Text, "["+entry.Section+"]")) == outline.Letters(entry.Text)
-	}
+	isOwnLine := func(item changelog.Item) bool { return repeats(item, entry) }
 	return slices.ContainsFunc(slices.Concat(entry.PRs, entry.Backports), citesNumber) ||
 		slices.ContainsFunc(a.byNumber[entry.PRs[0]][0].Change.Messages(), citesCommit) ||
 		entry.FromChangelog && slices.ContainsFunc(a.written.Items, isOwnLine)
 }
 
+// repeats reports whether an item has the words of an entry.
+func repeats(item changelog.Item, entry changelog.Entry) bool {
+	return outline.Letters(strings.TrimPrefix(item.Text, "["+entry.Section+"]")) == outline.Letters(entry.Text)
+}
+
 // covered returns the pull requests and commits that the notes account for.
-func (a *Audit) covered(evidence Evidence) (numbers map[int]bool, commits map[string]bool) {
+func (a *audit) covered(known lookups) (numbers map[int]bool, commits map[string]bool) {
 	numbers, commits = map[int]bool{}, map[string]bool{}
 	for _, written := range append([]changelog.Notes{a.written.Notes}, a.written.Prereleases...) {
 		// A pull request must be cited to count as listed. For the issue that it fixes, a mention is enough.
@@ -64,7 +67,7 @@ func (a *Audit) covered(evidence Evidence) (numbers map[int]bool, commits map[st
 			for _, d := range a.mentionedBy[number] {
 				numbers[d.Change.Number] = numbers[d.Change.Number] || a.byNumber[number] == nil
 			}
-			for _, location := range evidence.Landed[number] { // a backport on another branch
+			for _, location := range known.landed[number] { // a backport on another branch
 				numbers[location.Change.Number] = true
 			}
 		}

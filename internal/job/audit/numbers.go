@@ -14,7 +14,7 @@ import (
 	"github.com/relnotes/relnotes/internal/text/link"
 )
 
-func (a *Audit) links() link.Links {
+func (a *audit) links() link.Links {
 	return link.Links{Kind: link.Kind(a.release.Forge), URL: a.release.RepositoryURL}
 }
 
@@ -23,7 +23,7 @@ func citedNumbers(item changelog.Item) []int { return slices.Concat(item.PRs, it
 
 // hasTitleInCommit reports whether a commit of the release has the title of a change from
 // elsewhere as one of its lines, as a squash of cherry-picks does.
-func (a *Audit) hasTitleInCommit(change *history.Change) bool {
+func (a *audit) hasTitleInCommit(change *history.Change) bool {
 	const telling = 4 // words; "Update the vendor" happens again and again
 	if len(strings.Fields(change.Title)) < telling {
 		return false

@@ -14,7 +14,7 @@ import (
 
 var providerPrefix = lazyre.New(`^\*\*([^*]+?):?\*\*`)
 
-func (a *Audit) checkProvider(item changelog.Item) (findings []finding.Finding) {
+func (a *audit) checkProvider(item changelog.Item) (findings []finding.Finding) {
 	listed, ok := a.providerOf(item)
 	if !ok {
 		return nil
@@ -35,7 +35,7 @@ func (a *Audit) checkProvider(item changelog.Item) (findings []finding.Finding) 
 }
 
 // providerOf returns the provider that leads the entry, or else heads it.
-func (a *Audit) providerOf(item changelog.Item) (config.Area, bool) {
+func (a *audit) providerOf(item changelog.Item) (config.Area, bool) {
 	names := item.Headings
 	if lead := providerPrefix().FindStringSubmatch(item.Markdown); lead != nil {
 		names = append(slices.Clone(names), lead[1])
@@ -48,7 +48,7 @@ func (a *Audit) providerOf(item changelog.Item) (config.Area, bool) {
 	return config.Area{}, false
 }
 
-func (a *Audit) provider(name string) (config.Area, bool) {
+func (a *audit) provider(name string) (config.Area, bool) {
 	at := slices.IndexFunc(a.areas, func(area config.Area) bool {
 		return spelling.Key(area.Name) == spelling.Key(name)
 	})

@@ -10,10 +10,10 @@ import (
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/repo/sourcenames"
 	"github.com/relnotes/relnotes/internal/text/finding"
 )
 
@@ -28,11 +28,18 @@ var (
 		"A user-facing pull request of the release is not cited.")
 	unknownName = finding.Define("unknown-name", finding.Warning,
 		"A flag or identifier in an entry is nowhere in the release's source.")
+	unknownPR = finding.Define("unknown-pr", finding.Warning,
+		"An entry cites a number that is no pull request or issue.")
+	unsupportedClaim = finding.Define("unsupported-claim", finding.Warning,
+		"A number, version or advisory in an entry is in no message or diff of the changes that it cites.")
+	unmarkedBreak = finding.Define("unmarked-break", finding.Warning,
+		"A breaking change is listed as an ordinary one.")
+	uncitedEntry = finding.Define("uncited-entry", finding.Warning,
+		"An entry cites nothing, in notes whose other entries do.")
 )
 
-// Audit checks written notes against the history of their release. What it needs
-// from beyond the release's range it asks for with UnknownNumbers and Names.
-type Audit struct {
+// audit checks written notes against the history of their release.
+type audit struct {
 	file      string
 	written   changelogfile.Written
 	release   changelog.Release
@@ -42,43 +49,37 @@ type Audit struct {
 	byNumber map[int][]*notes.Decision
 	// mentionedBy has each change under the numbers that its commits and its description name.
 	mentionedBy map[int][]*notes.Decision
+	// highest is the release's last pull request. knowsNumbers is set if git knows half of the cited numbers, or more.
+	highest      int
+	knowsNumbers bool
 }
 
-// Evidence is what the repository and the forge say about an audit's UnknownNumbers and Names.
-type Evidence struct {
-	// Landed says where each of the UnknownNumbers that is a merged pull request landed.
-	Landed map[int][]history.Location
-	// Unmerged are the UnknownNumbers that are open or closed pull requests.
-	Unmerged []int
-	// Missing has those of the Names that the source lacks, with the nearest that it has.
-	Missing map[string]string
-}
-
-// NewAudit takes the written notes with their file's name, and the generated release with its providers and decisions.
-func NewAudit(
-	file string, written changelogfile.Written, release changelog.Release, areas []config.Area, decisions []*notes.Decision,
-) *Audit {
-	a := &Audit{file, written, release, areas, decisions, map[int][]*notes.Decision{}, map[int][]*notes.Decision{}}
-	for _, d := range decisions {
+func newAudit(file string, written changelogfile.Written, n *release.Notes) *audit {
+	a := &audit{
+		file: file, written: written, release: n.Release, areas: n.Scope.Areas, decisions: n.Decisions,
+		byNumber: map[int][]*notes.Decision{}, mentionedBy: map[int][]*notes.Decision{},
+	}
+	for _, d := range n.Decisions {
 		for _, number := range history.Numbers(d.Change) {
-			a.byNumber[number] = append(a.byNumber[number], d)
+			a.byNumber[number], a.highest = append(a.byNumber[number], d), max(a.highest, number)
 		}
 		for _, number := range numbersNamedBy(d.Change, a.links()) {
 			a.mentionedBy[number] = append(a.mentionedBy[number], d)
 		}
 	}
+	a.knowsNumbers = a.highest > 0 && 2*len(a.allUnknownNumbers()) <= len(written.Cited.PRs)
 	return a
 }
 
-// UnknownNumbers returns the numbers that entries cite, and that no change of the release has or mentions.
-func (a *Audit) UnknownNumbers() (numbers []int) {
+// allUnknownNumbers returns the numbers that entries cite, and that no change of the release has or mentions.
+func (a *audit) allUnknownNumbers() (numbers []int) {
 	for _, item := range a.written.Items {
 		numbers = append(numbers, a.unknownNumbers(item)...)
 	}
 	return sliceutil.SortedSet(numbers)
 }
 
-func (a *Audit) unknownNumbers(item changelog.Item) []int {
+func (a *audit) unknownNumbers(item changelog.Item) []int {
 	return slices.DeleteFunc(citedNumbers(item), func(number int) bool {
 		return a.byNumber[number] != nil || a.isMentioned(number)
 	})
@@ -86,60 +87,79 @@ func (a *Audit) unknownNumbers(item changelog.Item) []int {
 
 // isMentioned reports whether a change names the number in its subject or as what it
 // closes, as a hand-made backport or the fix of an issue does.
-func (a *Audit) isMentioned(number int) bool {
+func (a *audit) isMentioned(number int) bool {
 	return slices.ContainsFunc(a.mentionedBy[number], func(d *notes.Decision) bool {
 		return d.Change.Excluded == nil || d.Change.Excluded.Reason != history.Reverted
 	})
 }
 
-// Names returns the flags and identifiers that entries say are there.
-func (a *Audit) Names() (names []string) {
-	for _, item := range a.written.Items {
-		names = append(names, namesIn(item)...)
+// findings returns what is wrong with the intro and the entries, in their order, and then what they leave out.
+func (a *audit) findings(known lookups) (findings []finding.Finding) {
+	top, uncited := max(a.written.Line, 1), a.uncitedItems()
+	for _, found := range a.describe(known.problems[len(a.written.Items)]) {
+		findings = append(findings, found.At(a.file, top, 1))
 	}
-	return sliceutil.SortedSet(names)
-}
-
-func namesIn(item changelog.Item) []string {
-	if item.Dependency {
-		return nil // they are the dependency's
-	}
-	return sourcenames.Mentioned(item.Markdown, item.Kind == changelog.Removed)
-}
-
-// Findings returns what is wrong with the entries, in their order, and then what they leave out.
-func (a *Audit) Findings(evidence Evidence) (findings []finding.Finding) {
-	for _, item := range a.written.Items {
-		for _, found := range slices.Concat(a.checkRelease(item, evidence), a.checkReverts(item), a.checkProvider(item),
-			a.checkNames(item, evidence)) {
+	for i, item := range a.written.Items {
+		own := slices.Concat(a.checkRelease(item, known), a.checkReverts(item), a.checkProvider(item),
+			a.describe(known.problems[i]))
+		if uncited[i] {
+			own = append(own, uncitedEntry.Findingf("this entry cites no pull request or commit, as the others do; "+
+				"add the one that made the change, or remove the entry"))
+		}
+		for _, found := range own {
 			findings = append(findings, found.At(a.file, item.Line, item.Column))
 		}
 	}
-	for _, found := range a.checkCompleteness(evidence) {
-		findings = append(findings, found.At(a.file, max(a.written.Line, 1), 1))
+	findings = append(findings, a.checkBreaks()...)
+	for _, found := range a.checkCompleteness(known) {
+		findings = append(findings, found.At(a.file, top, 1))
 	}
 	return findings
 }
 
-func (a *Audit) releaseName() string { return cmp.Or(a.release.Tag, "the unreleased changes") }
+func (a *audit) releaseName() string { return cmp.Or(a.release.Tag, "the unreleased changes") }
 
-func (a *Audit) checkRelease(item changelog.Item, evidence Evidence) (findings []finding.Finding) {
+func (a *audit) checkRelease(item changelog.Item, known lookups) (findings []finding.Finding) {
 	for _, number := range a.unknownNumbers(item) {
-		if slices.Contains(evidence.Unmerged, number) {
+		if slices.Contains(known.unmerged, number) {
 			findings = append(findings,
 				prNotInRelease.Findingf("%s is not in %s: it is not merged; correct the number, or remove the entry",
 					a.links().Cite(number), a.releaseName()))
-		} else if where, elsewhere := a.whereShipped(evidence.Landed[number]); elsewhere {
+		} else if where, elsewhere := a.whereShipped(known.landed[number]); elsewhere {
 			findings = append(findings,
 				prNotInRelease.Findingf("%s is not in %s: %s; correct the number, or remove the entry",
 					a.links().Cite(number), a.releaseName(), where))
+		} else if why := a.whyUnknown(number, item, known); why != "" {
+			findings = append(findings, unknownPR.Findingf("%s is not in %s: %s; correct the number, or remove the entry",
+				a.links().Cite(number), a.releaseName(), why))
 		}
 	}
 	return findings
 }
 
+// whyUnknown says why a number seems to be made up, or returns "". Git alone can't tell an issue from nothing,
+// but an issue is older than its fix, or not much newer if the entry also cites the fix.
+func (a *audit) whyUnknown(number int, item changelog.Item, known lookups) string {
+	const laterIssues = 100
+	if exists, asked := known.exists[number]; asked || len(known.landed[number]) > 0 {
+		if asked && !exists {
+			return "the repository has no such pull request or issue"
+		}
+		return ""
+	}
+	highest := a.highest
+	if len(a.unknownNumbers(item)) < len(citedNumbers(item)) {
+		highest += laterIssues
+	}
+	// Where commits carry no numbers, most that are cited are unknown.
+	if a.knowsNumbers && number > highest {
+		return fmt.Sprintf("its last pull request is %s, and no commit names that number", a.links().Cite(a.highest))
+	}
+	return ""
+}
+
 // whereShipped says where a pull request went, unless it is unknown or went into this release after all.
-func (a *Audit) whereShipped(locations []history.Location) (where string, elsewhere bool) {
+func (a *audit) whereShipped(locations []history.Location) (where string, elsewhere bool) {
 	var tags []string
 	for _, location := range locations {
 		if a.byNumber[location.Change.Number] != nil || a.hasTitleInCommit(location.Change) {
@@ -155,27 +175,13 @@ func (a *Audit) whereShipped(locations []history.Location) (where string, elsewh
 	return "it shipped in " + strings.Join(tags, " and "), !slices.Contains(tags, a.release.Tag)
 }
 
-func (a *Audit) checkReverts(item changelog.Item) (findings []finding.Finding) {
+func (a *audit) checkReverts(item changelog.Item) (findings []finding.Finding) {
 	for _, number := range citedNumbers(item) {
 		decisions := a.byNumber[number]
 		stands := slices.ContainsFunc(decisions, func(d *notes.Decision) bool { return d.Omitted != history.Reverted })
 		if decisions != nil && !stands && !strings.Contains(strings.ToLower(item.Text), "revert") {
 			findings = append(findings, revertedPR.Findingf("%s is no change for users: %s; remove the entry",
 				a.links().Cite(number), decisions[0].Change.Excluded.Detail))
-		}
-	}
-	return findings
-}
-
-func (a *Audit) checkNames(item changelog.Item, evidence Evidence) (findings []finding.Finding) {
-	for _, name := range namesIn(item) {
-		if meant, missing := evidence.Missing[name]; missing {
-			advice := "check its spelling"
-			if meant != "" {
-				advice = fmt.Sprintf("the nearest is `%s`", meant)
-			}
-			findings = append(findings, unknownName.Findingf("`%s` is nowhere in the source of %s; %s", name,
-				cmp.Or(a.release.Tag, "HEAD"), advice))
 		}
 	}
 	return findings

@@ -8,10 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/release/claims"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/remote"
@@ -22,31 +25,35 @@ import (
 // Options say which notes to audit. With neither File nor Published, they are the
 // changelog's section, else the release on the forge.
 type Options struct {
-	Request   release.Request
 	File      string
 	Published bool
 }
 
 // Run returns what is wrong with a release's written notes.
-func Run(ctx context.Context, g *release.Generator, options Options) ([]finding.Finding, error) {
-	severities, err := workspace.Severities(g.Config)
+func Run(
+	ctx context.Context, w *workspace.Workspace, h *history.History, n *release.Notes, options Options,
+) ([]finding.Finding, error) {
+	severities, err := workspace.Severities(w.Config)
 	if err != nil {
 		return nil, err
 	}
-	n, err := g.Notes(ctx, options.Request)
+	written, err := notesToAudit(ctx, w, n, options)
 	if err != nil {
 		return nil, err
 	}
-	written, err := notesToAudit(ctx, g.Workspace, n, options)
-	if err != nil {
+	w.Log.Noticef("%s: %s to audit", written.Name, report.Count(len(written.Items), "entry", "entries"))
+	a := newAudit(filepath.ToSlash(written.Name), written, n)
+	var known lookups
+	var asking errgroup.Group
+	asking.Go(func() (err error) {
+		known.problems, err = claims.New(w.Git, w.Remote.Links, n).Check(ctx, a.claims())
+		return err
+	})
+	asking.Go(func() error { return known.locate(ctx, w, h, a.allUnknownNumbers()) })
+	if err := asking.Wait(); err != nil {
 		return nil, err
 	}
-	g.Log.Noticef("%s: %s to audit", written.Name, report.Count(len(written.Items), "entry", "entries"))
-	findings, err := check(ctx, g, n, filepath.ToSlash(written.Name), written)
-	if err != nil {
-		return nil, err
-	}
-	findings, err = finding.Unsuppressed(written.Source, findings)
+	findings, err := finding.Unsuppressed(written.Source, a.findings(known))
 	return severities.Apply(findings), err
 }
 
@@ -92,13 +99,7 @@ func publishedNotes(
 	for _, tag := range append([]history.Tag{n.Range.Tag}, n.Range.SameAs...) {
 		if at := slices.IndexFunc(releases,
 			func(r forge.Release) bool { return r.Tag == tag.Name && r.Tag != "" }); at >= 0 {
-			found := releases[at]
-			document, err := changelog.Parse([]byte(found.Body))
-			if err != nil {
-				return written, fmt.Errorf("%s: %w", found.URL, err)
-			}
-			whole := document.In(n.Release.RepositoryURL, n.Release.Forge).Whole()
-			return changelogfile.Written{Notes: whole, Name: found.URL, Source: found.Body, Text: found.Body}, nil
+			return changelogfile.ParseWritten(releases[at].URL, releases[at].Body, n.Release)
 		}
 	}
 	return written, fmt.Errorf("%w for %s", errNotPublished, cmp.Or(n.Release.Tag, "unreleased changes"))

@@ -5,16 +5,20 @@ package sourcenames
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/spelling"
 )
 
 var (
 	// urlOrMention are addresses and people.
 	urlOrMention = lazyre.New(`https?://\S+|@[\w/-]+`)
-	word         = lazyre.New(`[\w-]*[A-Za-z0-9]`)
-	flag         = lazyre.New(`^--[A-Za-z][\w-]+$`)
+	word         = lazyre.New(`--[\w-]+(?:\.[\w-]*[A-Za-z0-9])+|[\w-]*[A-Za-z0-9]`)
+	flag         = lazyre.New(`^--[A-Za-z][\w.-]+$`)
+	numbered     = lazyre.New(`^[A-Za-z]+\d[A-Za-z0-9]*$`)
+	version      = lazyre.New(`^v\d+$`)
 	snake        = lazyre.New(`^[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+$`)
 	camel        = lazyre.New(`^[A-Za-z][A-Za-z0-9]*[a-z][A-Z][A-Za-z0-9]+$`)
 
@@ -26,42 +30,118 @@ var (
 	otherSystemsName = lazyre.New("^`? (?:error|exception|status|response)")
 )
 
-// Mentioned returns the flags, with their dashes, and the identifiers that an
-// entry says are there. What it says is gone is left out; with removed set,
-// that is all but the names it sends users to.
-func Mentioned(entry string, removed bool) (names []string) {
+// commonTools are the programs whose flags an example is most likely to show beside the project's own.
+var commonTools = strings.Fields("git go cargo npm npx yarn pnpm pip pipx uv gem bundle composer mvn gradle dotnet " +
+	"docker podman kubectl helm curl wget apt apt-get brew make cmake cosign gh")
+
+// Mention is a flag, with its dashes, or another name in an entry.
+type Mention struct {
+	Name string
+	// Asserted is set for a flag or an identifier that the entry says is there. It is not for one that is said
+	// to be gone or to be another program's, nor for a word that may be no name in the source.
+	Asserted bool
+}
+
+// Mentions returns the names in an entry: its flags and identifiers, and every word of its code. With removed set,
+// it asserts only those that it sends users to.
+func Mentions(entry string, removed bool) []Mention {
 	doc, err := markdown.Parse(entry)
 	if err != nil {
 		return nil
 	}
-	text := urlOrMention().ReplaceAllString(markdown.Unescape(doc.Words()), " ")
-	code := markdown.CodeSpans(text)
-	inCode := func(at []int) bool {
-		return slices.ContainsFunc(code, func(span markdown.Span) bool {
-			return span.Start < at[0] && at[1] < span.End
-		})
+	var found mentions
+	removed = found.inProse(urlOrMention().ReplaceAllString(markdown.Unescape(doc.Words()), " "), removed)
+	fence := ""
+	for line := range strings.Lines(entry) {
+		switch marker, _, opens := markdown.Fence(strings.TrimRight(line, "\r\n")); {
+		case fence == "" && opens:
+			fence = marker
+		case fence == "":
+		case markdown.Closes(line, fence):
+			fence = ""
+		default:
+			found.inExample(urlOrMention().ReplaceAllString(line, " "), removed)
+		}
+	}
+	return found.list
+}
+
+// mentions has each name once.
+type mentions struct {
+	list []Mention
+	at   map[string]int
+}
+
+func (m *mentions) add(name string, asserted bool) {
+	if at, known := m.at[name]; known {
+		m.list[at].Asserted = m.list[at].Asserted || asserted
+		return
+	}
+	if m.at == nil {
+		m.at = map[string]int{}
+	}
+	m.at[name], m.list = len(m.list), append(m.list, Mention{name, asserted})
+}
+
+// inProse reports whether the entry says that something is gone.
+func (m *mentions) inProse(text string, removed bool) bool {
+	code := make([]bool, len(text))
+	for _, span := range markdown.CodeSpans(text) {
+		for at := span.Start; at < span.End; at++ {
+			code[at] = true
+		}
 	}
 	words := word().FindAllStringIndex(text, -1)
 	var prose []string
 	for _, at := range words {
-		if w := text[at[0]:at[1]]; !inCode(at) && !isName(w) {
+		if w := text[at[0]:at[1]]; !code[at[0]] && !isName(w) {
 			prose = append(prose, w)
 		}
 	}
 	removed = removed || removal().MatchString(strings.Join(prose, " "))
+	renames := renaming().MatchString(text)
 	for _, at := range words {
 		name, before, after := strings.TrimLeft(text[at[0]:at[1]], "_"), text[max(at[0]-40, 0):at[0]], text[at[1]:]
 		switch {
-		case !isName(name) && (!inCode(at) || !camel().MatchString(name)):
-		case isPattern(before, after) || otherSystemsName().MatchString(after):
-		case removed && !successor().MatchString(before) &&
-			(!renaming().MatchString(text) || !newName().MatchString(before)):
-		case !slices.Contains(names, name):
-			names = append(names, name)
+		case isPattern(before, after) && !IsFlag(name):
+		case isName(name) || code[at[0]] && camel().MatchString(name):
+			gone := removed && !successor().MatchString(before) && (!renames || !newName().MatchString(before))
+			m.add(name, !gone && !isPattern(before, after) && !otherSystemsName().MatchString(after))
+		case code[at[0]]:
+			m.addWord(name)
+		default: // "DaemonSets" and "IPv6-only" name something too
+			for piece := range strings.SplitSeq(name, "-") {
+				if (camel().MatchString(piece) || numbered().MatchString(piece)) && !version().MatchString(piece) &&
+					spelling.SpellWord(strings.ToLower(piece)) != piece {
+					m.add(piece, false)
+				}
+			}
 		}
 	}
-	return names
+	return removed
 }
+
+// inExample reads a line of a code block, where most names are the user's own.
+func (m *mentions) inExample(line string, removed bool) {
+	command, _, _ := strings.Cut(strings.TrimLeft(line, " \t$>"), " ")
+	for _, name := range word().FindAllString(line, -1) {
+		if IsFlag(name) {
+			m.add(name, !removed && !slices.Contains(commonTools, command))
+		} else if snake().MatchString(name) || camel().MatchString(name) {
+			m.add(name, false)
+		}
+	}
+}
+
+// addWord adds a word of code, unless it is a number or a single letter.
+func (m *mentions) addWord(name string) {
+	if name = strings.TrimLeft(name, "-"); len(name) > 1 && unicode.IsLetter(rune(name[0])) && !version().MatchString(name) {
+		m.add(name, false)
+	}
+}
+
+// IsFlag reports whether a name is a long command-line flag.
+func IsFlag(name string) bool { return flag().MatchString(name) }
 
 // isName reports whether a word is code even outside backticks, which "GitHub" is not.
 func isName(word string) bool { return flag().MatchString(word) || snake().MatchString(word) }

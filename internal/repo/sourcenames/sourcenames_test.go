@@ -11,30 +11,81 @@ import (
 	"github.com/relnotes/relnotes/internal/testing/testrepo"
 )
 
-func TestMentioned(t *testing.T) {
+// mentioned writes a name that is not asserted in brackets.
+func mentioned(text string, removed bool) string {
+	var names []string
+	for _, mention := range Mentions(text, removed) {
+		if !mention.Asserted {
+			mention.Name = "[" + mention.Name + "]"
+		}
+		names = append(names, mention.Name)
+	}
+	return strings.Join(names, " ")
+}
+
+func TestMentions(t *testing.T) {
 	for text, want := range map[string]string{
 		"Add --dry-run and `--max=3` for GitHub -- at last.":              "--dry-run --max",
-		"Add `Client.RetryAfter` and POOL\\_SIZE to _the_ **sync_total**": "RetryAfter POOL_SIZE sync_total",
+		"Add `Client.RetryAfter` and POOL\\_SIZE to _the_ **sync_total**": "[Client] RetryAfter POOL_SIZE sync_total",
 		"Add --drop-caches, which takes `remove_after`.":                  "--drop-caches remove_after",
-		"Remove --legacy and `old_name`.":                                 "",
-		"--legacy is gone and no longer read; use the --modern flag.":     "--modern",
-		"Rename `ReplicaHistroy` to `ReplicaHistory`.":                    "ReplicaHistory",
-		"`Model -> perInterval` is renamed: `old_name` -> `new_name`.":    "new_name",
-		"Retry on QUOTA_EXCEEDED errors.":                                 "",
+		"Add --web.listen-address.":                                       "--web.listen-address",
+		"Remove --legacy and `old_name`.":                                 "[--legacy] [old_name]",
+		"--legacy is gone and no longer read; use the --modern flag.":     "[--legacy] --modern",
+		"Rename `ReplicaHistroy` to `ReplicaHistory`.":                    "[ReplicaHistroy] ReplicaHistory",
+		"`perInterval` is renamed: `old_name` -> `new_name`.":             "[perInterval] [old_name] new_name",
+		"Retry on QUOTA_EXCEEDED errors.":                                 "[QUOTA_EXCEEDED]",
+		"Drain DaemonSets on IPv6-only nodes, since v2.":                  "[DaemonSets] [IPv6]",
 		"Add `cache_hits_*` and `<pool_name>`.":                           "",
 		"See [this](https://example.org/a_b), thanks @some_one.":          "",
-		"Run:\n\n```sh\ngit fetch --unshallow\n```":                       "",
+		"Run:\n\n```sh\ngit fetch --unshallow\n$ kiln --cool my_pot\n```": "[--unshallow] --cool [my_pot]",
 	} {
-		if got := strings.Join(Mentioned(text, false), " "); got != want {
+		if got := mentioned(text, false); got != want {
 			t.Errorf("%q mentions %q, want %q", text, got, want)
 		}
 	}
-	if got := Mentioned("The --legacy flag.", true); got != nil {
+	if got := mentioned("The --legacy flag.", true); got != "[--legacy]" {
 		t.Errorf("an entry under Removed mentions %q", got)
 	}
 }
 
-func TestMissing(t *testing.T) {
+func TestAFlagMustBeThereAsAFlag(t *testing.T) {
+	v := Of(`
+		flag.Bool(
+			"color", false, "")
+		const name = "pool-size"
+		usage := "--[no-]fan, --quiet"
+		add("collector." + kind); kinds = {"cones"}
+
+
+		#[arg(long)]
+		dry_run: bool,
+
+
+		latchTimeout := 30; verbose := json["force"]`)
+	for flag, want := range map[string]bool{
+		"--color": true, "--no-color": true, "--pool-size": true, "--fan": true, "--quiet": true, "--dry-run": true,
+		"--collector.cones": true, "--latch-timeout": false, "--verbose": false, "--force": false,
+		"--color-cones": false, "--collector.glazes": false,
+	} {
+		if v.HasFlag(flag) != want {
+			t.Errorf("HasFlag(%s) = %t", flag, !want)
+		}
+	}
+}
+
+func TestAssembles(t *testing.T) {
+	v := Of(`name("kiln", "door", "opens_total"); Sprintf("%s_seconds", x); turbo := 1`)
+	for name, want := range map[string]bool{
+		"kiln_door_opens_total": true, "KILN_DOOR": true, "kiln_latch_seconds": true,
+		"kiln_turbo": false, "kiln_opens": false, "kiln": false,
+	} {
+		if v.Assembles(name, func(piece string) bool { return piece == "latch" }) != want {
+			t.Errorf("Assembles(%s) = %t", name, !want)
+		}
+	}
+}
+
+func TestRead(t *testing.T) {
 	r := testrepo.New(t, t.TempDir())
 	r.Write("app/main.go", `flag("max-per-scaleup"); flag("skip-custom-controller-pods"); flag("color"); DryRun; "nodes_added_total"; n-pool_size`)
 	r.Write("app/CHANGELOG.md", "--only-in-notes")
@@ -52,9 +103,18 @@ func TestMissing(t *testing.T) {
 		"--only-in-notes":                      "", "vendored_name": "", "other_component": "",
 	}
 	present := []string{"--max-per-scaleup", "--no-color", "--dry-run", "app_nodes_added_total", "APP_POOL_SIZE", "file_name"}
-	got, err := Missing(t.Context(), repo, commit, []config.Glob{"app"}, slices.AppendSeq(present, maps.Keys(want)))
-	if err != nil || !maps.Equal(got, want) {
-		t.Errorf("missing %q, %v; want %q", got, err, want)
+	v, err := Read(t.Context(), repo, commit, []config.Glob{"app"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string]string{}
+	for _, name := range slices.AppendSeq(present, maps.Keys(want)) {
+		if !v.Has(name) {
+			got[name], _ = v.Nearest(name)
+		}
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("missing %q; want %q", got, want)
 	}
 }
 
@@ -63,7 +123,7 @@ func TestLongLines(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !v.has("first_name") || !v.has("last_name") {
+	if !v.Has("first_name") || !v.Has("last_name") {
 		t.Errorf("read %q", v.spellings)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/base/nearest"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/text/spelling"
 )
 
@@ -28,8 +29,9 @@ const (
 	styles
 )
 
-// vocabulary is a source's words.
-type vocabulary struct {
+// Vocabulary is the words of a source or a text.
+type Vocabulary struct {
+	literals
 	// spellings has the words of each key, and byStyle those of each style.
 	spellings map[string][]string
 	byStyle   [styles][]string
@@ -39,11 +41,19 @@ func separatesWords(r rune) bool {
 	return (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9') && r != '_' && r != '-'
 }
 
-func readVocabulary(source io.Reader) (*vocabulary, error) {
+// Of returns the words of a text.
+func Of(text string) *Vocabulary {
+	v, _ := readVocabulary(strings.NewReader(text)) // a string has no errors
+	return v
+}
+
+func readVocabulary(source io.Reader) (*Vocabulary, error) {
+	v := &Vocabulary{literals: newLiterals(), spellings: map[string][]string{}}
 	words := map[string]bool{}
 	lines := bufio.NewScanner(source)
 	lines.Buffer(nil, math.MaxInt)
 	for lines.Scan() {
+		v.literals.read(lines.Bytes())
 		for word := range bytes.FieldsFuncSeq(lines.Bytes(), separatesWords) {
 			if word = bytes.TrimLeft(word, "-"); len(word) <= longestWord && !words[string(word)] {
 				words[string(word)] = true
@@ -53,7 +63,6 @@ func readVocabulary(source io.Reader) (*vocabulary, error) {
 			}
 		}
 	}
-	v := &vocabulary{spellings: map[string][]string{}}
 	for word := range words {
 		key, s := spelling.Key(word), styleOf(word)
 		v.spellings[key], v.byStyle[s] = append(v.spellings[key], word), append(v.byStyle[s], word)
@@ -92,9 +101,12 @@ func styleOf(word string) style {
 	return single
 }
 
-// has accepts a name in another style, since libraries derive "--dry-run" from
+// Has accepts a name in another style, since libraries derive "--dry-run" from
 // DryRun, unless the source has it in the same style and joined differently.
-func (v *vocabulary) has(name string) bool {
+func (v *Vocabulary) Has(name string) bool {
+	if strings.Contains(name, ".") {
+		return sliceutil.All(strings.Split(name, "."), v.Has)
+	}
 	return slices.ContainsFunc(forms(name), func(form string) bool {
 		words := v.spellings[spelling.Key(form)]
 		same := func(word string) bool { return strings.EqualFold(strings.Trim(word, "_"), form) }
@@ -105,11 +117,11 @@ func (v *vocabulary) has(name string) bool {
 
 var part = lazyre.New(`[A-Z]?[a-z0-9]+|[A-Z0-9]+`)
 
-// nearest returns the word that is a few edits from the name, or else has most of its parts.
-func (v *vocabulary) nearest(name string) string {
+// Nearest returns the word that the name seems a misspelling of, or else one that has most of its parts, or "".
+func (v *Vocabulary) Nearest(name string) (meant string, misspelt bool) {
 	word := bare(name)
 	if styleOf(word) == single {
-		return ""
+		return "", false
 	}
 	parts := part().FindAllString(word, -1)
 	var similar, related []string
@@ -129,13 +141,13 @@ func (v *vocabulary) nearest(name string) string {
 	slices.Sort(similar)
 	slices.Sort(related)
 	best, edits := nearest.Word(word, similar)
-	if best == "" || edits > max(2, len(word)/8) {
+	if misspelt = best != "" && edits <= max(2, len(word)/8); !misspelt {
 		best, _ = nearest.Word(word, related)
 	}
 	if best == "" {
-		return ""
+		return "", false
 	}
-	return strings.TrimSuffix(name, word) + best
+	return strings.TrimSuffix(name, word) + best, misspelt
 }
 
 // sharedSize adds up the parts that a word has too. One alone is chance.

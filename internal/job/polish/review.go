@@ -1,0 +1,300 @@
+package polish
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/release/claims"
+	"github.com/relnotes/relnotes/internal/release/evidence"
+	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/release/overrides"
+	"github.com/relnotes/relnotes/internal/text/cite"
+	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+)
+
+const (
+	// longestText is in bytes.
+	longestText    = 1200
+	mostHighlights = 8
+)
+
+// part is the place of a line in an answer, as messages call it.
+type part string
+
+const (
+	entryPart     part = "entry"
+	omitPart      part = "omission"
+	doubtPart     part = "doubt"
+	introPart     part = "intro"
+	highlightPart part = "highlight"
+)
+
+// proposal is a line of an answer, with the changes that it names.
+type proposal struct {
+	line
+	part    part
+	changes []*change
+	// why is the reason for refusing it, or empty.
+	why string
+	// mendable is set where other words could pass.
+	mendable bool
+}
+
+func (p *proposal) subject() string {
+	if p.part == introPart {
+		return "the intro"
+	}
+	names := sliceutil.Map(p.changes, func(c *change) string { return c.Change.Name() })
+	if len(names) < len(p.For) {
+		names = sliceutil.Map(p.For, func(name id) string { return evidence.Shorten(markdown.OneLine(string(name)), 40) })
+	}
+	return "the " + string(p.part) + " for " + cmp.Or(report.List(names, 8), "no change")
+}
+
+// review returns the lines of an answer, each with the reason for refusing it, if there is one.
+func (r *run) review(ctx context.Context, a answer) ([]*proposal, error) {
+	var all []*proposal
+	add := func(part part, lines ...line) {
+		for _, l := range lines {
+			all = append(all, r.propose(part, l))
+		}
+	}
+	add(entryPart, a.Entries...)
+	add(omitPart, a.Omit...)
+	add(doubtPart, a.Doubts...)
+	add(highlightPart, a.Highlights[:min(len(a.Highlights), mostHighlights)]...)
+	if strings.TrimSpace(a.Intro) != "" {
+		add(introPart, line{Text: a.Intro})
+	}
+	all = slices.Concat(sliceutil.Map(all, splitOmission)...)
+
+	var checked []*proposal
+	var lines []claims.Line
+	for _, p := range all {
+		if p.why = cmp.Or(p.why, p.objection()); p.why != "" || p.part == omitPart || p.part == doubtPart {
+			continue
+		}
+		if p.why = p.badWording(); p.why != "" {
+			p.mendable = true
+			continue
+		}
+		about := p.changes
+		if p.part == introPart {
+			about = sliceutil.Filter(r.changes.all, (*change).isListed)
+		}
+		checked, lines = append(checked, p), append(lines, claims.Line{
+			Claims:  claims.In(p.Text, strings.EqualFold(p.Kind, string(changelog.Removed))),
+			Changes: sliceutil.Map(about, func(c *change) *notes.Decision { return c.Decision }),
+		})
+	}
+	problems, err := r.checker.Check(ctx, lines)
+	for i, found := range problems {
+		described := sliceutil.Map(found, func(p claims.Problem) string { return p.Describe(r.n.Range.To.Name) })
+		checked[i].why, checked[i].mendable = strings.Join(described, "; "), found != nil
+	}
+	return all, err
+}
+
+// propose finds a line's changes, and makes its text as safe as a pull request's.
+func (r *run) propose(part part, l line) *proposal {
+	p := &proposal{line: l, part: part}
+	seen := map[*change]bool{}
+	for _, name := range l.For {
+		switch c := r.changes.find(name); {
+		case c == nil:
+			p.why = "no such change is in " + r.n.Range.String()
+			if part == omitPart { // the others may still be omitted
+				p.changes = append(p.changes, &change{id: string(name)})
+			}
+		case !seen[c]:
+			p.changes, seen[c] = append(p.changes, c), true
+		}
+	}
+	if len(p.Text) > longestText {
+		p.Text = evidence.Shorten(p.Text, longestText)
+		if part != doubtPart && part != omitPart {
+			p.why, p.mendable = cmp.Or(p.why, fmt.Sprintf("it is over %d bytes long", longestText)), p.why == ""
+		}
+		return p
+	}
+	if p.Text = strings.TrimSpace(markdown.WithLF(p.Text)); part != introPart && p.why == "" {
+		p.Text = r.withoutFrame(strings.TrimPrefix(p.Text, "- "), p)
+	}
+	p.Text = markdown.Note(p.Text)
+	return p
+}
+
+// withoutFrame takes off what rendering adds: a heading's tag, and citations of the line's own changes.
+func (r *run) withoutFrame(text string, p *proposal) string {
+	if tag, rest := (changelog.Item{Entry: changelog.Entry{Text: text}}).CutTag(); r.style.heading(tag) != "" {
+		text, p.Section = rest, cmp.Or(p.Section, tag)
+	}
+	read := cite.Reader{Links: r.w.Remote.Links}.Line(text)
+	isOwn := func(number int) bool { return slices.Contains(p.changes, r.changes.byNumber[number]) }
+	if !read.Empty() && read.Commits == nil && sliceutil.All(slices.Concat(read.PRs, read.Backports), isOwn) {
+		return read.Text
+	}
+	return text
+}
+
+// splitOmission makes a line of each change that is omitted, so that one which must stay does not keep the others.
+func splitOmission(p *proposal) []*proposal {
+	if p.part != omitPart || len(p.changes) == 0 {
+		return []*proposal{p}
+	}
+	var each []*proposal
+	for _, c := range p.changes {
+		one := &proposal{line: line{For: ids{id(c.id)}, Reason: p.Reason}, part: omitPart}
+		switch {
+		case c.Decision == nil:
+			one.why = p.why
+		case !c.isListed() && c.closed != "": // it is out already
+			continue
+		default:
+			one.changes = []*change{c}
+		}
+		each = append(each, one)
+	}
+	return each
+}
+
+// objection says why the model may not do this to these changes, whatever its words.
+func (p *proposal) objection() string {
+	if len(p.changes) == 0 && p.part != introPart && p.part != doubtPart {
+		return `its "for" is empty`
+	}
+	for _, c := range p.changes {
+		why := ""
+		switch p.part {
+		case entryPart:
+			if why = c.closed; why == "" && p.Text != "" {
+				why = c.worded
+			}
+		case omitPart:
+			why = cmp.Or(c.closed, c.mustStay, c.worded)
+		case highlightPart, doubtPart, introPart:
+		}
+		if why != "" && len(p.changes) > 1 {
+			return "as to " + c.Change.Name() + ", " + why
+		} else if why != "" {
+			return why
+		}
+	}
+	return ""
+}
+
+// badWording says what a text gets wrong that no lookup is needed for.
+func (p *proposal) badWording() string {
+	breaking := sliceutil.Filter(p.changes, (*change).isBreaking)
+	switch _, err := markdown.Parse("- " + strings.ReplaceAll(p.Text, "\n", "\n  ")); {
+	case err != nil:
+		return err.Error()
+	case p.Text == "" && p.part != entryPart:
+		return "it has no text"
+	case p.Text == "" || p.part == introPart:
+		return ""
+	case breaking == nil && classify.MarksBreaking(p.Text): // a changelog would be read back so, and move the version
+		return "it marks the change as breaking, which only a maintainer can; say so in a doubt"
+	case p.part != entryPart:
+		return ""
+	case breaking != nil && len(breaking) < len(p.changes):
+		return "it merges a breaking change with one that is not"
+	}
+	named := notes.AdvisoriesIn(p.Text)
+	for _, c := range p.changes {
+		for _, entry := range c.Entries {
+			for _, advisory := range entry.Advisories {
+				if !slices.Contains(named, advisory) {
+					return "it leaves out " + advisory
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// layer returns the overrides that the accepted lines make.
+func (r *run) layer(accepted []*proposal) (m overrides.Model) {
+	listed := map[*change]bool{}
+	for _, p := range accepted {
+		var selectors []overrides.Selector
+		for _, c := range p.changes {
+			selectors = append(selectors, overrides.SelectorsOf(c.refs)...)
+			listed[c] = listed[c] || p.part == entryPart
+		}
+		text := overrides.Markdown(notes.LinkAdvisories(p.Text))
+		switch p.part {
+		case entryPart:
+			entry := overrides.ModelEntry{For: selectors, Text: text, Area: r.area(p)}
+			entry.Kind, entry.Section = r.place(p)
+			m.Entries = append(m.Entries, entry)
+		case omitPart:
+			if c := p.changes[0]; !listed[c] { // when in doubt, list
+				reason := evidence.Shorten(markdown.OneLine(p.Reason), 200)
+				if last := len(m.Omit) - 1; last >= 0 && m.Omit[last].Reason == reason {
+					m.Omit[last].For = append(m.Omit[last].For, selectors...)
+				} else {
+					m.Omit = append(m.Omit, overrides.Omit{For: selectors, Reason: reason})
+				}
+			}
+		case doubtPart:
+			m.Doubts = append(m.Doubts, overrides.Line{For: selectors, Text: text})
+		case highlightPart:
+			m.Highlights = append(m.Highlights, overrides.Line{For: selectors, Text: text})
+		case introPart:
+			m.Intro = text
+		}
+	}
+	return m
+}
+
+// place returns an entry's kind and section. Each is empty where the model's is none of the project's.
+func (r *run) place(p *proposal) (kind changelog.Kind, section string) {
+	if kind = changelog.Kind(strings.ToLower(p.Kind)); !slices.Contains(changelog.Kinds(), kind) {
+		kind = ""
+	}
+	section = r.style.heading(p.Section)
+	topic := classify.TopicOf(cmp.Or(section, p.Section))
+	if topic == classify.Breaking && !slices.ContainsFunc(p.changes, (*change).isBreaking) {
+		return kind, "" // it would be read back as a break
+	}
+	// A heading that is a kind's needs no section, and must not stand beside the kind's own.
+	if named := changelog.Kind(topic); topic.Kind() && (kind == "" || strings.EqualFold(section, named.Heading())) {
+		if kind = named; section == named.Heading() && !slices.Contains(r.n.Release.SectionOrder, section) {
+			section = ""
+		}
+	}
+	return kind, section
+}
+
+// area returns where an entry belongs if that is not the rules' area. The model may move it only to a provider that
+// one of its changes touches.
+func (r *run) area(p *proposal) string {
+	own := p.changes[0].Entries[0].Area
+	at := slices.IndexFunc(r.n.Scope.Areas, func(area config.Area) bool { return area.Answers(p.Area) })
+	if at >= 0 && p.Area != "" {
+		area := r.n.Scope.Areas[at]
+		inArea := func(file git.File) bool { return config.MatchesAny(area.Paths, file.Path) }
+		if slices.ContainsFunc(p.changes, func(c *change) bool {
+			return c.Entries[0].Area == area.Name || slices.ContainsFunc(c.Change.Files, inArea)
+		}) && area.Name != own {
+			return area.Name
+		} else if area.Name == own {
+			return ""
+		}
+	}
+	differs := slices.ContainsFunc(p.changes, func(c *change) bool { return c.Entries[0].Area != own })
+	if own != changelog.General && (differs || strings.EqualFold(p.Area, changelog.General)) {
+		return changelog.General
+	}
+	return ""
+}

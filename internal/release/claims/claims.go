@@ -1,0 +1,119 @@
+// Package claims holds written lines to the evidence. It finds the names, numbers, versions, advisories and links
+// in a line, and tells which of them neither the line's changes nor the release's source bear out.
+package claims
+
+import (
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/repo/sourcenames"
+	"github.com/relnotes/relnotes/internal/text/markdown"
+)
+
+// Kind is a sort of claim, as messages call it.
+type Kind string
+
+// The kinds of claims.
+const (
+	Name     Kind = "name"
+	Number   Kind = "number"
+	Version  Kind = "version"
+	Advisory Kind = "advisory"
+	Link     Kind = "link"
+)
+
+// Claim is something in a line that can be looked up.
+type Claim struct {
+	Kind Kind
+	// Text is as the line has it, with a number's "%", "x" or "#".
+	Text string
+	// Certain is set where a person who wrote the claim, and not only a model, would need evidence for it. It is
+	// not for a word that may be no name, for what is said to be gone, for an example's values, or for a link.
+	Certain bool
+}
+
+var (
+	address = lazyre.New("(?i)\\]\\(\\s*<?([^\\s)>]+)|\\b((?:[a-z]+://|www\\.|mailto:)[^\\s<>`\"]*[^\\s<>`\".,;:!?')\\]*_])")
+	// figure is a number or a version, with the letters before it and what makes it a measurement.
+	figure = lazyre.New(`([a-z_]*)([#!]?\d+(?:(?:\.\d+)+|(?:[,_]\d{3}\b)*))(%|x\b|×)?`)
+)
+
+// In returns the claims in an entry's Markdown. removed says that it stands under a heading for what is gone.
+func In(entry string, removed bool) (found []Claim) {
+	seen := map[string]bool{}
+	add := func(kind Kind, text string, certain bool) {
+		if !seen[text] {
+			found, seen[text] = append(found, Claim{kind, text, certain}), true
+		}
+	}
+	text := markdown.Unescape(entry)
+	for _, match := range address().FindAllStringSubmatch(text, -1) {
+		add(Link, match[1]+match[2], false)
+	}
+	advisories := notes.AdvisoriesIn(text)
+	for _, id := range advisories {
+		add(Advisory, id, true)
+	}
+	for _, mention := range sourcenames.Mentions(entry, removed) {
+		if name := mention.Name; !strings.Contains(strings.Join(advisories, " "), name) {
+			add(Name, name, mention.Asserted)
+		}
+	}
+	prose := ""
+	if doc, err := markdown.Parse(entry); err == nil {
+		prose = doc.Words()
+	}
+	for i, part := range []string{markdown.Unescape(prose), text} {
+		part = address().ReplaceAllString(strings.ToLower(part), " ")
+		for _, id := range advisories {
+			part = strings.ReplaceAll(part, strings.ToLower(id), " ")
+		}
+		for _, match := range figure().FindAllStringSubmatch(part, -1) {
+			switch letters, number, unit := match[1], match[2], match[3]; {
+			case strings.Contains(number, ".") && unit == "":
+				add(Version, number, i == 0)
+			case letters != "" && letters != "v": // it is part of a name
+			case unit != "" || number != "0" && number != "1": // those two are words for none and one
+				add(Number, number+unit, i == 0)
+			}
+		}
+	}
+	return found
+}
+
+// hasFigure reports whether text has a number or a version, whole or as the start of a longer version.
+func hasFigure(text, figure string) bool {
+	plain := strings.NewReplacer(",", "", "_", "").Replace(figure)
+	spellings := []string{figure, plain}
+	if at := len(plain) - 3; at > 0 && !strings.Contains(plain, ".") {
+		spellings = append(spellings, plain[:at]+","+plain[at:], plain[:at]+"_"+plain[at:])
+	}
+	if short, cut := strings.CutSuffix(figure, ".0"); cut && strings.Contains(short, ".") {
+		spellings = append(spellings, short)
+	}
+	at := func(i int) byte {
+		if i < 0 || i >= len(text) {
+			return ' '
+		}
+		return text[i]
+	}
+	for _, spelling := range spellings {
+		for from := 0; ; {
+			found := strings.Index(text[from:], spelling)
+			if found < 0 {
+				break
+			}
+			start := from + found
+			from = start + len(spelling)
+			inNumber := isDigit(at(start-1)) || isDigit(at(from)) || at(start-1) == '.' && isDigit(at(start-2))
+			if inHash := isLetter(at(start-1)) && isLetter(at(from)); !inNumber && !inHash {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
+func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
