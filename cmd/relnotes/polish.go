@@ -80,3 +80,9 @@ func (a *app) model(with string) (model.Model, error) {
 	}
 	return server, err
 }
+
+// polisher returns the step of `prepare --polish`.
+func (a *app) polisher(g *release.Generator, with string) (release.Polisher, error) {
+	m, err := a.model(with)
+	return polish.Step(g.Workspace, g.StoreEdits, m), err
+}

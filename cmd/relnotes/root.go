@@ -79,6 +79,7 @@ Exit status: 0 done; 1 findings, a refusal or nothing found; 2 could not do the 
 		a.withOutputFlag(newUpgradeCommand(a)),
 		newExplainCommand(a),
 		newEditCommand(a),
+		newPolishCommand(a),
 		newInitCommand(a),
 		newLearnCommand(a),
 	)
