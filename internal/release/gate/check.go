@@ -54,5 +54,6 @@ func (g Checker) comparison(n *release.Notes, severities finding.Severities) sur
 	own, ignored := request.Include, config.NewPathSet(g.Generator.Config.Check.Ignore)
 	request.Include = func(file string) bool { return own(file) && !ignored.Has(file) }
 	request.GoAPI = severities[goAPIBreak.Name] != finding.Off
+	_, request.AllGoAPI = severities[goAPIBreak.Name] // a project that sets the rule wants it
 	return request
 }

@@ -37,11 +37,11 @@ type decisions []*notes.Decision
 
 // behind returns nil for an entry that a person wrote, or gave another kind or a breaking mark.
 func (ds decisions) behind(entry changelog.Entry) *notes.Decision {
-	for _, d := range ds {
-		if slices.ContainsFunc(d.Entries, func(own changelog.Entry) bool {
-			return own.Overlaps(entry.Refs) && own.Kind == entry.Kind && own.Breaking == entry.Breaking
+	for _, at := range entry.Sources {
+		if slices.ContainsFunc(ds[at].Entries, func(own changelog.Entry) bool {
+			return own.Kind == entry.Kind && own.Breaking == entry.Breaking
 		}) {
-			return d
+			return ds[at]
 		}
 	}
 	return nil

@@ -31,7 +31,7 @@ type made struct {
 func (m made) changes(component *history.Component, previous string) Changes {
 	changes := Changes{Candidate: gate.Candidate{Previous: previous, Scheme: component.Scheme(), TagFor: component.TagFor}}
 	for i, typ := range strings.Fields(m.titles) {
-		entry := changelog.Entry{Text: fmt.Sprint("Change ", i), Refs: changelog.Refs{PRs: []int{i + 1}}}
+		entry := changelog.Entry{Text: fmt.Sprint("Change ", i), Refs: changelog.Refs{PRs: []int{i + 1}}, Sources: []int{i}}
 		typ, releaseAs, _ := strings.Cut(typ, "=")
 		entry.Breaking = strings.HasSuffix(typ, "!")
 		entry.Kind = map[string]changelog.Kind{"fea": changelog.Added, "fix": changelog.Fixed, "cho": changelog.Changed}[typ[:3]]
