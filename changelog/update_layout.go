@@ -2,6 +2,7 @@ package changelog
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/outline"
@@ -28,6 +29,8 @@ type layout struct {
 	configured, order sectionOrder
 	// level is that of a new section where the sample has none.
 	level int
+	// version is the release's, or "Unreleased", for headings that repeat it.
+	version string
 	// nested is set where the release has a section that a deeper one can stand under.
 	nested bool
 	file   *outline.File
@@ -50,6 +53,7 @@ type sectionEntries struct {
 
 func layoutOf(f *outline.File, sample []sampleEntry, target *outline.Release, configured []string, entries []Entry) layout {
 	l := layout{file: f, level: target.Heading.Level + 1, byKey: map[string]sampleEntry{}, configured: configured}
+	l.version = target.Name()
 	l.nested = slices.ContainsFunc(target.Sections, func(s *outline.Section) bool { return s.Parent != nil })
 	l.order = sectionOrder(slices.Clone(configured)).with(titlesOf(target)...)
 	var kinds, others, loose, tagged int
@@ -131,6 +135,9 @@ func (l layout) existing(names ...string) (targetSection, bool) {
 
 // headingLike returns a heading in the model's form. It moves up where it would skip the level of the model's parent.
 func (l layout) headingLike(model sampleEntry, text string) string {
+	if version := model.release.Version.Text; version != "" && !strings.Contains(model.section.Title, version) {
+		text = strings.Replace(text, version, l.version, 1)
+	}
 	if s := model.section; s.Parent != nil && s.Level > l.level && s.Level < outline.LabelLevel && !l.nested {
 		return l.file.NewHeading(l.level, text)
 	}

@@ -95,6 +95,8 @@ func (m marks) code(fenced string) string {
 type numberLinks struct {
 	// inPlace is set where each release defines its own.
 	inPlace bool
+	// collapsed is set for "[#12][]".
+	collapsed bool
 }
 
 // numberLinksOf returns nil unless the newest release that links a number does it by reference.
@@ -109,14 +111,14 @@ func numberLinksOf(f *outline.File, recent []*outline.Release) *numberLinks {
 				return nil
 			default:
 				last := f.Releases[len(f.Releases)-1]
-				return &numberLinks{inPlace: definition.Start < last.Start}
+				return &numberLinks{inPlace: definition.Start < last.Start, collapsed: link.End > link.Text.End+1}
 			}
 		}
 	}
 	return nil
 }
 
-var inlineNumberLink = lazyre.New(`\[((?:#|!|GH-)\d+)\]\(([^\s()]+)\)(?:[^(\[:]|$)`)
+var inlineNumberLink = lazyre.New(`\[((?:#|!|GH-)\d+)\]\(([^\s()]+)\)`)
 
 // refer turns the links of an entry's own citations into references, where the label is free or leads to that number.
 func (w *entryWriter) refer(text string, refs Refs) string {
@@ -134,7 +136,11 @@ func (w *entryWriter) refer(text string, refs Refs) string {
 			defined && (taken.Number != ref.Number || taken.Repository != ref.Repository) {
 			continue
 		}
-		if edits = append(edits, markdown.Edit{Span: markdown.Span{Start: at[4] - 1, End: at[5] + 1}}); !defined {
+		edit := markdown.Edit{Span: markdown.Span{Start: at[4] - 1, End: at[1]}}
+		if w.style.numbers.collapsed || strings.IndexAny(text[at[1]:], "([:") == 0 { // that would go on the label
+			edit.Text = "[]"
+		}
+		if edits = append(edits, edit); !defined {
 			w.undefined[label] = url
 		}
 	}

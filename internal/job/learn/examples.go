@@ -95,7 +95,7 @@ func (c *collector) read(written changelog.Notes) []line {
 	for _, number := range written.Numbers {
 		c.named[number] = true
 	}
-	lines := linesOf(written.Items, c.reader, "")
+	lines := linesOf(written.Items, c.reader)
 	for i := range lines {
 		lines[i].place = float64(i) / float64(len(lines))
 		for _, number := range lines[i].numbers {

@@ -83,7 +83,7 @@ func TestLinesFindTheirChanges(t *testing.T) {
 		decisions = append(decisions, &notes.Decision{Change: change, Entries: []changelog.Entry{{Text: title}}})
 	}
 	decisions[1].Change.Commits[0].Body = "Fixes #90"
-	found, share := match(linesOf(document.Whole().Items, cite.Reader{}, ""), decisions, cite.Reader{})
+	found, share := match(linesOf(document.Whole().Items, cite.Reader{}), decisions, cite.Reader{})
 	if len(found) != 4 || share < 0.79 || share > 0.81 {
 		t.Fatalf("found %d changes for %.2f of the lines", len(found), share)
 	}

@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/classify"
-	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
 // line is one entry of past notes.
@@ -28,25 +26,11 @@ type line struct {
 	place float64
 }
 
-// linesOf returns the entries of one release's notes. An item that only heads a
-// nested list, as "* Bugfixes" does, is the section of that list's items.
-func linesOf(items []changelog.Item, reader cite.Reader, above string) []line {
-	var lines []line
+// linesOf returns the entries of one release's notes.
+func linesOf(items []changelog.Item, reader cite.Reader) (lines []line) {
 	for _, item := range items {
-		section := cmp.Or(sectionOf(item), above)
-		head, rest, _ := strings.Cut(item.Markdown, "\n")
-		if len(strings.Fields(head)) <= longestHeading && len(reader.NumbersIn(head)) == 0 &&
-			markdown.IsListItem(strings.TrimSpace(rest)) {
-			if nested, err := changelog.Parse([]byte(markdown.Dedent(rest))); err == nil {
-				if section == "" || classify.TopicOf(head) != "" {
-					section = strings.Trim(head, "*_: ")
-				}
-				lines = append(lines, linesOf(nested.Whole().Items, reader, section)...)
-				continue
-			}
-		}
 		lines = append(lines, line{
-			section: section,
+			section: sectionOf(item),
 			numbers: slices.Concat(item.PRs, item.Backports, reader.NumbersIn(item.Markdown)),
 			commits: item.Commits,
 			words:   keywordsOf(item.Text),
@@ -54,9 +38,6 @@ func linesOf(items []changelog.Item, reader cite.Reader, above string) []line {
 	}
 	return lines
 }
-
-// longestHeading is in words.
-const longestHeading = 4
 
 // sectionOf prefers a tag such as "[BUGFIX]", then the innermost usual heading, then the innermost.
 func sectionOf(item changelog.Item) string {

@@ -4,7 +4,6 @@ package update
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/relnotes/relnotes/internal/text/textfile"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/repo/workspace"
 )
 
 // Run plans every file before it writes the first, so that a refusal leaves all alone.
@@ -38,10 +36,15 @@ func Run(ctx context.Context, g *release.Generator, options plan.ChangelogOption
 		if err != nil {
 			return "", err
 		}
-		if several && !updated.File.Exists && hasOnlyTestBuilds(g.Components, component) {
-			g.Log.Noticef("%s has only prereleases, so it gets no changelog; to start one, add --component %[1]s",
-				component.Name)
-			continue
+		if several && !updated.File.Exists {
+			why, err := g.Components.Of(component).Retired()
+			if err != nil {
+				return "", err
+			}
+			if why != "" {
+				g.Log.Noticef("%s gets no changelog, since %s; to start one, add --component %[1]s", component.Name, why)
+				continue
+			}
 		}
 		if planned[updated.File.Name] {
 			return "", fmt.Errorf("several components would be written to %s; name one with --component",
@@ -111,12 +114,4 @@ func byFile(g *release.Generator, all []*release.Notes, named string) (groups []
 		groups[at] = append(groups[at], n)
 	}
 	return groups, nil
-}
-
-// hasOnlyTestBuilds reports whether tags alone suggest a component: a few prereleases under a
-// prefix of their own, such as a branch's test builds, are no reason for a new file.
-func hasOnlyTestBuilds(components workspace.Components, component *history.Component) bool {
-	return !component.Main && component.Name != "" &&
-		!components.IsConfigured(component) &&
-		!slices.ContainsFunc(component.Releases, func(tag history.Tag) bool { return tag.Version.Stable() })
 }

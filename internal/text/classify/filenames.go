@@ -54,6 +54,7 @@ func IsProse(file string) bool {
 // changelogStems are a changelog's usual names without an extension, likeliest first.
 var changelogStems = []string{
 	"changelog", "changes", "history", "news", "release-notes", "release_notes", "releasenotes", "releases",
+	"versionhistory", "version-history", "version_history",
 }
 
 // ChangelogNames returns the usual names of a changelog with each of the extensions, in lower case and likeliest first.

@@ -38,7 +38,11 @@ func (d *Document) Retitle(model Block, text string) string {
 		size = utf8.RuneCountInString(text)
 	}
 	if d.RST {
-		return adornment{underline[:1], strings.TrimSpace(before) != ""}.around(text, size)
+		inset := before[len(strings.TrimRight(before, " ")):]
+		if extra := len(underline) - utf8.RuneCountInString(model.Text.In(d.Source)); inset != "" {
+			size = utf8.RuneCountInString(text) + extra
+		}
+		return adornment{underline[:1], strings.TrimSpace(before) != ""}.around(inset+text, size)
 	}
 	return title + strings.Repeat(underline[:1], size) + "\n"
 }

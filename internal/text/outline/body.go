@@ -36,6 +36,15 @@ func (s *Section) Under(topic classify.Topic) bool {
 	return false
 }
 
+// dropVersion reads a heading such as "Bug fixes - 1.2.0", which names its release only to be unique.
+func (s *Section) dropVersion(version string) {
+	if name, named := strings.CutSuffix(strings.TrimSuffix(s.Title, ")"), version); named && version != "" {
+		if name = strings.TrimRight(strings.TrimSuffix(name, "v"), " -–(:"); classify.TopicOf(name) != "" {
+			s.Title, s.Topic = name, classify.TopicOf(name)
+		}
+	}
+}
+
 // Entry is a top-level list item, or a paragraph or quotation that announces a breaking change.
 type Entry struct {
 	markdown.Block
@@ -53,6 +62,7 @@ func (f *File) readBody(release *Release) {
 			continue
 		}
 		if next := f.sectionAt(block, release.Body[i+1:]); next != nil {
+			next.dropVersion(release.Version.Text)
 			for next.Parent = section; next.Parent != nil && next.Parent.Level >= next.Level; {
 				next.Parent = next.Parent.Parent
 			}
@@ -137,7 +147,7 @@ func (f *File) sectionAt(block markdown.Block, rest []markdown.Block) *Section {
 	shouted := title == strings.ToUpper(title) && title != strings.ToLower(title)
 	bold := strings.HasPrefix(text, "**") && strings.HasSuffix(strings.TrimSuffix(text, ":"), "**")
 	leadsList := len(rest) > 0 && rest[0].Kind == markdown.Item
-	if section.Topic != "" || leadsList && (shouted || bold) && len(words(title)) <= 4 &&
+	if section.Topic != "" || block.Level == LabelLevel || leadsList && (shouted || bold) && len(words(title)) <= 4 &&
 		!strings.ContainsAny(title, ":`") {
 		return section
 	}

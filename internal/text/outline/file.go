@@ -79,6 +79,7 @@ func read(document *markdown.Document, err error) (*File, error) {
 		return nil, err
 	}
 	f := &File{Document: document}
+	f.splitBulletedSections()
 	starts := f.findReleases()
 	for i, start := range starts {
 		end := len(f.Blocks)
