@@ -68,6 +68,8 @@ type Entry struct {
 	FixText string `json:"-"`
 	// Remark has the names that the change's diff adds to Text, such as "adds `--fan`". See WithRemark.
 	Remark string `json:"-"`
+	// RST is the fragment that Text was converted from, where that is reStructuredText.
+	RST string `json:"-"`
 	// Sources are the places of the entry's changes among those of its release. One written by hand has none.
 	Sources []int `json:"-"`
 	// FromChangelog is set where Text is the line that the change itself added to the changelog.

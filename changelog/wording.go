@@ -36,3 +36,35 @@ func (e Entry) Wordings() []string {
 	}
 	return wordings
 }
+
+// Bare returns the item's text without what Update puts before an entry's: a tag, the mark of a
+// breaking change and the name of the given area.
+func (item Item) Bare(area string) string {
+	_, text := cutAnyTag(item.Text)
+	text = strings.TrimSpace(strings.TrimPrefix(text, breakingLabel))
+	if rest, ok := strings.CutPrefix(text, boldScope.around(markdown.Plain(area))); ok {
+		return strings.TrimSpace(rest)
+	}
+	if scope, rest := cutLabel(text); area != "" && sectionKey(scope.name) == sectionKey(area) {
+		return rest
+	}
+	return text
+}
+
+// Says reports whether the item has an entry's words, in whatever style Update gave them.
+func (item Item) Says(entry Entry) bool {
+	key := func(text string) string {
+		// Twice, since an entry's own text may start with a tag, or with its area.
+		for range 2 {
+			text = Item{Entry: Entry{Text: text}}.Bare(entry.Area)
+		}
+		scope, text := cutScope(text)
+		first := firstParagraph(text)
+		text = strings.TrimSuffix(first, ".") + text[len(first):]
+		return sectionKey(scope.name) + " " + strings.Join(strings.Fields(markdown.Unescape(text)), " ")
+	}
+	said := key(item.Text)
+	return slices.ContainsFunc(entry.Wordings(), func(text string) bool {
+		return key(Entry{Text: text, Migration: entry.Migration}.body()) == said
+	})
+}

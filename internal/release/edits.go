@@ -109,6 +109,11 @@ func (n *Notes) Polish(model overrides.Model) (refused []overrides.Effect) {
 	return n.Edits.Refused
 }
 
+// Protections returns what tells why a model may not omit, reword or list some changes.
+func (n *Notes) Protections() func(changelog.Refs) overrides.Protection {
+	return n.Edits.Base.Protections(n.Edits.File)
+}
+
 // StoreEdits returns the writes that make file the release's own. There are none if it says what is stored.
 func (g *Generator) StoreEdits(n *Notes, file overrides.File) (writes []textfile.Change, err error) {
 	edits, r := n.Edits, n.Range

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,10 +10,11 @@ import (
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/release/overrides"
-	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/textfile"
 	"github.com/relnotes/relnotes/render"
@@ -33,7 +35,7 @@ func (e editing) learnDraft(ctx context.Context) (diff string, err error) {
 	text, err := editedText(open, draft)
 	whole := false
 	if err == nil {
-		diff, whole, err = e.learn(ctx, draft, text, nil)
+		diff, whole, err = e.learn(ctx, overrides.Edited{Name: draft, Text: text})
 	}
 	if errors.Is(err, overrides.ErrEmptyDraft) {
 		e.Log.Notice("the draft is empty, so nothing is changed")
@@ -52,7 +54,7 @@ func editedText(open func(path string) error, draft string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return changelogfile.NotesText(data)
+	return textfile.Text(data)
 }
 
 // resumeCommand reads a kept draft as this run would have.
@@ -79,24 +81,76 @@ func (e editing) writeDraft() (path string, err error) {
 	if err != nil {
 		return "", err
 	}
-	_, err = file.WriteString(text + omittedComment(e.notes.Release))
+	_, err = file.WriteString(doubtsComment(e.notes) + text + omittedComment(e.notes) + rewordedComment(e.notes))
 	return file.Name(), errors.Join(err, file.Close())
 }
 
-// omittedComment lists in a comment what was omitted on precedent alone, ready to be moved into the notes.
-func omittedComment(release changelog.Release) string {
-	var lines strings.Builder
-	for _, omission := range release.Omitted {
-		if omission.Reason == notes.Precedent {
-			entry := changelog.Entry{Text: markdown.OneLine(omission.Text), Refs: omission.Refs}
-			lines.WriteString(strings.ReplaceAll(render.Entry(entry, ""), "-->", `--\>`) + "\n")
-		}
-	}
-	if lines.Len() == 0 {
+// comment returns lines under a title as a comment that Learn passes over, or "" if there are none.
+func comment(title string, lines []string) string {
+	if lines == nil {
 		return ""
 	}
-	return "\n<!-- relnotes: Past notes would leave these out. To list one, move its line up.\n" +
-		lines.String() + "-->\n"
+	return "\n<!-- relnotes: " + title + "\n" + strings.ReplaceAll(strings.Join(lines, "\n"), "-->", `--\>`) + "\n-->\n"
+}
+
+func lineOf(text string, refs changelog.Refs) string {
+	return render.Entry(changelog.Entry{Text: markdown.OneLine(text), Refs: refs}, "")
+}
+
+func doubtsComment(n *release.Notes) string {
+	var lines []string
+	for _, doubt := range n.Edits.Model.Doubts {
+		about := sliceutil.Map(doubt.For, overrides.Selector.String)
+		lines = append(lines, strings.TrimSpace("- "+markdown.OneLine(doubt.Text.String())+" "+strings.Join(about, ", ")))
+	}
+	if lines == nil {
+		return ""
+	}
+	return strings.TrimPrefix(comment("The model has these doubts.", lines), "\n") + "\n"
+}
+
+// omittedComment lists what was omitted on precedent alone or by a model, ready to be moved into the notes.
+func omittedComment(n *release.Notes) string {
+	var byPrecedent, byModel []string
+	reasons, last := map[overrides.Selector]string{}, ""
+	for _, omit := range n.Edits.Model.Omit {
+		for _, selector := range omit.For {
+			reasons[selector] = markdown.OneLine(omit.Reason)
+		}
+	}
+	for _, omission := range n.Release.Omitted {
+		switch line := lineOf(omission.Text, omission.Refs); omission.Reason {
+		case notes.Precedent:
+			byPrecedent = append(byPrecedent, line)
+		case overrides.OmittedByModel:
+			if reason := cmp.Or(sliceutil.Map(overrides.SelectorsOf(omission.Refs), func(s overrides.Selector) string {
+				return reasons[s]
+			})...); reason != last {
+				byModel, last = append(byModel, cmp.Or(reason, "no reason given")+":"), reason
+			}
+			byModel = append(byModel, line)
+		}
+	}
+	return comment("Past notes would leave these out. To list one, move its line up.", byPrecedent) +
+		comment("The model left these out. To list one, move its line up.", byModel)
+}
+
+// rewordedComment lists the lines that a model has replaced.
+func rewordedComment(n *release.Notes) string {
+	shown := map[string]bool{}
+	for _, entry := range n.Release.Entries {
+		shown[entry.Text] = true
+	}
+	for _, omission := range n.Release.Omitted {
+		shown[omission.Text] = true
+	}
+	var lines []string
+	for _, entry := range n.Edits.Unpolished.Entries {
+		if !shown[entry.Text] {
+			lines = append(lines, lineOf(entry.WithRemark().Text, entry.Refs))
+		}
+	}
+	return comment("The model reworded these. To have one back, put its line in place of the model's.", lines)
 }
 
 // stamp records in a kept draft how far the history went, so that going on from it hides nothing newer.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -73,16 +74,26 @@ func Run(ctx context.Context, g *release.Generator, options Options) (diff strin
 	for _, prerelease := range written.Prereleases {
 		kept = append(kept, prerelease.Cited)
 	}
-	diff, _, err = e.learn(ctx, written.Name, written.Text, kept)
+	edited := overrides.Edited{Name: written.Name, Text: written.Source, Kept: kept, HasOwnForm: g.Config.ChangelogEntry != ""}
+	if written.Text != written.Source {
+		edited.Section = &written.Notes
+	}
+	edited.IsChangelog = edited.Section != nil || e.isOwnChangelog(written.Name)
+	diff, _, err = e.learn(ctx, edited)
 	return diff, err
 }
 
+// isOwnChangelog reports whether a file is the one that update writes the release into, which may have no other.
+func (e editing) isOwnChangelog(name string) bool {
+	own, err := changelogfile.For(e.Workspace, e.notes.Range.Component, e.notes.Release.Version, "")
+	return err == nil && own.Exists && filepath.Clean(own.Name) == filepath.Clean(name)
+}
+
 // learn stores what text changes, and reports whether that is all that it says.
-func (e editing) learn(
-	ctx context.Context, name, text string, kept []changelog.Refs,
-) (diff string, whole bool, err error) {
-	edits := e.notes.Edits
-	learned, err := overrides.Learn(edits.Base.Release, edits.File, text, e.Layout, kept...)
+func (e editing) learn(ctx context.Context, edited overrides.Edited) (diff string, whole bool, err error) {
+	edits, name := e.notes.Edits, edited.Name
+	edited.Layout = e.Layout
+	learned, err := edits.Base.Learn(edits.File, edited)
 	if err != nil {
 		return "", false, fmt.Errorf("%s: %w", name, err)
 	}

@@ -130,6 +130,3 @@ func correctBump(d *Decision, items []surface.Item) {
 	d.title, d.Entries[0].Text = b.Title(), bumpText(b)
 	d.record("text", d.Entries[0].Text, "the version in "+items[at].Source+" at the end of the release")
 }
-
-// WithoutRemark goes with its last caller.
-func WithoutRemark(text string) string { return text }

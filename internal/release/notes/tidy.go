@@ -134,6 +134,3 @@ func uncapitalise(text string) string {
 	}
 	return text
 }
-
-// hasKindHeadings goes with its last caller.
-func (r *rules) hasKindHeadings() bool { return true }

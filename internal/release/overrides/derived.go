@@ -16,6 +16,7 @@ const interfaceHeading = "Interface changes"
 // A draft has none of these, but finished notes that started as generate's output do.
 func (r *reader) cutDerived(blocks []markdown.Block) []markdown.Block {
 	dependencies, others := r.derived("dependencies"), r.derived("interface", "comparison")
+	upgradeNotes := r.derived("upgrade notes")
 	isInterface := func(title string) bool { return strings.EqualFold(title, interfaceHeading) }
 	generated := len(r.release.Interface) > 0 &&
 		!slices.ContainsFunc(r.release.Sections, func(s changelog.Section) bool { return isInterface(s.Title) })
@@ -28,6 +29,9 @@ func (r *reader) cutDerived(blocks []markdown.Block) []markdown.Block {
 		}
 		if markdown.IsItem(block) && dependencies[text] && !r.texts[markdown.OneLine(r.bullet(block).text)] {
 			r.listsDependencies = true
+			return false
+		}
+		if markdown.IsItem(block) && upgradeNotes[text] {
 			return false
 		}
 		if inInterface && markdown.IsItem(block) && !others[text] {

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/outline"
 	"github.com/relnotes/relnotes/render"
@@ -38,7 +40,7 @@ var (
 func Draft(release changelog.Release, layout render.Layout) (string, error) {
 	release.RepositoryURL = "" // "#123" is easier to move and merge than a link
 	// What comes from the files' contents can't be edited, and would stand in for some of the entries.
-	release.Interface, release.Dependencies, release.CompareURL = nil, nil, ""
+	release.Interface, release.Dependencies, release.UpgradeNotes, release.CompareURL = nil, nil, nil, ""
 	text, err := render.Markdown(release, render.Options{Layout: layout})
 	return guide + text, err
 }
@@ -47,65 +49,109 @@ func Draft(release changelog.Release, layout render.Layout) (string, error) {
 type draft struct {
 	intro             string
 	sections          []changelog.Section
+	highlights        []Line
 	lines             []line
 	images            []string
 	listsContributors bool
 	// listsDependencies is set where the text has generate's list from the manifests.
 	listsDependencies bool
-	warnings          []string
+	// cited is all that a changelog's section cites, also outside its entries.
+	cited    changelog.Refs
+	warnings []string
 }
 
-// reader parses an edited draft. It has the release that the draft was made from, to recognise its entries.
+// reader takes apart edited notes. It has the release that they were made from, to recognise its entries.
 type reader struct {
 	draft
 	*lineReader
 	doc     *markdown.Document
 	release changelog.Release
 	layout  render.Layout
-	bullets map[int]line // by offset
-	// citedInLayout are the changes cited under the layout's own headings.
-	citedInLayout map[ref]bool
+	// isChangelog and hasOwnForm are those of Edited.
+	isChangelog, hasOwnForm bool
+	// items are the entries as they are written, by their lines.
+	items    map[int]changelog.Item
+	children map[*outline.Section][]*outline.Section
+	bullets  map[int]line // by offset
+	// listed are the changes that are cited under relnotes' own headings.
+	listed  map[ref]bool
+	uncited func() []wordedEntry
 }
 
-func readDraft(source string, release changelog.Release, layout render.Layout) (*draft, error) {
-	doc, err := parseDraft(source)
+func readDraft(edited Edited, release changelog.Release) (*draft, error) {
+	file, section, written, err := parseDraft(edited, release)
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{lineReader: newLineReader(release), doc: doc, release: release,
-		layout: layout, bullets: map[int]line{}, citedInLayout: map[ref]bool{}}
-	blocks := sliceutil.Filter(doc.Blocks, func(block markdown.Block) bool {
-		return !boilerplate().MatchString(r.text(block))
-	})
-	if len(blocks) == 0 {
-		return nil, ErrEmptyDraft
+	r := &reader{
+		lineReader: newLineReader(release), doc: file.Document, release: release, layout: edited.Layout,
+		isChangelog: edited.IsChangelog, hasOwnForm: edited.HasOwnForm, items: map[int]changelog.Item{},
+		children: map[*outline.Section][]*outline.Section{}, bullets: map[int]line{}, listed: map[ref]bool{},
 	}
-	top := r.tree(r.cutImageLines(r.cutDerived(r.cutTitle(blocks))))
-	r.markCited(top)
+	r.uncited = sync.OnceValue(r.uncitedEntries)
+	for _, item := range written.Items {
+		r.items[item.Line] = item
+	}
+	blocks := section.Body[len(file.Opening(section)):]
+	if edited.Section == nil && !r.isChangelog && !section.Heading.Empty() {
+		blocks = slices.Concat([]markdown.Block{section.Heading}, blocks)
+	}
+	blocks = sliceutil.Filter(blocks, func(block markdown.Block) bool {
+		return !boilerplate().MatchString(r.text(block)) && (!r.isChangelog || !file.IsPlaceholder(block) || r.isEntry(block))
+	})
+	if r.isChangelog {
+		r.cited = written.Cited
+	} else if len(blocks) == 0 {
+		return nil, ErrEmptyDraft
+	} else {
+		blocks = r.cutTitle(blocks)
+		r.checkDefinitions()
+	}
+	top := r.keepSections(section.Sections, r.cutImageLines(r.cutDerived(blocks)))
+	r.markListed(top)
 	r.readIntroAndRest(top)
-	r.checkDefinitions()
 	return &r.draft, nil
 }
 
-func parseDraft(source string) (*markdown.Document, error) {
-	if _, err := markdown.Parse(source); err != nil {
-		return nil, err
+// parseDraft returns the edited notes as an outline, and as what they say.
+func parseDraft(edited Edited, release changelog.Release) (
+	file *outline.File, section *outline.Release, written changelog.Notes, err error) {
+	if file, err = outline.ParseFile(edited.Name, edited.Text); err != nil {
+		return nil, nil, written, err
 	}
-	lines := strings.Split(markdown.WithLF(source), "\n")
-	if at := slices.IndexFunc(lines, func(line string) bool { return !utf8.ValidString(line) }); at >= 0 {
-		return nil, errors.New(atLine(at+1, "this is not UTF-8; save the file as UTF-8"))
+	from, to := 0, len(file.Source)
+	if edited.Section != nil {
+		at := slices.IndexFunc(file.Releases, func(r *outline.Release) bool {
+			return file.Line(r.Heading.Start) == edited.Section.Line
+		})
+		if at < 0 {
+			return nil, nil, written, changelog.ErrNoSection
+		}
+		section, written = file.Releases[at], *edited.Section
+		from, to = section.Start, section.End()
 	}
-	doc, err := markdown.Parse(markdown.Printable(strings.Join(lines, "\n")))
-	if err != nil {
-		return nil, err
+	if at := strings.IndexRune(file.Source[from:to], utf8.RuneError); at >= 0 &&
+		!slices.ContainsFunc(release.Entries, func(e changelog.Entry) bool { return strings.ContainsRune(e.Text, utf8.RuneError) }) {
+		return nil, nil, written, errors.New(atLine(file.Line(from+at), "this is not UTF-8; save the file as UTF-8"))
 	}
-	for _, fence := range doc.OpenFences {
-		if fence.End >= len(strings.TrimSpace(doc.Source)) {
-			return nil, errors.New(atLine(doc.Line(fence.Start),
+	for _, fence := range file.OpenFences {
+		if fence.End >= len(strings.TrimSpace(file.Source)) && fence.Start >= from && fence.Start < to {
+			return nil, nil, written, errors.New(atLine(file.Line(fence.Start),
 				"this code block is never closed, and takes in all that follows; close it"))
 		}
 	}
-	return doc, nil
+	if section != nil {
+		return file, section, written, nil
+	}
+	text := markdown.Printable(markdown.WithLF(edited.Text))
+	document, err := changelog.ParseFile(edited.Name, []byte(text))
+	if err == nil {
+		file, err = outline.ParseFile(edited.Name, text)
+	}
+	if err != nil {
+		return nil, nil, written, err
+	}
+	return file, file.Whole(), document.In(release.RepositoryURL, release.Forge).Whole(), nil
 }
 
 func atLine(number int, format string, args ...any) string {
@@ -127,7 +173,8 @@ func (r *reader) cutTitle(blocks []markdown.Block) []markdown.Block {
 	namesRelease := strings.Contains(strings.ToLower(written), strings.ToLower(cmp.Or(r.release.Version, "unreleased")))
 	if !strings.EqualFold(written, title) && r.text(blocks[at]) != markdown.Plain(title) {
 		opens := !slices.ContainsFunc(blocks[:at], outline.IsContent)
-		if _, own := r.layoutHeading(written, placement{}); own || !opens || !namesRelease && blocks[at].Level > 1 {
+		heading := &outline.Section{Title: written, Topic: classify.TopicOf(written)}
+		if r.isOwnHeading(heading, placement{}) || !opens || !namesRelease && blocks[at].Level > 1 {
 			return blocks
 		}
 		r.warn(blocks[at], "the title %q is not stored; it comes from the component's title and the version", written)
@@ -168,11 +215,18 @@ func (r *reader) prose(blocks []markdown.Block) string {
 // bullet returns an item of a list as an entry's line.
 func (r *reader) bullet(block markdown.Block) line {
 	l, ok := r.bullets[block.Start]
-	if !ok {
-		l = r.readLine(r.doc.Unindented(block.Text))
-		l.number = r.doc.Line(block.Start)
-		r.bullets[block.Start] = l
+	if ok {
+		return l
 	}
+	number := r.doc.Line(block.Start)
+	item, isItem := r.items[number]
+	if isItem && r.isChangelog {
+		l = r.readItem(item)
+	} else {
+		l = r.readLine(r.doc.Unindented(block.Text))
+	}
+	l.number, l.breaking = number, item.Breaking
+	r.bullets[block.Start] = l
 	return l
 }
 

@@ -86,7 +86,10 @@ func (l *learner) cite(e *editedEntry, r ref, original *resultEntry, alone bool)
 		return
 	}
 	// Where a pull request has several entries, the line stands for the most similar, unless it replaces them all.
-	unchanged := func(one changeRef) bool { return sameText(fullText(l.sources[one.source].Entry), e.line.text) }
+	unchanged := func(one changeRef) bool {
+		entry := l.sources[one.source].Entry
+		return sameText(fullText(entry), e.line.text) || sameText(fullText(entry.AsFix()), e.line.text)
+	}
 	if len(changes) > 1 && (!alone || slices.ContainsFunc(changes, unchanged)) {
 		sortBy(changes, func(one changeRef) int {
 			if original != nil && slices.Contains(original.changes, one) {
@@ -109,36 +112,61 @@ func (l *learner) entryOf(e editedEntry) changelog.Entry {
 	if e.original != nil {
 		entry = e.original.Entry
 	}
-	under, text, area := e.line.under, e.line.text, e.line.area
+	was, from := entry, e.line
 	led := e.original != nil && l.showsAreaPrefix(entry)
-	if area != "" && !under.breaking && (under.area != "" || under.dependency) {
-		// Here the layout writes no area: it is the author's text, unless it came along with the line.
-		if !led || area != entry.Area {
-			text = e.line.withArea
+	// Where the layout writes no area, one is the author's text, unless it came along with the line.
+	if from.area != "" && !l.isChangelog && !from.under.breaking && (from.under.area != "" || from.under.dependency) {
+		if !led || from.area != entry.Area {
+			from.text = from.withArea
 		}
-		area = ""
+		from.area = ""
 	}
-	if text != "" {
-		entry.Text, entry.Migration = splitMigration(text, entry)
+	if from.text != "" {
+		entry.Text, entry.Migration = splitMigration(from.text, entry)
 	}
+	entry.Breaking = l.isBreaking(was, entry, from)
+	if l.isChangelog {
+		l.placeAsInChangelog(&entry, from)
+		return entry
+	}
+	under := from.under
 	if led && !under.dependency {
 		entry.Area = changelog.General // unless the line still says otherwise
 	}
-	if entry.Breaking && !under.breaking {
-		l.warn(e.line.number, "%q no longer counts as breaking, since it is not under Breaking changes",
-			excerpt(entry.Text))
+	entry.Area = cmp.Or(from.area, under.area, entry.Area)
+	isSuited := under.section == "" && !isLayoutsKind(under.kindTitle) && suits(under.kindTitle, entry)
+	if title := cmp.Or(under.section, under.kind.Heading()); title != "" && title != l.headingOf(entry) && !isSuited {
+		setSection(&entry, under.section, title)
 	}
-	entry.Area = cmp.Or(area, under.area, entry.Area)
-	if title := cmp.Or(under.section, under.kind.Heading()); title != "" && title != l.headingOf(entry) {
-		if entry.Section = under.section; classify.TopicOf(title).Kind() {
-			entry.Kind = changelog.Kind(classify.TopicOf(title))
-		}
-	}
-	entry.Breaking = under.breaking
-	if !under.breaking {
+	if !entry.Breaking {
 		entry.Dependency = under.dependency
 	}
 	return entry
+}
+
+func setSection(entry *changelog.Entry, section, heading string) {
+	if entry.Section = section; classify.TopicOf(heading).Kind() {
+		entry.Kind = changelog.Kind(classify.TopicOf(heading))
+	}
+}
+
+// isBreaking goes by the line's heading and its marks. was is the entry before the edit.
+func (l *learner) isBreaking(was, entry changelog.Entry, from line) bool {
+	switch {
+	case from.under.breaking:
+		return was.Breaking || !l.isChangelog || !suits(from.under.kindTitle, was)
+	case !from.breaking:
+		if was.Breaking {
+			l.warn(from.number, "%q no longer counts as breaking, since neither a heading nor a mark says so",
+				excerpt(entry.Text))
+		}
+		return false
+	case !was.Breaking && classify.MarksBreaking(was.Text) && entry.Text == was.Text:
+		return false // the mark has been overruled
+	case !l.isChangelog:
+		l.warn(from.number, "this entry is marked as breaking, so it stands under Breaking changes")
+	}
+	return true
 }
 
 // showsAreaPrefix reports whether the layout writes the entry's area before its text.
@@ -152,7 +180,7 @@ func fullText(entry changelog.Entry) string {
 
 // splitMigration divides a line's text as that of the entry it was is divided.
 func splitMigration(full string, was changelog.Entry) (text, migration string) {
-	if sameText(full, fullText(was)) {
+	if sameText(full, fullText(was)) || sameText(full, fullText(was.AsFix())) {
 		return was.Text, was.Migration
 	}
 	if was.Migration == "" {

@@ -66,7 +66,7 @@ func parsed(t failer, yaml string) File {
 // save learns edited notes as `relnotes edit` does, and returns the new file's text.
 func save(t failer, release changelog.Release, previous, edited string, layout render.Layout) (string, []string) {
 	t.Helper()
-	learned, err := Learn(release, parsed(t, previous), edited, layout)
+	learned, err := learnFrom(release, parsed(t, previous), edited, layout)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
@@ -100,4 +100,8 @@ func unaccounted(generated, applied changelog.Release) (lost []string) {
 		}
 	}
 	return lost
+}
+
+func learnFrom(release changelog.Release, previous File, text string, layout render.Layout) (Learned, error) {
+	return Layers{Release: release}.Learn(previous, Edited{Text: text, Layout: layout})
 }

@@ -12,179 +12,193 @@ import (
 	"github.com/relnotes/relnotes/render"
 )
 
-// placement is the area, section and kind that the headings above an entry give it.
+// placement is what the headings above an entry say of it.
 type placement struct {
-	area, section        string
+	area, section string
+	// kind is what the heading kindTitle stands for.
 	kind                 changelog.Kind
+	kindTitle            string
 	breaking, dependency bool
 }
 
-// draftSection is a heading of the draft with what stands under it. The root has no heading.
-type draftSection struct {
-	heading  markdown.Block
-	title    string
-	blocks   []markdown.Block
-	children []*draftSection
+// keepSections leaves the sections only the blocks that are to be read, and returns one for those before the first.
+func (r *reader) keepSections(sections []*outline.Section, blocks []markdown.Block) *outline.Section {
+	top, starts := &outline.Section{}, map[int]*outline.Section{}
+	for _, section := range sections {
+		starts[section.Heading.Start] = section
+	}
+	current, kept := top, map[*outline.Section]bool{}
+	for at, block := range blocks {
+		next := starts[block.Start]
+		if next == nil || block.Kind != markdown.Heading && !r.leadsEntries(next, blocks[at+1:]) {
+			current.Blocks = append(current.Blocks, block)
+			continue
+		}
+		parent := next.Parent
+		for parent != nil && !kept[parent] {
+			parent = parent.Parent
+		}
+		if parent == nil {
+			parent = top
+		}
+		next.Blocks, next.Title = nil, unescaped(next.Title)
+		current, kept[next], r.children[parent] = next, true, append(r.children[parent], next)
+	}
+	return top
 }
 
-// all returns the blocks of the section and its children, without its own heading.
-func (p *draftSection) all() []markdown.Block {
-	blocks := slices.Clone(p.blocks)
-	for _, child := range p.children {
-		blocks = append(append(blocks, child.heading), child.all()...)
+// leadsEntries reports whether a label such as "BUG FIXES:" is the heading of entries, and not a part of some text.
+func (r *reader) leadsEntries(label *outline.Section, rest []markdown.Block) bool {
+	if strings.Contains(r.release.Intro, r.text(label.Heading)+"\n") || len(rest) == 0 {
+		return false
+	}
+	_, known := r.knownHeading(label, placement{})
+	return r.isChangelog || known && r.isEntry(rest[0])
+}
+
+// all returns the blocks of a section and of those within it, without its own heading.
+func (r *reader) all(s *outline.Section) []markdown.Block {
+	blocks := slices.Clone(s.Blocks)
+	for _, child := range r.children[s] {
+		blocks = append(append(blocks, child.Heading), r.all(child)...)
 	}
 	return blocks
 }
 
-func (r *reader) tree(blocks []markdown.Block) *draftSection {
-	open := []*draftSection{{}}
-	for at, block := range blocks {
-		if block.Kind == markdown.Paragraph && at+1 < len(blocks) && markdown.IsItem(blocks[at+1]) &&
-			r.isLabel(block, blocks[at+1]) {
-			block.Level = outline.LabelLevel
-		}
-		if block.Level == 0 {
-			last := open[len(open)-1]
-			last.blocks = append(last.blocks, block)
-			continue
-		}
-		for open[len(open)-1].heading.Level >= block.Level {
-			open = open[:len(open)-1]
-		}
-		next, parent := &draftSection{heading: block, title: r.title(block)}, open[len(open)-1]
-		parent.children, open = append(parent.children, next), append(open, next)
-	}
-	return open[0]
+// isLine reports whether a block could be an entry. A paragraph is one if it announces a break and cites the change.
+func (r *reader) isLine(block markdown.Block) bool {
+	_, isItem := r.items[r.doc.Line(block.Start)]
+	return markdown.IsItem(block) || isItem && slices.ContainsFunc(r.bullet(block).refs, r.inRelease)
 }
 
-func (r *reader) title(block markdown.Block) string {
-	title := strings.Trim(r.text(block), "*_ ")
-	// The colon of a label goes, and that of a shortcode such as ":bug:" stays.
-	if !strings.HasPrefix(title[strings.LastIndex(title, " ")+1:], ":") {
-		title = strings.TrimRight(title, "*_: ")
-	}
-	return unescaped(title)
-}
-
-// isLabel reports whether a paragraph such as "BUG FIXES:" is the heading of the entries after it.
-func (r *reader) isLabel(paragraph, item markdown.Block) bool {
-	title := r.title(paragraph)
-	_, own := r.layoutHeading(title, placement{})
-	return (own || classify.TopicOf(title).Kind()) && r.isEntry(item) &&
-		!strings.Contains(r.release.Intro, r.text(paragraph)+"\n")
-}
-
-// isEntry reports whether a block is a bullet that cites a change of the release or is one of its entries.
+// isEntry reports whether a block is a line that cites a change of the release or is one of its entries.
 func (r *reader) isEntry(block markdown.Block) bool {
-	return markdown.IsItem(block) &&
+	return r.isLine(block) &&
 		(r.texts[markdown.OneLine(r.bullet(block).text)] || slices.ContainsFunc(r.bullet(block).refs, r.inRelease))
 }
 
-// isCitedOnlyHere reports whether a block is an entry that the layout's own headings don't have.
+// isCitedOnlyHere reports whether a block is an entry that relnotes' own headings don't have.
 func (r *reader) isCitedOnlyHere(block markdown.Block) bool {
-	return r.isEntry(block) && !slices.ContainsFunc(r.bullet(block).refs, func(one ref) bool {
-		return r.citedInLayout[one]
-	})
+	return r.isEntry(block) && !slices.ContainsFunc(r.bullet(block).refs, func(one ref) bool { return r.listed[one] })
 }
 
 func (r *reader) byProvider() bool {
 	return r.layout == render.ByProvider || r.layout == render.ByProviderKind
 }
 
-// layoutHeading reads a title that a built-in layout writes, under the headings above it.
-func (r *reader) layoutHeading(title string, above placement) (placement, bool) {
-	kind, next := changelog.Kind(strings.ToLower(title)), above
-	isKind := slices.Contains(changelog.Kinds(), kind)
-	section := slices.IndexFunc(r.release.SectionOrder, func(name string) bool {
-		return strings.EqualFold(name, title)
-	})
+// knownHeading reads a heading that is one of the release's areas or sections, or whose topic is for entries.
+func (r *reader) knownHeading(s *outline.Section, above placement) (placement, bool) {
+	next := above
+	section := slices.IndexFunc(r.release.SectionOrder, func(name string) bool { return strings.EqualFold(name, s.Title) })
+	showsSections := r.isChangelog || r.layout == render.ByKind || r.layout == render.ByProviderKind && above.area != ""
 	switch {
-	case strings.EqualFold(title, "Breaking changes"):
-		next.breaking = true
-	case strings.EqualFold(title, "Dependencies"):
+	case s.Topic == classify.Breaking:
+		next.breaking, next.kindTitle = true, s.Title
+	case s.Topic == classify.Dependencies:
 		next.dependency = true
-	case section >= 0 && (r.layout == render.ByKind || r.layout == render.ByProviderKind && above.area != ""):
+	case section >= 0 && showsSections:
 		next.section = r.release.SectionOrder[section]
-	case r.isArea(title) && (!isKind || r.byProvider() && above.area == ""):
-		next.area = title
-	case isKind:
-		next.kind = kind
-	default:
-		return above, r.layout == render.Flat && strings.EqualFold(title, "Changes")
+	case r.isArea(s.Title) && (!s.Topic.Kind() || r.byProvider() && above.area == "" && !r.isChangelog):
+		next.area = s.Title
+	case !s.Topic.Kind():
+		return above, false
+	case !above.dependency: // "Removed" among the dependencies is no removal for users
+		next.kind, next.kindTitle = changelog.Kind(s.Topic), s.Title
 	}
 	return next, true
+}
+
+// isOwnHeading reports whether a heading is one that relnotes writes over entries. Any other needs some to prove it.
+func (r *reader) isOwnHeading(s *outline.Section, above placement) bool {
+	next, known := r.knownHeading(s, above)
+	return known && (r.isChangelog || next.area != above.area || next.section != above.section || isLayoutsKind(s.Title) ||
+		sliceutil.ContainsFold([]string{"Breaking changes", "Dependencies"}, s.Title) ||
+		r.layout == render.Flat && strings.EqualFold(s.Title, "Changes"))
 }
 
 // isFreeSection reports whether a section is one of the release's free sections.
-func (r *reader) isFreeSection(p *draftSection) bool {
-	at := slices.IndexFunc(r.release.Sections, func(s changelog.Section) bool {
-		return strings.EqualFold(s.Title, markdown.OneLine(r.text(p.heading)))
-	})
+func (r *reader) isFreeSection(s *outline.Section) bool {
+	at := r.freeSection(s)
 	if at < 0 {
 		return false
 	}
-	_, own := r.layoutHeading(p.title, placement{})
-	return !own || sameText(r.prose(p.all()), r.release.Sections[at].Body) || !slices.ContainsFunc(p.all(), r.isEntry)
+	return !r.isOwnHeading(s, placement{}) || sameText(r.prose(r.all(s)), r.release.Sections[at].Body) || !slices.ContainsFunc(r.all(s), r.isEntry)
 }
 
-// markCited notes the changes that are cited under the layout's own headings.
-func (r *reader) markCited(p *draftSection) {
-	for _, child := range p.children {
-		if _, ofLayout := r.layoutHeading(child.title, placement{}); !ofLayout || r.isFreeSection(child) {
+func (r *reader) freeSection(s *outline.Section) int {
+	return slices.IndexFunc(r.release.Sections, func(free changelog.Section) bool {
+		return strings.EqualFold(free.Title, markdown.OneLine(r.text(s.Heading))) || strings.EqualFold(free.Title, s.Title)
+	})
+}
+
+// markListed notes the changes that are cited under relnotes' own headings.
+func (r *reader) markListed(parent *outline.Section) {
+	for _, s := range r.children[parent] {
+		if !r.isOwnHeading(s, placement{}) || r.isFreeSection(s) {
 			continue
 		}
-		for _, item := range sliceutil.Filter(child.blocks, markdown.IsItem) {
-			for _, one := range r.bullet(item).refs {
-				r.citedInLayout[one] = true
+		for _, block := range sliceutil.Filter(s.Blocks, r.isLine) {
+			for _, one := range r.bullet(block).refs {
+				r.listed[one] = true
 			}
 		}
-		r.markCited(child)
+		r.markListed(s)
 	}
+}
+
+func isLayoutsKind(title string) bool {
+	return slices.Contains(changelog.Kinds(), changelog.Kind(classify.NameOf(title)))
 }
 
 // entriesHeading decides whether a section lists entries, and what its title says of them.
-func (r *reader) entriesHeading(parent *draftSection, at int, above placement) (placement, bool) {
-	p := parent.children[at]
-	next, own := r.layoutHeading(p.title, above)
-	if r.isFreeSection(p) || !own && !slices.ContainsFunc(p.all(), r.isCitedOnlyHere) {
+func (r *reader) entriesHeading(parent *outline.Section, at int, above placement) (placement, bool) {
+	s, siblings := r.children[parent][at], r.children[parent]
+	next, _ := r.knownHeading(s, above)
+	if r.isFreeSection(s) {
 		return above, false
 	}
-	if own {
-		return next, slices.ContainsFunc(p.all(), markdown.IsItem)
+	if r.isOwnHeading(s, above) {
+		return next, slices.ContainsFunc(r.all(s), r.isLine)
 	}
-	amongKinds := slices.ContainsFunc(parent.children, func(other *draftSection) bool {
-		named, _ := r.layoutHeading(other.title, above)
-		return other != p && (classify.TopicOf(other.title).Kind() || named.section != "")
+	beforeGeneral := !r.isChangelog && !next.breaking && slices.ContainsFunc(siblings[at:], func(other *outline.Section) bool {
+		return strings.EqualFold(other.Title, changelog.General)
 	})
-	beforeGeneral := slices.ContainsFunc(parent.children[at:], func(other *draftSection) bool {
-		return strings.EqualFold(other.title, changelog.General)
-	})
-	switch topic := classify.TopicOf(p.title); {
-	case topic == classify.Breaking:
-		next.breaking = true
-	case topic == classify.Dependencies:
-		next.dependency = true
-	case beforeGeneral:
+	if beforeGeneral || !slices.ContainsFunc(r.all(s), r.isCitedOnlyHere) {
 		return above, false
-	case topic.Kind() && (amongKinds || topic != classify.Changed && !r.byProvider()):
-		next.kind = changelog.Kind(topic)
-	case topic == classify.Changed && len(r.citedInLayout) == 0, above.area != "",
-		!slices.ContainsFunc(p.blocks, markdown.IsItem) && r.hasLayoutChild(p):
-		// The title only gathers entries.
-	case !r.byProvider() && (amongKinds || r.layout == render.Flat) || p.title == "":
+	}
+	among := func(test func(placement) bool, sections []*outline.Section) bool {
+		return slices.ContainsFunc(sections, func(other *outline.Section) bool {
+			named, _ := r.knownHeading(other, above)
+			return test(named)
+		})
+	}
+	namesArea := func(p placement) bool { return p.area != above.area }
+	namesKind := func(p placement) bool { return p.kind != above.kind || p.section != above.section }
+	switch {
+	case s.Topic != "", above.area != "", r.isChangelog && !among(namesArea, siblings),
+		!slices.ContainsFunc(s.Blocks, markdown.IsItem) && (among(namesArea, r.children[s]) ||
+			r.layout != render.ByProviderKind && among(namesKind, r.children[s])):
+		if !r.isChangelog {
+			r.warn(s.Heading, "the heading %q is not stored; its entries stand under the layout's own headings", s.Title)
+		}
+	case !r.byProvider() && (among(namesKind, siblings) || r.layout == render.Flat) || s.Title == "":
 		return above, false
 	default:
-		next.area = p.title
-		return next, true
+		next.area = s.Title
 	}
-	r.warn(p.heading, "the heading %q is not stored; its entries stand under the layout's own headings", p.title)
 	return next, true
 }
 
-func (r *reader) hasLayoutChild(p *draftSection) bool {
-	return slices.ContainsFunc(p.children, func(child *draftSection) bool {
-		next, own := r.layoutHeading(child.title, placement{})
-		return own && (next.area != "" || r.layout != render.ByProviderKind) ||
-			!own && classify.TopicOf(child.title).Kind()
-	})
+// suits reports whether a heading or a tag about some kind leaves an entry's kind as it is. A project that lacks a
+// heading for each kind puts an entry under the nearest, and "Changes" may stand over all of them.
+func suits(title string, entry changelog.Entry) bool {
+	name, topic := classify.NameOf(title), classify.TopicOf(title)
+	switch {
+	case name == classify.NameOf(entry.Section), slices.Contains(classify.Topic(entry.Kind).Names(), name):
+		return true
+	case isLayoutsKind(title):
+		return false
+	}
+	return topic == classify.Changed || topic == classify.Fixed && entry.Kind == changelog.Security ||
+		name == "minor changes" || name == "major changes" && changelog.Semver.Needs("1.0.0", entry) == changelog.Major
 }

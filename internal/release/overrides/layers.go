@@ -152,7 +152,7 @@ func (l Layers) with(name string, file File) (next Layers, warnings []string) {
 	limits := map[ref]Limit{}
 	maps.Copy(limits, l.limits)
 	for one := range a.hidden {
-		limits[one.ref] |= edited
+		limits[one.ref] |= edited | hiddenByHand
 	}
 	for _, entry := range a.entries {
 		if entry.override != noOverride {

@@ -2,6 +2,7 @@ package overrides
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -21,34 +22,77 @@ type Learned struct {
 	Hidden []Selector
 }
 
-// Learn returns the smallest file that turns release into the edited notes.
-// previous is the file that the draft was made with; what it holds for changes
-// that are not in the release now is kept. The layout may be empty. kept are changes
-// that stay though the draft lacks them, such as those merged after it was made.
-func Learn(
-	release changelog.Release, previous File, edited string, layout render.Layout, kept ...changelog.Refs,
-) (Learned, error) {
-	before := apply(release, "", previous)
-	layout = cmp.Or(layout, render.DefaultLayout(before.Release))
-	unedited, err := Draft(before.Release, layout)
-	if err != nil || sameText(edited, unedited) {
-		return Learned{File: previous, Release: before.Release}, err
+// Edited is notes that a person has changed.
+type Edited struct {
+	// Text is a whole file. Its Name, which may be empty, tells its markup.
+	Name, Text string
+	// Section is the release's, where the file has several.
+	Section *changelog.Notes
+	// IsChangelog is set where the notes have a changelog's style, and not that of Layout, which may be empty.
+	IsChangelog bool
+	Layout      render.Layout
+	// HasOwnForm is set where a template of the project writes the changelog's entries.
+	HasOwnForm bool
+	// Kept are changes that stay though the notes lack them, such as those merged after a draft was made.
+	Kept []changelog.Refs
+}
+
+// Learn returns the smallest file that turns the layers into the edited notes. previous is the file that
+// those were made with; what it holds for changes that are not in the release now is kept.
+func (l Layers) Learn(previous File, edited Edited) (Learned, error) {
+	shown, _, _ := l.Apply("", previous)
+	edited.Layout = cmp.Or(edited.Layout, render.DefaultLayout(shown))
+	if unedited, err := Draft(shown, edited.Layout); err != nil || sameText(edited.Text, unedited) {
+		return Learned{File: previous, Release: shown}, err
 	}
-	d, err := readDraft(edited, before.Release, layout)
+	base := l.under(previous)
+	file, warnings, err := learn(base, previous, edited)
+	// An edit to a part of a model's line does away with that line, and what is left of it becomes the person's.
+	if err == nil && !reflect.DeepEqual(l.under(file), base) {
+		file, _, err = learn(l.under(file), file, edited)
+	}
+	release, _, _ := l.Apply("", file)
+	hidden := sliceutil.Filter(file.Hide, func(s Selector) bool { return !slices.Contains(previous.Hide, s) })
+	return Learned{file, release, warnings, hidden}, err
+}
+
+// under returns the release without the edits of the file's people, but with those of the model that they allow.
+func (l Layers) under(file File) changelog.Release {
+	if file.Model == nil && l.model.isEmpty() {
+		return l.Release
+	}
+	limited, _ := l.with("", file)
+	limited.Release = l.Release
+	polished, _ := limited.polish(File{})
+	return polished.Release
+}
+
+func learn(release changelog.Release, previous File, edited Edited) (file File, warnings []string, err error) {
+	// The entries are compared as the person saw them.
+	showsKinds := edited.IsChangelog || edited.Layout == render.ByKind || edited.Layout == render.ByProviderKind
+	release.Entries = sliceutil.Map(release.Entries, func(entry changelog.Entry) changelog.Entry {
+		if !showsKinds {
+			entry = entry.AsFix()
+		}
+		return entry.WithRemark()
+	})
+	before := apply(release, "", previous)
+	d, err := readDraft(edited, before.Release)
 	if err != nil {
-		return Learned{}, err
+		return previous, nil, err
 	}
 	l := &learner{index: before.index, release: release, previous: previous, before: before,
-		layout: layout, warnings: d.warnings}
+		layout: edited.Layout, isChangelog: edited.IsChangelog, warnings: d.warnings}
 	l.readEdited(d.lines)
 
-	file := previous
+	file = previous
 	file.Entries = l.learnEntries()
-	file.Hide = l.learnHidden(slices.Concat(kept, d.replacedByDependencies(before.Release)))
-	l.learnOrder(&file)
+	file.Hide = l.learnHidden(slices.Concat(edited.Kept, d.replacedByDependencies(before.Release), []changelog.Refs{d.cited}))
+	if !l.isChangelog { // there, entries stand in the order in which they were added
+		l.learnOrder(&file)
+	}
 	l.learnParts(&file, d)
-	hidden := sliceutil.Filter(file.Hide, func(s Selector) bool { return !slices.Contains(previous.Hide, s) })
-	return Learned{file, apply(release, "", file).Release, l.warnings, hidden}, nil
+	return file, l.warnings, nil
 }
 
 type learner struct {
@@ -57,8 +101,10 @@ type learner struct {
 	previous File
 	before   *applier // the notes that the draft was made from
 	layout   render.Layout
-	edited   []editedEntry
-	warnings []string
+	// isChangelog is that of Edited.
+	isChangelog bool
+	edited      []editedEntry
+	warnings    []string
 }
 
 func (l *learner) warn(line int, format string, args ...any) {
@@ -143,20 +189,25 @@ func (l *learner) isCited(selector Selector) bool {
 // learnParts stores what differs beside the entries, and leaves alone what the draft didn't change.
 func (l *learner) learnParts(file *File, d *draft) {
 	before := l.before.Release
-	if !sameText(d.intro, before.Intro) {
+	// A changelog's section gets these parts only when it is first written, so their absence is no edit.
+	shows := func(present bool) bool { return present || !l.isChangelog }
+	if shows(d.intro != "") && !sameText(d.intro, before.Intro) {
 		file.Intro = nilIf(sameText(d.intro, l.release.Intro), Markdown(d.intro))
 	}
-	if !sameSections(d.sections, before.Sections) {
+	if shows(d.highlights != nil) && !l.sameHighlights(d.highlights, before.Highlights) {
+		file.Highlights = nilIf(l.sameHighlights(d.highlights, l.release.Highlights), append([]Line{}, d.highlights...))
+	}
+	if shows(d.sections != nil) && !sameSections(d.sections, before.Sections) {
 		sections := []Section{}
 		for _, section := range d.sections {
 			sections = append(sections, Section{section.Title, Markdown(section.Body)})
 		}
 		file.Sections = nilIf(sameSections(d.sections, l.release.Sections), sections)
 	}
-	if !sameImages(d.images, before.Images) {
+	if shows(d.images != nil) && !sameImages(d.images, before.Images) {
 		file.Images = nilIf(sameImages(d.images, l.release.Images), append([]string{}, d.images...))
 	}
-	if len(before.Contributors) > 0 && !d.listsContributors {
+	if shows(false) && len(before.Contributors) > 0 && !d.listsContributors {
 		file.Contributors = new(false)
 	}
 }
@@ -166,6 +217,14 @@ func nilIf[T any](generated bool, value T) *T {
 		return nil
 	}
 	return &value
+}
+
+func (l *learner) sameHighlights(lines []Line, highlights []changelog.Highlight) bool {
+	return slices.EqualFunc(lines, highlights, func(line Line, highlight changelog.Highlight) bool {
+		written := changelog.Item{Entry: changelog.Entry{Text: line.Text.String()}}
+		return slices.Equal(line.For, SelectorsOf(highlight.Refs)) && (sameText(written.Text, highlight.Text) ||
+			l.isChangelog && written.Says(changelog.Entry{Text: highlight.Text}))
+	})
 }
 
 func sameSections(a, b []changelog.Section) bool {

@@ -36,8 +36,9 @@ func (l *learner) orderFor(a *applier) (order []Selector) {
 	wanted := map[placement][]int{}
 	for _, e := range l.edited {
 		if at, ok := places[e.identity()]; ok {
-			headings = sliceutil.AppendNew(headings, e.line.under)
-			wanted[e.line.under] = append(wanted[e.line.under], at)
+			under := e.line.under
+			under.breaking, under.kindTitle = e.Breaking, ""
+			headings, wanted[under] = sliceutil.AppendNew(headings, under), append(wanted[under], at)
 		}
 	}
 	listed := a.indexOfResult()

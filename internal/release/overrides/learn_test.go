@@ -63,17 +63,19 @@ func TestLearnStoresOnlyTheDifference(t *testing.T) {
 		"words after two": {changes: []string{"1.2. #6, #7", "1.2 #6, #7, at last"}, want: "entries:\n  - for: [6, 7]\n    text: Bump lib from 1.0 to 1.2 at last\n"},
 		"only a mention": {changes: []string{"Fix a leak. #2", "Since #2 all is well."}, warning: "only mentions #2",
 			want: "entries:\n  - by-hand: true\n    text: 'Since #2 all is well.'\nhide:\n  - 2 # Fix a leak.\norder: [1, 'Since #2 all is well.']\n"},
-		"prose number": {changes: []string{"Fix a leak.", "Undo #1"}, want: "entries:\n  - for: [2]\n    text: 'Undo #1'\n"},
-		"kind":         {layout: render.ByKind, changes: []string{"## Fixed", "## Security"}, want: "entries:\n  - for: [2]\n    kind: security\n"},
-		"kind's alias": {layout: render.ByKind, changes: []string{"## Fixed", "BUG FIXES:"}, warning: `"BUG FIXES" is not stored`},
-		"area as lead": {layout: render.Flat, changes: []string{"**Azure:** Support", "Support", "- Fix", "- **aws:** Fix"}, want: "entries:\n  - for: [2]\n    area: AWS\n  - for: [4]\n    area: General\n"},
-		"not a kind":   {layout: render.ByKind, changes: []string{"## Fixed", "## Highlights"}, want: "sections:\n  - title: Highlights\n    body: '- Fix a leak. #2'\nhide:\n  - 2 # Fix a leak.\n", warning: "count as hidden"},
+		"prose number":  {changes: []string{"Fix a leak.", "Undo #1"}, want: "entries:\n  - for: [2]\n    text: 'Undo #1'\n"},
+		"kind":          {layout: render.ByKind, changes: []string{"## Fixed", "## Security"}, want: "entries:\n  - for: [2]\n    kind: security\n"},
+		"kind's alias":  {layout: render.ByKind, changes: []string{"## Fixed", "BUG FIXES:"}, warning: `"BUG FIXES" is not stored`},
+		"area as lead":  {layout: render.Flat, changes: []string{"**Azure:** Support", "Support", "- Fix", "- **aws:** Fix"}, want: "entries:\n  - for: [2]\n    area: AWS\n  - for: [4]\n    area: General\n"},
+		"usual heading": {layout: render.ByKind, changes: []string{"## Fixed", "## Performance Improvements"}, warning: "is not stored"},
+		"highlights":    {changes: []string{"## Breaking", "## Highlights\n\n- Dry runs! #1\n\n## Breaking"}, want: "highlights:\n  - for: [1]\n    text: Dry runs!\n"},
+		"not a kind":    {layout: render.ByKind, changes: []string{"## Fixed", "## Good news"}, want: "sections:\n  - title: Good news\n    body: '- Fix a leak. #2'\nhide:\n  - 2 # Fix a leak.\n", warning: "count as hidden"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			edited := replaced(t, draftOf(t, sample(), test.layout), test.changes...)
 			for _, text := range []string{edited, "\ufeff" + strings.ReplaceAll(edited, "\n", "\r\n")} {
 				stored, warnings := save(t, sample(), "", text, test.layout)
-				if _, got, _ := strings.Cut(stored, "version: 1\n"); got != test.want {
+				if _, got, _ := strings.Cut(strings.Replace(stored, "version: 2", "version: 1", 1), "version: 1\n"); got != test.want {
 					t.Errorf("stored\n%s\nwant\n%s", got, test.want)
 				}
 				if said := strings.Join(warnings, "\n"); !strings.Contains(said, test.warning) || test.warning == "" && said != "" {
@@ -177,7 +179,7 @@ hide:
 
 func TestUndoingEveryEditLeavesNothing(t *testing.T) {
 	previous := parsed(t, "intro: Hi.\nentries:\n- {for: 2, text: Other., area: AWS}\n- {by-hand: true, text: More.}\nhide: 1\norder: abc1234\nareas: Azure\nimages: []")
-	learned, err := Learn(sample(), previous, draftOf(t, sample(), ""), "")
+	learned, err := learnFrom(sample(), previous, draftOf(t, sample(), ""), "")
 	if err != nil || !isEmpty(learned.File) {
 		t.Errorf("learned %+v, %v", learned.File, err)
 	}
@@ -190,11 +192,11 @@ func TestLearnRefusesWhatItWouldMisread(t *testing.T) {
 		replaced(t, notes, "## AWS", "```\n\n## AWS"): "never closed",
 		"\xff\xfe#\x00 \x00":                          "UTF-16",
 	} {
-		if _, err := Learn(sample(), File{}, text, ""); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := learnFrom(sample(), File{}, text, ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %q", err, want)
 		}
 	}
-	if _, err := Learn(sample(), File{}, guide, ""); !errors.Is(err, ErrEmptyDraft) {
+	if _, err := learnFrom(sample(), File{}, guide, ""); !errors.Is(err, ErrEmptyDraft) {
 		t.Errorf("an empty draft gave %v", err)
 	}
 }
@@ -208,7 +210,7 @@ func FuzzLearn(f *testing.F) {
 	f.Add("    code\n\n- #1\n-\n- #99\n\n#\n\n- x (#2) y\n\n## AWS\n\ntext\n\n1. z #3 (backport #40)\n", uint8(0))
 	f.Fuzz(func(t *testing.T, text string, at uint8) {
 		layout := render.Layouts()[int(at)%len(render.Layouts())]
-		if _, err := Learn(sample(), File{}, text, layout); err != nil {
+		if _, err := learnFrom(sample(), File{}, text, layout); err != nil {
 			return
 		}
 		stored, _ := save(t, sample(), "", text, layout)

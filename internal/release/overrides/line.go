@@ -26,7 +26,11 @@ type line struct {
 	// text is without the references and the area before it; withArea has that area still.
 	text, withArea string
 	area           string
-	refs           []ref
+	// tag is the kind that a changelog puts before the text, such as "BUGFIX".
+	tag string
+	// breaking is set if it is marked so, or stands under such a heading.
+	breaking bool
+	refs     []ref
 	// unknownBackports are what the line calls backports and the release doesn't.
 	unknownBackports []ref
 	// mentions are the numbers in its text.
@@ -49,9 +53,12 @@ func newLineReader(release changelog.Release) *lineReader {
 	inTexts := map[int]bool{}
 	for _, entry := range release.Entries {
 		read := cite.Entry{Refs: cite.Refs(entry.Refs), Text: fullText(entry)}
-		r.texts[markdown.OneLine(read.Text)] = true
-		for _, style := range []link.Links{{Kind: links.Kind}, links} {
-			r.written[cite.Style{}.Cite(read.Text, read.Refs, style)] = read
+		// A fix may have come along from where no heading says that it is one.
+		for _, text := range []string{fullText(entry.AsFix()), read.Text} {
+			r.texts[markdown.OneLine(text)] = true
+			for _, style := range []link.Links{{Kind: links.Kind}, links} {
+				r.written[cite.Style{}.Cite(text, read.Refs, style)] = read
+			}
 		}
 		for _, number := range r.citations.NumbersIn(entry.Text) {
 			inTexts[number] = true
@@ -76,7 +83,7 @@ func (r *lineReader) readLine(source string) line {
 	return l
 }
 
-func (r *lineReader) readText(source string) (l line) {
+func (r *lineReader) readText(source string) line {
 	read, unedited := r.written[source]
 	if !unedited {
 		lines := strings.Split(source, "\n")
@@ -84,12 +91,18 @@ func (r *lineReader) readText(source string) (l line) {
 		read = r.readParagraph(strings.Join(lines[:end], "\n"))
 		read.Text = strings.Join(append([]string{read.Text}, lines[end:]...), "\n")
 	}
-	l.text, l.mentions = strings.TrimSpace(read.Text), r.citations.NumbersIn(read.Text)
+	return r.lineOf(read.Text, changelog.Refs(read.Refs))
+}
+
+func (r *lineReader) lineOf(text string, read changelog.Refs) (l line) {
+	l.text, l.mentions = strings.TrimSpace(text), r.citations.NumbersIn(text)
 	for _, pr := range read.PRs {
 		l.refs = append(l.refs, ref{pr: pr})
 	}
 	for _, id := range read.Commits {
-		l.refs = append(l.refs, r.find(Selector(id))[0].ref)
+		if found := r.find(Selector(id)); found != nil {
+			l.refs = append(l.refs, found[0].ref)
+		}
 	}
 	alone := l.refs == nil
 	for _, pr := range read.Backports {

@@ -1,11 +1,6 @@
 package overrides
 
-import (
-	"slices"
-	"strings"
-
-	"github.com/relnotes/relnotes/internal/base/sliceutil"
-)
+import "github.com/relnotes/relnotes/internal/text/overlap"
 
 // citation is one reference of one line.
 type citation struct {
@@ -56,7 +51,5 @@ func similarity(a, b string) int {
 	if sameText(a, b) {
 		return 100
 	}
-	first, second := strings.Fields(strings.ToLower(a)), strings.Fields(strings.ToLower(b))
-	shared := sliceutil.Filter(first, func(word string) bool { return slices.Contains(second, word) })
-	return 99 * len(shared) / max(len(first), len(second), 1)
+	return int(99 * overlap.Of(a).With(overlap.Of(b)))
 }

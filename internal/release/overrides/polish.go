@@ -1,6 +1,7 @@
 package overrides
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,13 +17,14 @@ const OmittedByModel = "model"
 // Limit is something that keeps a model's hands off a change. Limits combine as bits.
 type Limit uint8
 
-// The limits. The last three are set by people's overrides.
+// The limits. The unexported ones are set by people's overrides.
 const (
 	// Written marks a change whose note a person wrote.
 	Written Limit = 1 << iota
 	// Excluded marks one that is not in the release, or that the project has said to leave out.
 	Excluded
 	edited
+	hiddenByHand
 	setsHeading
 	setsArea
 )
@@ -52,10 +54,8 @@ type polisher struct {
 	refused, notes []Effect
 }
 
-// polish applies the model's edits, and with them the order that a person gave the polished entries.
-func (l Layers) polish(ordering File) (result Result, refused []Effect) {
-	name, model := l.modelFile, l.model
-	p := &polisher{index: newIndex(l.Release), Layers: l, file: ordering, taken: map[changeRef]bool{}}
+func (l Layers) newPolisher() *polisher {
+	p := &polisher{index: newIndex(l.Release), Layers: l, taken: map[changeRef]bool{}}
 	p.limits = map[ref]Limit{}
 	maps.Copy(p.limits, l.limits)
 	if l.Limits != nil {
@@ -65,6 +65,29 @@ func (l Layers) polish(ordering File) (result Result, refused []Effect) {
 			}
 		})
 	}
+	return p
+}
+
+// Protection says why a model may not do something to a change. A field is empty if it may.
+type Protection struct {
+	// Listed is why it may not omit the change, Worded why it may not reword it, and Unlisted why it may not list it.
+	Listed, Worded, Unlisted string
+}
+
+// Protections returns what tells the protection of changes, once the edits of the file's people are made.
+func (l Layers) Protections(file File) func(changelog.Refs) Protection {
+	l, _ = l.with("", file)
+	p := l.newPolisher()
+	return func(refs changelog.Refs) Protection {
+		changes, limits, objection := p.resolve(SelectorsOf(refs))
+		return Protection{p.whyNotOmit(changes, limits), p.whyNotReword(changes, limits), objection}
+	}
+}
+
+// polish applies the model's edits, and with them the order that a person gave the polished entries.
+func (l Layers) polish(ordering File) (result Result, refused []Effect) {
+	p, name, model := l.newPolisher(), l.modelFile, l.model
+	p.file = ordering
 	for _, entry := range model.Entries {
 		p.addEntry(entry)
 	}
@@ -102,7 +125,7 @@ func (p *polisher) resolve(selectors []Selector) (changes []changeRef, limits Li
 		}
 		for _, one := range found {
 			switch s, own := p.sources[one.source], p.limits[one.ref]; {
-			case s.omitted && own&edited != 0:
+			case own&hiddenByHand != 0:
 				objection = "a person hid " + selector.String()
 			case s.omitted && own&Excluded != 0:
 				objection = selector.String() + " is left out as " + s.reason
@@ -115,7 +138,7 @@ func (p *polisher) resolve(selectors []Selector) (changes []changeRef, limits Li
 
 func (p *polisher) addEntry(entry ModelEntry) {
 	changes, limits, objection := p.resolve(entry.For)
-	if objection == "" && slices.ContainsFunc(changes, func(one changeRef) bool { return p.taken[one] }) {
+	if objection == "" && entry.Text == "" && slices.ContainsFunc(changes, func(one changeRef) bool { return p.taken[one] }) {
 		objection = "another of its lines is about the same change"
 	}
 	if objection != "" {
@@ -138,7 +161,7 @@ func (p *polisher) addEntry(entry ModelEntry) {
 		if override.Text != "" { // or a merged line would take the kind of its first change
 			override.Kind = changelog.Security
 		}
-	case override.Kind != "" && override.Kind != changelog.Changed && p.any(changes, isDependency):
+	case p.any(changes, isDependency) && (override.Text != "" || override.Kind != "" && override.Kind != changelog.Changed):
 		override.Dependency = new(false)
 	}
 	if limits&setsArea != 0 {
@@ -171,21 +194,8 @@ func (p *polisher) addOmission(selector Selector, reason string) {
 		return
 	}
 	_, limits, objection := p.resolve([]Selector{selector})
-	refs := p.refsOf(changes)
-	switch {
-	case objection != "":
-	case p.any(changes, func(s source) bool { return s.Breaking }):
-		objection = "it is breaking"
-	case p.any(changes, isSecurityFix):
-		objection = "it is a security fix"
-	case p.any(changes, func(s source) bool { return s.Remark != "" }),
-		slices.ContainsFunc(p.Release.Interface, func(c changelog.InterfaceChange) bool { return c.Overlaps(refs) }):
-		objection = "it changes the interface"
-	case limits&Written != 0:
-		objection = "a person wrote its note"
-	case limits&edited != 0:
-		objection = "a person edited it"
-	case slices.ContainsFunc(changes, func(one changeRef) bool { return p.taken[one] }):
+	objection = cmp.Or(objection, p.whyNotOmit(changes, limits))
+	if objection == "" && slices.ContainsFunc(changes, func(one changeRef) bool { return p.taken[one] }) {
 		objection = "it has also written a line for it"
 	}
 	if objection != "" {
@@ -197,6 +207,24 @@ func (p *polisher) addOmission(selector Selector, reason string) {
 	}
 	p.file.Hide = append(p.file.Hide, selector)
 	p.notes = append(p.notes, p.effect(changes, "omits it: %s", markdown.OneLine(reason)))
+}
+
+func (p *polisher) whyNotOmit(changes []changeRef, limits Limit) string {
+	refs := p.refsOf(changes)
+	switch {
+	case p.any(changes, func(s source) bool { return s.Breaking }):
+		return "it is breaking"
+	case p.any(changes, isSecurityFix):
+		return "it is a security fix"
+	case p.any(changes, func(s source) bool { return s.Remark != "" }),
+		slices.ContainsFunc(p.Release.Interface, func(c changelog.InterfaceChange) bool { return c.Overlaps(refs) }):
+		return "it changes the interface"
+	case limits&Written != 0:
+		return "a person wrote its note"
+	case limits&edited != 0:
+		return "a person edited it"
+	}
+	return ""
 }
 
 // lines records what the model says of changes, and returns the lines that still hold.

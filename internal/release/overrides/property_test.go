@@ -129,7 +129,7 @@ func TestAnUneditedDraftStoresNothing(t *testing.T) {
 		}
 		// Neither is the draft to the letter, which Learn would not need to read.
 		for _, text := range []string{strings.TrimPrefix(draftOf(t, release, layout), guide), linked} {
-			if learned, err := Learn(release, File{}, text, layout); err != nil || !isEmpty(learned.File) || learned.Warnings != nil {
+			if learned, err := learnFrom(release, File{}, text, layout); err != nil || !isEmpty(learned.File) || learned.Warnings != nil {
 				t.Fatalf("learned %+v, %v from\n%s", learned, err, text)
 			}
 		}
