@@ -189,15 +189,15 @@ func (l *learner) isCited(selector Selector) bool {
 // learnParts stores what differs beside the entries, and leaves alone what the draft didn't change.
 func (l *learner) learnParts(file *File, d *draft) {
 	before := l.before.Release
-	// A changelog's section gets these parts only when it is first written, so their absence is no edit.
+	// Not every changelog has a place for highlights, images or people, so there their absence is no edit.
 	shows := func(present bool) bool { return present || !l.isChangelog }
-	if shows(d.intro != "") && !sameText(d.intro, before.Intro) {
+	if !sameText(d.intro, before.Intro) {
 		file.Intro = nilIf(sameText(d.intro, l.release.Intro), Markdown(d.intro))
 	}
 	if shows(d.highlights != nil) && !l.sameHighlights(d.highlights, before.Highlights) {
 		file.Highlights = nilIf(l.sameHighlights(d.highlights, l.release.Highlights), append([]Line{}, d.highlights...))
 	}
-	if shows(d.sections != nil) && !sameSections(d.sections, before.Sections) {
+	if !sameSections(d.sections, before.Sections) {
 		sections := []Section{}
 		for _, section := range d.sections {
 			sections = append(sections, Section{section.Title, Markdown(section.Body)})
