@@ -6,6 +6,7 @@ import (
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/images"
 	"github.com/relnotes/relnotes/internal/text/link"
 )
 
@@ -21,6 +22,8 @@ type Notes struct {
 	Unparsed []string
 	// EmptiedByGuess is set if there are no entries, and a guessed folder leaves out most changes.
 	EmptiedByGuess bool
+	// detected are the images that the release's files name.
+	detected images.Result
 }
 
 // Releases returns the release of each.

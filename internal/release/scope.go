@@ -61,6 +61,7 @@ func (g *Generator) noticeFiles(n *Notes) error {
 	} else if standing != "" {
 		g.Log.Notice(standing)
 	}
+	g.noticeImages(n)
 	changes := make([]*history.Change, len(n.Decisions))
 	for i, decision := range n.Decisions {
 		changes[i] = decision.Change

@@ -12,6 +12,7 @@ import (
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/images"
 	"github.com/relnotes/relnotes/internal/repo/importer"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/textfile"
@@ -19,7 +20,7 @@ import (
 
 // Run writes the config, and never replaces one. A dry run returns its text instead.
 func Run(ctx context.Context, w *workspace.Workspace, dryRun bool) (text string, err error) {
-	detected, err := detect(w)
+	detected, err := detect(ctx, w)
 	if err != nil {
 		return "", err
 	}
@@ -47,7 +48,7 @@ func Run(ctx context.Context, w *workspace.Workspace, dryRun bool) (text string,
 		try += " --component " + w.Components.All[0].Flag()
 	}
 	w.Log.Noticef("wrote %s with %s; see the result with `%s`", file.Name,
-		report.Count(len(w.Components.All), "component", "components"), try)
+		report.Count(len(detected.Components), "component", "components"), try)
 	return "", nil
 }
 
@@ -65,7 +66,7 @@ func newConfigFile(w *workspace.Workspace) (file workspace.File, err error) {
 
 // detect returns the config with what is found at HEAD written into it.
 // Where there is no config yet, it starts from other tools' settings.
-func detect(w *workspace.Workspace) (detection Detection, err error) {
+func detect(ctx context.Context, w *workspace.Workspace) (detection Detection, err error) {
 	if detection.Config = w.Config; !w.Configured {
 		imported, err := importer.All(w.Files.Bytes)
 		if err != nil {
@@ -76,10 +77,22 @@ func detect(w *workspace.Workspace) (detection Detection, err error) {
 	}
 	detection.Components = nil
 	for _, component := range w.Components.All {
+		// To list one would bring it back.
+		if why, err := w.Components.Of(component).Retired(); err != nil {
+			return detection, err
+		} else if why != "" {
+			w.Log.Noticef("left out the component %s: %s", component.Flag(), why)
+			continue
+		}
 		settings, err := settingsOf(w, component)
 		if err != nil {
 			return detection, err
 		}
+		found, err := imagesOf(ctx, w, component)
+		if err != nil {
+			return detection, err
+		}
+		settings.Images = append(settings.Images, found...)
 		areas, err := w.Components.Areas(settings, "HEAD")
 		if err != nil {
 			return detection, err
@@ -88,6 +101,30 @@ func detect(w *workspace.Workspace) (detection Detection, err error) {
 		detection.Providers = append(detection.Providers, areas)
 	}
 	return detection, nil
+}
+
+// imagesOf returns the images that are detected in a component's latest release. They are given for that version
+// and later ones, since earlier ones may be elsewhere.
+func imagesOf(ctx context.Context, w *workspace.Workspace, component *history.Component) ([]config.Image, error) {
+	latest := component.Latest()
+	if latest.Name == "" || w.Git.Shallow {
+		return nil, nil
+	}
+	r, err := w.NewHistory().Range(ctx, history.Target{Component: component, Tag: latest}, "", "")
+	if err != nil {
+		return nil, err
+	}
+	settings, err := w.Components.InRange(r)
+	if err != nil {
+		return nil, err
+	}
+	found, err := images.Detect(ctx, w, images.Query{Range: r, Settings: settings})
+	templates := found.Templates()
+	for i, image := range found.Images {
+		templates[i].Versions = ">= " + latest.Version.Core()
+		w.Log.Noticef("image %s: %s", image.Name, image.Why)
+	}
+	return templates, err
 }
 
 // settingsOf returns what is known of a component, also from release-please's config, which may be deleted next.

@@ -48,7 +48,7 @@ var hints = []struct{ key, text string }{
 # sections:
 #   - {title: Enhancements, kinds: [added, changed], labels: [ux]}`},
 	{"images", `
-# Images are never guessed. In a monorepo, put these under their component.
+# Images, in place of the detected ones; [] for none. In a monorepo, put these under their component.
 # images:
 #   - name: registry.example/app:v{version}`},
 	{"layout", `
