@@ -10,79 +10,102 @@ import (
 
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/manifest"
+	"github.com/relnotes/relnotes/internal/text/version"
 )
 
-// editGoModules raises the require lines for modules in lockstep. Their dependents were built against the new
+// goModules are the require lines for modules in lockstep. Their dependents were built against the new
 // code, by a replace line that users ignore. Without such a line, go.sum would have to change too.
-func (e *editor) editGoModules(ctx context.Context, released []*Holder) error {
-	inLockstep := map[string]*Holder{}
+type goModules struct{ set *Set }
+
+func (k goModules) edits(ctx context.Context, released []*Holder) (edits []edit, err error) {
+	s, inLockstep := k.set, map[string]*Holder{}
 	for _, c := range released {
-		if name, err := e.modulePath(c); err != nil {
-			return err
-		} else if name != "" && c.Group != nil {
-			inLockstep[name] = c
+		m, err := s.moduleOf(c, c.Next)
+		if err != nil {
+			return nil, err
+		}
+		if err := checkModulePath(m, c, c.Next); err != nil {
+			s.log.Warn(err.Error())
+		} else if m.Name != "" && c.Group != nil {
+			inLockstep[m.Name] = c
 		}
 	}
 	if len(inLockstep) == 0 {
-		return nil
+		return nil, nil
 	}
-	names, err := e.tracked(ctx, "**/go.mod")
+	names, err := s.tracked(ctx, "**/go.mod")
 	for _, name := range names {
 		if _, vendored := classify.VendorFolder(name); vendored || strings.Contains("/"+name, "/testdata/") {
 			continue
 		}
-		m, err := e.readGoMod(name)
+		m, err := s.readGoMod(name)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, required := range m.Dependencies {
 			switch c := inLockstep[required.Name]; {
 			case c == nil || !c.wasVersion(required.Version.Text):
 			case required.Path != "":
-				e.set(name, required.Version, "v"+c.Next.Text)
-			case e.byHistory[e.active.Holder(name)].Released() && required.Version.Text != "v"+c.Next.Text:
-				e.Log.Warnf("%s still requires %s %s; raise it with `go get` once %s is pushed",
+				edits = append(edits, following(name, required.Version, "v"+c.Next.Text))
+			case s.holderOf(name).Released() && required.Version.Text != "v"+c.Next.Text:
+				s.log.Warnf("%s still requires %s %s; raise it with `go get` once %s is pushed",
 					name, required.Name, required.Version.Text, c.TagFor(c.Next.Text))
 			}
 		}
 	}
-	return err
+	return edits, err
 }
 
-// modulePath returns the path of the Go module that the component's new tag releases, or "".
-// It warns of a tag that Go would not accept for the module.
-func (e *editor) modulePath(c *Holder) (string, error) {
+// CheckModulePath returns an error if Go would not accept a component's tag of v on a commit for its module.
+func (s *Set) CheckModulePath(c *Holder, v version.Version, commit string) error {
+	then, err := s.at(commit)
+	if err != nil {
+		return err
+	}
+	m, err := then.moduleOf(c, v)
+	if err != nil {
+		return err
+	}
+	return checkModulePath(m, c, v)
+}
+
+func checkModulePath(m *manifest.Manifest, c *Holder, v version.Version) error {
+	prefix, own, _ := module.SplitPathVersion(m.Name)
+	if suffix := majorSuffix(v); m.Name != "" && suffix != "" && module.PathMajorPrefix(own) != suffix {
+		return fmt.Errorf("Go takes %s only from a module named %s/%s; change %s and the imports before you tag", //nolint:staticcheck // Go is a name
+			c.TagFor(v.Text), prefix, suffix, m.File)
+	}
+	return nil
+}
+
+func majorSuffix(v version.Version) string {
+	if v.Major() < 2 {
+		return ""
+	}
+	return fmt.Sprintf("v%d", v.Major())
+}
+
+// moduleOf returns the Go module that a component's tag of v releases. It has no name if there is none.
+func (s *Set) moduleOf(c *Holder, v version.Version) (*manifest.Manifest, error) {
 	if !strings.HasSuffix("/"+c.TagFor(""), "/v") {
-		return "", nil
+		return &manifest.Manifest{}, nil
 	}
-	suffix := ""
-	if major := c.Next.Major(); major >= 2 {
-		suffix = fmt.Sprintf("v%d", major)
+	m, err := s.readGoMod(path.Join(c.Folder, majorSuffix(v), string(manifest.GoMod)))
+	if err == nil && m.Name == "" && majorSuffix(v) != "" {
+		return s.readGoMod(path.Join(c.Folder, string(manifest.GoMod)))
 	}
-	m, err := e.readGoMod(path.Join(c.Folder, suffix, string(manifest.GoMod)))
-	if err == nil && m.Name == "" && suffix != "" {
-		m, err = e.readGoMod(path.Join(c.Folder, string(manifest.GoMod)))
-	}
-	if err != nil || m.Name == "" {
-		return "", err
-	}
-	if prefix, own, _ := module.SplitPathVersion(m.Name); suffix != "" && module.PathMajorPrefix(own) != suffix {
-		e.Log.Warnf("Go takes %s only from a module named %s/%s; change %s and the imports before you tag",
-			c.TagFor(c.Next.Text), prefix, suffix, e.files[m.File].Name)
-		return "", nil
-	}
-	return m.Name, nil
+	return m, err
 }
 
 // readGoMod returns an empty manifest for a file that is missing or, with a warning, does not parse.
-func (e *editor) readGoMod(name string) (*manifest.Manifest, error) {
-	file, err := e.read(name)
+func (s *Set) readGoMod(name string) (*manifest.Manifest, error) {
+	file, err := s.read(name)
 	if err != nil {
 		return nil, err
 	}
 	m, err := manifest.Parse(name, file.Data)
 	if err != nil {
-		e.Log.Warnf("%v; the file is left as it is", err)
+		s.log.Warnf("%v; the file is left as it is", err)
 	}
 	return m, nil
 }

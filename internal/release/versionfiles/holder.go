@@ -3,6 +3,7 @@ package versionfiles
 import (
 	"slices"
 
+	"github.com/relnotes/relnotes/internal/repo/component"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/version"
@@ -21,6 +22,10 @@ type Holder struct {
 	// Date is the release's, as 2024-01-31.
 	Date string
 
+	// Untagged is set for a private package that changesets gives versions and a changelog, and no tags.
+	Untagged bool
+
+	resolved *component.Component
 	packages []*pkg
 	// declared is the version that its files have, if it has no tag yet. 0.0.0 is none.
 	declared version.Version
@@ -31,30 +36,55 @@ type Holder struct {
 // Released reports whether the component gets a new version.
 func (c *Holder) Released() bool { return c != nil && c.Next.Text != "" }
 
+// Members returns the component's group, or the component alone.
+func (c *Holder) Members() []*Holder {
+	if c.Group == nil {
+		return []*Holder{c}
+	}
+	return c.Group
+}
+
+// IsAmong reports whether one of the globs names the component or a package in its folder.
+func (c *Holder) IsAmong(globs []string) bool { return c.resolved.IsAmong(globs) }
+
+// lastStable is the highest release that is no prerelease, or else the highest.
+func (c *Holder) lastStable() history.Tag {
+	for _, tag := range slices.Backward(c.Releases) {
+		if tag.Version.Stable() {
+			return tag
+		}
+	}
+	return c.Latest()
+}
+
 func (c *Holder) previous() version.Version { return c.Previous.Version }
 
 // Follow compares the component's files with its last release. Previous and Prepared are set first.
-func (r *Set) Follow(c *Holder) {
+func (s *Set) Follow(c *Holder) {
 	if !c.previous().Numbered() {
-		c.declared = r.declaredVersion(c)
+		c.declared = s.declaredVersion(c)
 	}
-	r.findUnrelated(c)
+	s.findUnrelated(c)
 }
 
 // Planned returns the version that the component's files are ahead with, such as 1.3.0-dev after 1.2.1, and
 // otherwise the zero value. A manifest counts only if it had the last release's version at its tag.
-func (r *Set) Planned(c *Holder) version.Version {
+// Any other file must be among those that have changed since.
+func (s *Set) Planned(c *Holder, changed ...string) version.Version {
 	if len(c.Releases) == 0 {
 		return c.declared
 	}
 	for _, p := range c.packages {
 		_, value := p.version()
 		if v := version.Parse(value.Text); p.Folder() == c.Folder && v.Compare(c.previous()) > 0 &&
-			c.previous().Numbered() && r.versionAt(c.Previous, p).SameNumbers(c.previous()) {
+			c.previous().Numbered() && s.versionAt(c.Previous, p).SameNumbers(c.previous()) {
 			return v
 		}
 	}
-	return version.Version{}
+	if c.Previous.Commit == "" {
+		return version.Version{}
+	}
+	return s.plannedIn(c, changed)
 }
 
 // LeftBehind returns a manifest of the component's own that still has the last release's version, or "".

@@ -16,8 +16,8 @@ const lernaConfig = "lerna.json"
 
 // followLerna chooses the packages that Lerna would give its one version to: those that changed and their
 // dependents, or all for a major release. Where none lags behind, the project raises them all each time.
-func (r *Set) followLerna(ctx context.Context, c *Holder) error {
-	if file, err := r.read(path.Join(c.Folder, lernaConfig)); !file.Exists || !c.previous().Numbered() {
+func (s *Set) followLerna(ctx context.Context, c *Holder) error {
+	if file, err := s.read(path.Join(c.Folder, lernaConfig)); !file.Exists || !c.previous().Numbered() {
 		return err
 	}
 	members := slices.DeleteFunc(slices.Clone(c.packages), func(p *pkg) bool {
@@ -25,19 +25,19 @@ func (r *Set) followLerna(ctx context.Context, c *Holder) error {
 		return p.Format != manifest.NPM || p.Folder() == c.Folder || !released && !c.wasVersion(p.Version.Text)
 	})
 	lagged := func(p *pkg) bool { // as of the last release, which an earlier run has not changed
-		then := r.versionAt(c.Previous, p)
+		then := s.versionAt(c.Previous, p)
 		return then.Numbered() && !then.Same(c.previous())
 	}
 	if !slices.ContainsFunc(members, lagged) {
 		return nil
 	}
-	changed, err := r.Git.DiffTrees(ctx, c.Previous.Commit, "HEAD")
+	changed, err := s.git.DiffTrees(ctx, c.Previous.Commit, "HEAD")
 	c.byLerna = map[*pkg]bool{}
 	var raise func(*pkg)
 	raise = func(p *pkg) {
 		if !c.byLerna[p] && slices.Contains(members, p) {
 			c.byLerna[p] = true
-			for _, dependent := range r.dependents[p.packageName()] {
+			for _, dependent := range s.dependents[p.packageName()] {
 				raise(dependent)
 			}
 		}

@@ -8,13 +8,13 @@ import (
 	"github.com/relnotes/relnotes/internal/text/manifest"
 )
 
-// editLocks repeats the manifests' changes in the lock files beside them and their workspaces.
-func (e *editor) editLocks() error {
+// lockEdits repeats the manifests' changes in the lock files beside them and their workspaces.
+func (s *Set) lockEdits(changes map[*pkg]*manifest.Change) (edits []edit, err error) {
 	byLock := map[string]map[*pkg]manifest.Change{}
-	for p, change := range e.changes {
+	for p, change := range changes {
 		locked := []*pkg{p}
-		if p.Format == manifest.Cargo {
-			locked = e.withLocalDependents(p)
+		if p.Format != manifest.NPM {
+			locked = s.withLocalDependents(p)
 		}
 		for _, in := range locked {
 			folders := []string{in.Folder()}
@@ -32,25 +32,30 @@ func (e *editor) editLocks() error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(byLock)) {
-		file, err := e.read(name)
+		file, err := s.read(name)
+		var found []manifest.Edit
 		if err == nil && file.Exists {
-			var edits []manifest.Edit
-			edits, err = manifest.LockEdits(name, file.Data, slices.Collect(maps.Values(byLock[name])))
-			e.edits[name] = append(e.edits[name], edits...)
+			found, err = manifest.LockEdits(name, file.Data, slices.Collect(maps.Values(byLock[name])))
 		}
 		if err != nil {
-			return err
+			return nil, err
+		}
+		for _, e := range found {
+			edits = append(edits, following(name, e.Old, e.New))
 		}
 	}
-	return nil
+	return edits, nil
 }
 
-// withLocalDependents returns a crate and all that reach it by path. Fuzz targets often have their own lock file.
-func (r *Set) withLocalDependents(crate *pkg) []*pkg {
-	found := []*pkg{crate}
+// withLocalDependents returns a package and all that reach it by path, which may have lock files of their own.
+func (s *Set) withLocalDependents(p *pkg) []*pkg {
+	found := []*pkg{p}
 	for i := 0; i < len(found); i++ {
-		for _, in := range r.dependents[found[i].packageName()] {
-			byPath := func(d manifest.Dependency) bool { return d.Name == found[i].Name && in.inherited(d).Path != "" }
+		for _, in := range s.dependents[found[i].packageName()] {
+			byPath := func(d manifest.Dependency) bool {
+				_, entry := in.written(d)
+				return entry.Name == found[i].packageName().name && (entry.Path != "" || in.isPatched(entry.Name))
+			}
 			if !slices.Contains(found, in) && slices.ContainsFunc(in.Dependencies, byPath) {
 				found = append(found, in)
 			}

@@ -2,83 +2,89 @@ package versionfiles
 
 import (
 	"context"
-	"errors"
-	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
-	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
 
-// editMarkedLines sets the version on marked lines. Docs and tests may only speak of the markers, so there a line
-// must have a version of the project's, unless a config lists the file.
-func (e *editor) editMarkedLines(ctx context.Context) error {
-	names, err := e.markedFiles(ctx)
+// markers are the lines that say that they hold the version, in any file that git tracks. Docs and tests may only
+// speak of the markers, so there a line must have a version of the project's. For listed files, see listedFiles.
+type markers struct{ set *Set }
+
+func (k markers) edits(ctx context.Context, released []*Holder) (edits []edit, err error) {
+	s := k.set
+	names, err := s.markedFiles(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for _, name := range sliceutil.SortedSet(slices.AppendSeq(names, maps.Keys(e.listed))) {
-		c := e.listed[name]
-		if c == nil {
-			c = e.byHistory[e.active.Holder(name)]
-		}
+	for _, name := range names {
+		c := s.holderOf(name)
 		if _, vendored := classify.VendorFolder(name); vendored || classify.IsReleaseNotes(name) || !c.Released() {
 			continue
 		}
-		file, err := e.read(name)
-		if err != nil {
-			return err
+		if owner, err := s.listerOf(name, released); err != nil {
+			return nil, err
+		} else if owner != nil {
+			continue
 		}
-		for _, mark := range manifest.Marks(file.Data, c.knownVersions()...) {
-			class := classify.ClassOf(name)
-			unlisted := mark.ReleasePlease && e.Components.ReleasePlease().Packages != nil
-			trusted := e.listed[name] != nil || !unlisted && class != classify.DocsFile && class != classify.TestFile
+		file, err := s.read(name)
+		if err != nil {
+			return nil, err
+		}
+		class := classify.ClassOf(name)
+		marks := slices.DeleteFunc(manifest.Marks(file.Data, c.knownVersions()...), func(mark manifest.Mark) bool {
 			_, released := c.Release(version.Parse(mark.Text))
 			switch {
-			case trusted && mark.Text == "":
-				e.Log.Warnf("%s:%d has a %s marker, but nothing like %s to replace, so it is left as it is",
-					file.Name, mark.Line, mark.Part, c.textFor(mark))
-			case trusted, mark.Part == "version" &&
-				(c.wasVersion(mark.Text) || released && !unlisted && class == classify.DocsFile):
-				e.set(name, mark.Value, c.textFor(mark))
+			case mark.Part == "version" && c.wasVersion(mark.Text):
+				return false
+			case mark.ReleasePlease && s.components.ReleasePlease().Packages != nil: // it reads only listed files
+				return true
+			default:
+				return class == classify.TestFile || class == classify.DocsFile && !(mark.Part == "version" && released)
 			}
-		}
+		})
+		edits = append(edits, s.markEdits(c, name, marks)...)
 	}
-	return nil
+	return edits, nil
+}
+
+func (s *Set) markEdits(c *Holder, name string, marks []manifest.Mark) (edits []edit) {
+	for _, mark := range marks {
+		if mark.Text == "" {
+			s.log.Warnf("%s:%d has a %s marker, but nothing like %s to replace, so it is left as it is",
+				s.cache[name].Name, mark.Line, mark.Part, c.textFor(mark))
+		}
+		e := setting(name, mark.Value, c.textFor(mark))
+		e.own = mark.Part != "date"
+		edits = append(edits, e)
+	}
+	return edits
 }
 
 // markedFiles returns the tracked files that have a marker, also those that a sparse checkout leaves out.
-func (e *editor) markedFiles(ctx context.Context) ([]string, error) {
-	names, err := e.grepMarkers(ctx)
-	if err != nil || !e.Git.IsEnabled(ctx, "core.sparseCheckout") {
-		return names, err
+func (s *Set) markedFiles(ctx context.Context) (names []string, err error) {
+	if s.marked != nil {
+		return *s.marked, nil
 	}
-	if partial, err := e.Git.IsPartial(ctx); err != nil {
+	defer func() { s.marked = new(sliceutil.SortedSet(names)) }()
+	words := []string{manifest.Marker, manifest.ReleasePleaseMarker}
+	if !s.git.Bare {
+		if names, err = s.git.FilesWith(ctx, "", words...); err != nil || !s.git.IsEnabled(ctx, "core.sparseCheckout") {
+			return sliceutil.SortedSet(names), err
+		}
+	}
+	if partial, err := s.git.IsPartial(ctx); err != nil {
 		return nil, err
 	} else if partial { // git would download every file
-		e.Log.Warn("marked lines are looked for only inside this sparse checkout; list other files under version-files")
+		s.log.Warn("marked lines are looked for only inside this sparse checkout; list other files under version-files")
 		return names, nil
 	}
-	committed, err := e.grepMarkers(ctx, "HEAD", "--")
-	for _, name := range committed {
-		names = append(names, strings.TrimPrefix(name, "HEAD:"))
-	}
-	return names, err
-}
-
-func (e *editor) grepMarkers(ctx context.Context, where ...string) ([]string, error) {
-	args := []string{"grep", "-l", "-z", "-I", "-F", "--no-color", "--no-recurse-submodules",
-		"-e", manifest.Marker, "-e", manifest.ReleasePleaseMarker}
-	out, err := e.Git.Output(ctx, append(args, where...)...)
-	if failed, ok := errors.AsType[*git.Error](err); ok && failed.ExitCode == 1 { // no match
-		return nil, nil
-	}
-	return git.SplitNames(out), err
+	committed, err := s.git.FilesWith(ctx, "HEAD", words...)
+	return sliceutil.SortedSet(append(names, committed...)), err
 }
 
 // textFor returns what a marked version, number or date becomes.

@@ -46,7 +46,7 @@ func (c *Holder) owns(folder, text string, private bool) bool {
 
 // findUnrelated marks the packages that may have the component's version by chance, as a website that
 // `npm init` left at 1.0.0 does. The release before the last tells; without one, being private does.
-func (r *Set) findUnrelated(c *Holder) {
+func (s *Set) findUnrelated(c *Holder) {
 	var earlier history.Tag
 	for _, tag := range c.Releases {
 		if tag.Version.Stable() && tag.Version.Compare(c.previous()) < 0 {
@@ -57,7 +57,7 @@ func (r *Set) findUnrelated(c *Holder) {
 		if p.Folder() == c.Folder || p.workspace != nil && !p.Private || !c.wasVersion(p.Version.Text) {
 			continue
 		}
-		if then := r.versionAt(earlier, p); then.Numbered() {
+		if then := s.versionAt(earlier, p); then.Numbered() {
 			p.unrelated = then.Same(version.Parse(p.Version.Text))
 		} else {
 			p.unrelated = p.Private && p.workspace == nil
@@ -66,12 +66,12 @@ func (r *Set) findUnrelated(c *Holder) {
 }
 
 // versionAt returns the version in a package's manifest at a tag, or the zero value.
-func (r *Set) versionAt(tag history.Tag, p *pkg) version.Version {
+func (s *Set) versionAt(tag history.Tag, p *pkg) version.Version {
 	if tag.Commit == "" {
 		return version.Version{}
 	}
 	file, _ := p.version()
-	data, _ := r.Objects.File(tag.Commit + ":" + file) // a new package has none
+	data, _ := s.objects.File(tag.Commit + ":" + file) // a new package has none
 	if file == p.versionFile {
 		value, _ := manifest.Assigned(data)
 		return version.Parse(value.Text)

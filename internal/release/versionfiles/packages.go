@@ -1,4 +1,3 @@
-// Package versionfiles finds the files that hold components' versions, and works out their edits for a release.
 package versionfiles
 
 import (
@@ -7,28 +6,8 @@ import (
 	"slices"
 
 	"github.com/relnotes/relnotes/internal/base/paths"
-
-	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/manifest"
 )
-
-// Set is the components that are released, with their manifests as the files have them now.
-type Set struct {
-	*workspace.Workspace
-	active workspace.Active
-	// Holders are the active components, and any other that was asked for.
-	Holders   []*Holder
-	byHistory map[*history.Component]*Holder
-	packages  []*pkg
-	// dependents has the packages that name a dependency.
-	dependents map[packageName][]*pkg
-	// changesets is the zero value unless usesChangesets.
-	changesets     manifest.Changesets
-	usesChangesets bool
-	// files has each file as it was first read.
-	files map[string]workspace.File
-}
 
 // pkg is one manifest.
 type pkg struct {
@@ -42,6 +21,9 @@ type pkg struct {
 	versionFile string
 	// unrelated is set if its version does not follow its holder's, though the two are equal.
 	unrelated bool
+	// catalogs are those of a pnpm workspace, and registry what its lock file has not linked, once that is read.
+	catalogs map[string][]manifest.Dependency
+	registry manifest.Registry
 }
 
 type packageName struct {
@@ -64,81 +46,43 @@ func (p *pkg) version() (file string, value manifest.Value) {
 	return cmp.Or(p.versionFile, p.File), p.Version
 }
 
-// Read reads the manifests of the components that are still released.
-func Read(w *workspace.Workspace) (r *Set, err error) {
-	r = &Set{
-		Workspace: w, byHistory: map[*history.Component]*Holder{},
-		dependents: map[packageName][]*pkg{}, files: map[string]workspace.File{},
+func (p *pkg) moveTo(c *Holder) {
+	if p.holder != nil {
+		p.holder.packages = slices.DeleteFunc(p.holder.packages, func(other *pkg) bool { return other == p })
 	}
-	if r.active, err = w.Components.Active(); err != nil {
-		return nil, err
+	if p.holder = c; c != nil {
+		c.packages = append(c.packages, p)
 	}
-	for _, c := range r.active.All {
-		if _, err := r.HolderOf(c); err != nil {
-			return nil, err
-		}
-	}
-	if err := r.readPackages(); err != nil {
-		return nil, err
-	}
-	return r, r.readChangesets()
 }
 
-// HolderOf returns the one for c. It is added if it is not among the active ones, as when the user names it.
-func (r *Set) HolderOf(c *history.Component) (*Holder, error) {
-	if known := r.byHistory[c]; known != nil {
-		return known, nil
-	}
-	if len(c.Releases) == 0 { // the user's name for a package without tags
-		if at := slices.IndexFunc(r.Holders, func(known *Holder) bool { return known.Name == c.Name }); at >= 0 {
-			return r.Holders[at], nil
+// written returns the workspace's entry for a dependency that refers to it, with the file that has it.
+func (p *pkg) written(dependency manifest.Dependency) (file string, entry manifest.Dependency) {
+	if w := p.workspace; w != nil && (dependency.Inherited || dependency.Catalog() != "") {
+		file, entries := w.File, w.Dependencies
+		if !dependency.Inherited {
+			file, entries = path.Join(w.Folder(), manifest.PNPMWorkspace), w.catalogs[dependency.Catalog()]
+		}
+		for _, shared := range entries {
+			if shared.Shared && shared.Key() == dependency.Key() {
+				return file, shared
+			}
 		}
 	}
-	folder, err := r.Components.Folder(c)
-	added := &Holder{Component: c, Folder: folder}
-	for _, p := range r.packages {
-		if p.Folder() == folder && folder != "" {
-			p.holder, added.packages = added, append(added.packages, p)
-		}
-	}
-	r.Holders, r.byHistory[c] = append(r.Holders, added), added
-	return added, err
+	return p.File, dependency
 }
 
-// read returns a file that need not exist.
-func (r *Set) read(name string) (workspace.File, error) {
-	if file, ok := r.files[name]; ok {
-		return file, nil
-	}
-	file, err := workspace.Optional(r.Files.Read(name))
-	if err == nil {
-		r.files[name] = file
-	}
-	return file, err
-}
-
-func (r *Set) readPackages() error {
-	committed, err := r.Components.Manifests()
+func (s *Set) readPackages() error {
+	committed, err := s.components.Manifests()
 	if err != nil {
 		return err
 	}
 	var workspaces []*pkg
 	for _, m := range committed {
-		file, err := r.read(m.File)
+		p, err := s.readPackage(m)
 		if err != nil {
 			return err
-		}
-		if !file.Exists {
+		} else if p == nil {
 			continue
-		}
-		p := &pkg{Manifest: m, holder: r.byHistory[r.active.Holder(m.File)]}
-		if current, err := manifest.Parse(m.File, file.Data); err != nil {
-			p.err = err
-		} else {
-			current.Members, p.Manifest = m.Members, current // which has those of pnpm
-		}
-		if err := r.readVersionFile(p); err != nil {
-			return err
 		}
 		if p.Members != nil || p.SharedVersion.Text != "" {
 			workspaces = append(workspaces, p)
@@ -150,27 +94,45 @@ func (r *Set) readPackages() error {
 				p.workspace = w
 			}
 		}
-		r.packages = append(r.packages, p)
-		if p.holder != nil {
-			p.holder.packages = append(p.holder.packages, p)
-		}
+		s.packages, s.local[p.packageName()] = append(s.packages, p), true
+		p.moveTo(s.holderOf(m.File))
 		for _, dependency := range p.Dependencies {
-			if name := (packageName{p.Format, dependency.Name}); !slices.Contains(r.dependents[name], p) {
-				r.dependents[name] = append(r.dependents[name], p)
+			_, entry := p.written(dependency)
+			name := packageName{p.Format, entry.Name}
+			if known := s.dependents[name]; len(known) == 0 || known[len(known)-1] != p {
+				s.dependents[name] = append(known, p)
 			}
 		}
 	}
 	return nil
 }
 
-func (r *Set) readVersionFile(p *pkg) error {
+// readPackage returns nil for a manifest that is gone.
+func (s *Set) readPackage(committed *manifest.Manifest) (*pkg, error) {
+	file, err := s.read(committed.File)
+	if err != nil || !file.Exists {
+		return nil, err
+	}
+	p := &pkg{Manifest: committed}
+	if current, err := manifest.Parse(p.File, file.Data); err != nil {
+		p.err = err
+	} else {
+		current.Members, p.Manifest = committed.Members, current // which has those of pnpm
+	}
+	if p.Format == manifest.NPM && p.Members != nil {
+		name := path.Join(p.Folder(), manifest.PNPMWorkspace)
+		if file, err = s.read(name); err != nil {
+			return nil, err
+		}
+		p.catalogs, _ = manifest.CatalogEntries(name, file.Data) // one that does not parse has no members either
+	}
 	for _, name := range p.VersionFiles {
 		name = path.Join(p.Folder(), name)
-		if file, err := r.read(name); err != nil || file.Exists {
+		if file, err := s.read(name); err != nil || file.Exists {
 			p.versionFile = name
 			p.Version, _ = manifest.Assigned(file.Data)
-			return err
+			return p, err
 		}
 	}
-	return nil
+	return p, nil
 }

@@ -1,6 +1,7 @@
 package versionfiles
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -14,6 +15,8 @@ import (
 type pin struct {
 	in, on *pkg
 	manifest.Dependency
+	// accepted is the range, which its workspace may keep for it.
+	accepted manifest.Range
 	// broken is set if the range does not allow the new version.
 	broken bool
 }
@@ -26,53 +29,61 @@ func (p pin) forcesRelease() bool {
 }
 
 // pinsOn returns the ranges that follow a component's packages in this repository.
-func (r *Set) pinsOn(c *Holder) (pins []pin) {
+func (s *Set) pinsOn(c *Holder) (pins []pin) {
 	last := c.lastTag().Version.Text
 	for _, on := range c.versioned() {
 		_, current := on.version()
-		for _, in := range r.dependents[on.packageName()] {
+		for _, in := range s.dependents[on.packageName()] {
 			for _, dependency := range in.Dependencies {
-				if dependency.Name != on.packageName().name || in == on && !dependency.Shared {
+				_, written := in.written(dependency)
+				if written.Name != on.packageName().name || in == on && !dependency.Shared {
 					continue
 				}
-				written := in.inherited(dependency)
 				accepted := manifest.Range{Format: in.Format, Text: written.Version.Text}
 				allows := func(text string) bool { ok, _ := accepted.Allows(text, last); return ok }
 				// A range that allows neither the last release nor the manifest's version is on an
 				// older one, by choice.
-				if accepted.Text == "" || !r.isLocal(in, written) || !allows(current.Text) && !allows(last) {
+				if accepted.Text == "" || !s.isLocal(in, written) || !allows(current.Text) && !allows(last) {
 					continue
 				}
 				ok, known := accepted.Allows(c.spellIn(on.Format, current.Text), last)
-				pins = append(pins, pin{in, on, dependency, known && !ok})
+				pins = append(pins, pin{in, on, dependency, accepted, known && !ok})
 			}
 		}
 	}
 	return pins
 }
 
-// inherited returns the workspace's entry for a dependency that refers to it, and any other as it is.
-func (p *pkg) inherited(dependency manifest.Dependency) manifest.Dependency {
-	if dependency.Inherited && p.workspace != nil {
-		for _, shared := range p.workspace.Dependencies {
-			if shared.Shared && shared.Name == dependency.Name {
-				return shared
-			}
-		}
+// isLocal is false for a dependency that comes from the registry, where the new version is not yet.
+func (s *Set) isLocal(in *pkg, dependency manifest.Dependency) bool {
+	switch {
+	case dependency.Path != "", (manifest.Range{Text: dependency.Version.Text}).Linked():
+		return true
+	case in.Format == manifest.Cargo || in.Format == manifest.Chart:
+		return in.isPatched(dependency.Name)
+	case in.Format == manifest.NPM && in.workspace != nil && s.usesChangesets:
+		return !s.changesets.ProtocolOnly
+	case in.workspace != nil:
+		return !s.registryOf(in.workspace)[[2]string{in.Folder(), dependency.Key()}]
 	}
-	return dependency
+	return !slices.ContainsFunc(in.Format.LockFiles(), func(name string) bool {
+		file, _ := s.read(path.Join(in.Folder(), name)) // one that can't be read stops the run when it is edited
+		return file.Exists
+	})
 }
 
-// isLocal is false for a dependency that comes from the registry, where the new version is not yet.
-func (r *Set) isLocal(in *pkg, dependency manifest.Dependency) bool {
-	if in.Format == manifest.Cargo || in.Format == manifest.Chart {
-		return dependency.Path != ""
+// isPatched reports whether Cargo takes a crate from a folder for this one, in place of the registry.
+func (p *pkg) isPatched(name string) bool {
+	return slices.Contains(cmp.Or(p.workspace, p).Patched, name)
+}
+
+func (s *Set) registryOf(workspace *pkg) manifest.Registry {
+	if workspace.registry == nil && workspace.Format == manifest.NPM {
+		name := path.Join(workspace.Folder(), manifest.PNPMLock)
+		file, _ := s.read(name) // as in isLocal
+		workspace.registry, _ = manifest.ParseRegistry(name, file.Data)
 	}
-	return in.workspace != nil || dependency.Path != "" ||
-		!slices.ContainsFunc(append(in.Format.LockFiles(), "poetry.lock"), func(name string) bool {
-			file, _ := r.read(path.Join(in.Folder(), name)) // one that can't be read stops the run when it is edited
-			return file.Exists
-		})
+	return workspace.registry
 }
 
 // platformPackages returns the optional dependencies that are built from the package itself and share
@@ -98,11 +109,11 @@ type Dependent struct {
 }
 
 // Dependents returns the components that must be released if c takes a version.
-func (r *Set) Dependents(c *Holder, v version.Version) (found []Dependent) {
+func (s *Set) Dependents(c *Holder, v version.Version) (found []Dependent) {
 	raised := *c
 	raised.Next = v
-	for _, pin := range r.pinsOn(&raised) {
-		pin.broken = pin.broken || r.changesets.AlwaysDependents
+	for _, pin := range s.pinsOn(&raised) {
+		pin.broken = pin.broken || s.changesets.AlwaysDependents
 		if pin.forcesRelease() && pin.in.holder != c {
 			found = append(found, Dependent{pin.in.holder.Component, pin.on.Name})
 		}

@@ -15,6 +15,13 @@ func (m *Manifest) readCargo(root *node) {
 		m.addCrates(section.get("build-dependencies"), Direct) // whoever builds the crate builds them too
 		m.addCrates(section.get("dev-dependencies"), Development)
 	}
+	for _, registry := range root.each("patch") {
+		for _, item := range registry.each() {
+			if item.get("path") != nil {
+				m.Patched = append(m.Patched, cmp.Or(item.text("package"), item.key))
+			}
+		}
+	}
 	own := len(m.Dependencies)
 	m.addCrates(workspace.get("dependencies"), Direct)
 	for i := own; i < len(m.Dependencies); i++ {
@@ -25,7 +32,9 @@ func (m *Manifest) readCargo(root *node) {
 func (m *Manifest) addCrates(table *node, kind Kind) {
 	for _, item := range table.each() {
 		dependency := tableDependency(item, kind)
-		dependency.Name = cmp.Or(item.text("package"), item.key)
+		if name := item.text("package"); name != "" {
+			dependency.Name, dependency.Alias = name, item.key
+		}
 		dependency.Inherited = item.text("workspace") == "true"
 		m.Dependencies = append(m.Dependencies, dependency)
 	}

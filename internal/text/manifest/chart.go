@@ -9,6 +9,8 @@ func (m *Manifest) readChart(root *node) {
 		dependency := Dependency{Name: item.text("name"), Version: item.value("version"), Kind: Direct}
 		if folder, local := strings.CutPrefix(item.text("repository"), "file://"); local {
 			dependency.Path = folder
+		} else if folder == "" { // it is bundled
+			dependency.Path = "charts/" + dependency.Name
 		} else {
 			dependency.Source = item.text("repository")
 		}

@@ -15,6 +15,12 @@ type Value struct {
 	start, end int
 }
 
+// ValueAt returns the text between two offsets of data.
+func ValueAt(data []byte, start, end int) Value { return Value{string(data[start:end]), start, end} }
+
+// Span returns the value's offsets in its file.
+func (v Value) Span() (start, end int) { return v.start, v.end }
+
 // valueIn finds text between two offsets of data.
 func valueIn(data []byte, from, to int, text string) Value {
 	plain, _, escapes := bytes.Cut(data[from:to], []byte(`\`))
@@ -36,6 +42,9 @@ func (v Value) Part(from, to int) Value {
 	}
 	return Value{v.Text[from:to], v.start + from, v.start + to}
 }
+
+// Overlaps reports whether two values of one file share a byte.
+func (v Value) Overlaps(other Value) bool { return v.start < other.end && other.start < v.end }
 
 // Edit replaces a value.
 type Edit struct {

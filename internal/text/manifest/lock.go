@@ -7,15 +7,20 @@ import (
 	"strings"
 )
 
+// PNPMLock is the name of pnpm's lock file.
+const PNPMLock = "pnpm-lock.yaml"
+
+const bunLock = "bun.lock"
+
 // LockFiles returns the names of the lock files that repeat what manifests of a format say.
 func (f Format) LockFiles() []string {
 	switch f {
 	case NPM:
-		return []string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", yarnLock}
+		return []string{"package-lock.json", "npm-shrinkwrap.json", PNPMLock, yarnLock, bunLock}
 	case Cargo:
 		return []string{"Cargo.lock"}
 	case PyProject:
-		return []string{"uv.lock"}
+		return []string{"uv.lock", "poetry.lock"}
 	default:
 		return nil
 	}
@@ -56,10 +61,12 @@ func LockEdits(file string, data []byte, changes []Change) ([]Edit, error) {
 		switch path.Base(file) {
 		case "Cargo.lock":
 			lock.followCrate(change)
-		case "uv.lock":
+		case "uv.lock", "poetry.lock":
 			lock.followPython(change)
-		case "pnpm-lock.yaml":
+		case PNPMLock:
 			lock.followPNPM(root.get("importers", cmp.Or(folder, ".")), change)
+		case bunLock:
+			lock.followMember(root.get("workspaces", folder), change)
 		default:
 			lock.followNPM(folder, change)
 		}
@@ -83,16 +90,20 @@ func (l *lockFile) followNPM(folder string, change Change) {
 	if folder == "" {
 		l.set(l.root.value("version"), change.Version)
 	}
-	entry := l.root.get("packages", folder)
-	l.set(entry.value("version"), change.Version)
-	for _, locked := range npmDependencies(entry) {
-		l.followRange(locked, change)
-	}
+	l.followMember(l.root.get("packages", folder), change)
 	// Lock files before version 3 also list a workspace's members by name.
 	if linked := l.root.get("dependencies", change.Manifest.Name); linked.text("version") == "file:"+folder {
 		for _, locked := range linked.each("requires") {
 			l.followRange(Dependency{Name: locked.key, Version: locked.Value}, change)
 		}
+	}
+}
+
+// followMember edits a lock file's copy of a package.json.
+func (l *lockFile) followMember(entry *node, change Change) {
+	l.set(entry.value("version"), change.Version)
+	for _, locked := range npmDependencies(entry) {
+		l.followRange(locked, change)
 	}
 }
 
@@ -102,7 +113,7 @@ func (l *lockFile) followPNPM(importer *node, change Change) {
 			dependency := Dependency{Name: locked.key, Version: locked.value("specifier")}
 			// pnpm lists a peer that it installs as a plain dependency.
 			dependency.Peer = table.key == "dependencies" && !slices.ContainsFunc(change.Manifest.Dependencies,
-				func(d Dependency) bool { return d.Name == locked.key && !d.Peer && d.Kind != Development })
+				func(d Dependency) bool { return d.Key() == locked.key && !d.Peer && d.Kind != Development })
 			l.followRange(dependency, change)
 		}
 	}
@@ -111,7 +122,7 @@ func (l *lockFile) followPNPM(importer *node, change Change) {
 // followRange tells peers apart, since a peer's range may stay while an equal one for development is raised.
 func (l *lockFile) followRange(locked Dependency, change Change) {
 	for _, changed := range change.Ranges {
-		if changed.Name == locked.Name && changed.Version.Text == locked.Version.Text && changed.Peer == locked.Peer {
+		if changed.Key() == locked.Key() && changed.Version.Text == locked.Version.Text && changed.Peer == locked.Peer {
 			l.set(locked.Version, changed.New)
 		}
 	}
@@ -137,8 +148,30 @@ func (l *lockFile) followCrate(change Change) {
 
 func (l *lockFile) followPython(change Change) {
 	for _, entry := range l.root.each("package") {
-		if entry.text("name") == PythonName(change.Manifest.Name) && entry.get("source", "registry") == nil {
+		source := entry.get("source")
+		local := cmp.Or(source.get("editable"), source.get("virtual"), source.get("directory")) != nil ||
+			source.text("type") == "directory"
+		if local && PythonName(entry.text("name")) == PythonName(change.Manifest.Name) {
 			l.set(entry.value("version"), change.Version)
 		}
 	}
+}
+
+// Registry has the dependencies that pnpm has not linked, by the folder of the package that asks and their Key.
+type Registry map[[2]string]bool
+
+// ParseRegistry reads a pnpm-lock.yaml. Unless told otherwise, pnpm links only ranges that start with "workspace:".
+func ParseRegistry(file string, data []byte) (Registry, error) {
+	root, err := parseTree(file, data)
+	registry := Registry{}
+	for _, importer := range root.each("importers") {
+		for _, table := range importer.each() {
+			for _, locked := range table.each() {
+				if resolved := locked.text("version"); resolved != "" && isDigit(resolved[0]) {
+					registry[[2]string{fromTop(path.Dir(file), importer.key), locked.key}] = true
+				}
+			}
+		}
+	}
+	return registry, err
 }

@@ -4,6 +4,7 @@
 package manifest
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -58,6 +59,8 @@ type Manifest struct {
 	Dependencies []Dependency
 	// Members are globs of the workspace's folders, from Folder. One that starts with "!" excludes.
 	Members []string
+	// Patched are the crates that [patch] takes from a folder in place of the registry.
+	Patched []string
 }
 
 // Kind tells who needs a dependency.
@@ -73,6 +76,8 @@ const (
 // Dependency is a package that a manifest asks for.
 type Dependency struct {
 	Name string
+	// Alias is the other name under which the manifest lists it, if any.
+	Alias string
 	// Version is the version or range as written, after go.mod's replace. It is empty if any will do.
 	Version Value
 	Kind    Kind
@@ -88,6 +93,9 @@ type Dependency struct {
 	// Optional and Peer are set for npm's optionalDependencies and peerDependencies.
 	Optional, Peer bool
 }
+
+// Key returns the name under which the manifest lists the dependency.
+func (d Dependency) Key() string { return cmp.Or(d.Alias, d.Name) }
 
 // Parse reads a manifest; the name of file tells its format.
 func Parse(file string, data []byte) (*Manifest, error) {

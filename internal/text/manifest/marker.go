@@ -2,10 +2,8 @@ package manifest
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 )
@@ -16,16 +14,7 @@ const (
 	ReleasePleaseMarker = "x-release" + "-please-"
 )
 
-var (
-	releasePleaseMarker = lazyre.New(ReleasePleaseMarker + `(start-)?(major|minor|patch|version-date|version|date|end)`)
-	number              = lazyre.New(`\d+\b`)
-	isoDate             = lazyre.New(`\b\d{4}-\d\d-\d\d`)
-	// versionText takes the suffix of a placeholder or a prerelease, but not the "-linux" of a file's name.
-	versionText = lazyre.New(`0\.0\.0-[\w.-]*\w|\d+(?:\.\d+)+` +
-		`(?:(?i:[-.]?(?:alpha|beta|rc|preview|pre|dev|post|next|canary|snapshot)|a|b)(?:[.-]?\d+)*\b)?`)
-	assignment = lazyre.New(
-		`(?m)^\x{feff}?\s*(?:__version__|VERSION|version)\b[^=\n]*=.*$|\A\x{feff}?\s*v?\d\S*\s*\z`)
-)
+var releasePleaseMarker = lazyre.New(ReleasePleaseMarker + `(start-)?(major|minor|patch|version-date|version|date|end)`)
 
 // Mark is a version, a part of one or a date that a marker points to.
 type Mark struct {
@@ -38,94 +27,77 @@ type Mark struct {
 	ReleasePlease bool
 }
 
-// Marks returns what the markers in a text file point to. For known, see Versions.
+// Marks returns what the markers in a text file point to. For known, see Numbers.
 func Marks(data []byte, known ...string) (marks []Mark) {
-	block, end := "", 0
+	if !bytes.Contains(data, []byte(Marker)) && !bytes.Contains(data, []byte(ReleasePleaseMarker)) {
+		return nil
+	}
+	block, end, number := "", 0, 0
 	for line := range bytes.Lines(data) {
 		start := end
-		end += len(line)
-		parts, ours := block, bytes.Contains(line, []byte(Marker))
-		switch found := releasePleaseMarker().FindSubmatch(line); {
-		case ours:
-			parts = "version"
-		case found == nil:
-		case string(found[2]) == "end":
-			block = ""
-			continue
-		case len(found[1]) > 0:
-			block = string(found[2])
-		default:
-			parts = string(found[2])
+		end, number = end+len(line), number+1
+		parts, inBlock, from, to := block, true, start, end
+		for _, at := range releasePleaseMarker().FindAllSubmatchIndex(line, -1) {
+			switch word := string(line[at[4]:at[5]]); {
+			case word == "end":
+				block, to = "", start+at[0]
+			case at[2] >= 0:
+				block, parts = word, word
+				if to < end { // a second block on the line
+					to = end
+				} else {
+					from = start + at[1]
+				}
+			default:
+				parts, inBlock, from, to = word, false, start, end
+			}
+		}
+		ours := bytes.Contains(line, []byte(Marker))
+		if ours {
+			parts, from, to = "version", start, end
 		}
 		for part := range strings.FieldsFuncSeq(parts, func(r rune) bool { return r == '-' }) {
-			value := markedValue(part, data, start, end, known)
-			if value.Text != "" || ours || part == "date" && block == "" {
-				marks = append(marks, Mark{value, part, lineOf(data, start), !ours})
+			values := markedValues(part, numbersIn(data, from, to, known), known)
+			if values == nil && (ours || part == "date" && !inBlock) {
+				values = []Value{{}}
+			}
+			for _, value := range values {
+				marks = append(marks, Mark{value, part, number, !ours})
 			}
 		}
 	}
 	return marks
 }
 
-// markedValue chooses among the numbers of a line, which may have others, as "golang:1.22.1" and "int32" do.
-func markedValue(part string, data []byte, from, to int, known []string) Value {
-	switch part {
-	case "version":
-		return likeliest(versionsIn(data, from, to, known),
-			func(v Value) bool { return slices.Contains(known, v.Text) },
-			func(v Value) bool { return strings.Count(v.Text, ".") >= 2 })
-	case "date":
-		return likeliest(matches(isoDate(), data, from, to))
-	default:
-		return likeliest(matches(number(), data, from, to),
-			func(v Value) bool { return v.start == 0 || !unicode.IsLetter(rune(data[v.start-1])) })
-	}
-}
-
-// likeliest returns the first value that passes the earliest test that any passes, or else the first.
-func likeliest(values []Value, tests ...func(Value) bool) Value {
-	for _, test := range tests {
-		if at := slices.IndexFunc(values, test); at >= 0 {
-			return values[at]
-		}
-	}
-	return append(values, Value{})[0]
-}
-
-// Versions returns all that looks like a version in a text file. One of the known
-// versions is taken whole, whatever its suffix, as in 1.0.0-oven.1 and 1.0.0+build.5.
-func Versions(data []byte, known ...string) []Value { return versionsIn(data, 0, len(data), known) }
-
-// Assigned returns the version of a file that holds nothing else, or the first that
-// __version__, VERSION or version is set to. For known, see Versions.
-func Assigned(data []byte, known ...string) (Value, bool) {
-	for _, line := range matches(assignment(), data, 0, len(data)) {
-		if values := versionsIn(data, line.start, line.end, known); values != nil {
-			return values[0], true
-		}
-	}
-	return Value{}, false
-}
-
-func versionsIn(data []byte, from, to int, known []string) (values []Value) {
-	for _, value := range matches(versionText(), data, from, to) {
-		if last := len(values) - 1; last >= 0 && value.start < values[last].end {
-			continue // a part of a known version's suffix
-		}
-		for _, text := range known {
-			rest, found := bytes.CutPrefix(data[value.start:to], []byte(text))
-			if found && len(text) > len(value.Text) && (len(rest) == 0 || rest[0] < '0' || rest[0] > '9') {
-				value.Text, value.end = text, value.start+len(text)
+// markedValues chooses among the numbers of a line, which may have others, as "golang:1.22.1" does.
+// A version may stand there several times, as in a badge.
+func markedValues(part string, numbers []Value, known []string) (values []Value) {
+	chosen := likeliestVersion(numbers, known)
+	for _, n := range numbers {
+		switch {
+		case part == "version":
+			if n.Text == chosen.Text {
+				values = append(values, n)
 			}
+		case part == "date" && n.IsDate():
+			return []Value{n}
+		case part != "date" && !n.IsDate():
+			return []Value{n.Part(0, runOf([]byte(n.Text), isDigit))}
 		}
-		values = append(values, value)
 	}
 	return values
 }
 
-func matches(pattern *regexp.Regexp, data []byte, from, to int) (values []Value) {
-	for _, at := range pattern.FindAllIndex(data[from:to], -1) {
-		values = append(values, Value{string(data[from+at[0] : from+at[1]]), from + at[0], from + at[1]})
+// likeliestVersion prefers a known version, and then one with three numbers.
+func likeliestVersion(numbers []Value, known []string) Value {
+	for _, test := range []func(Value) bool{
+		func(v Value) bool { return slices.Contains(known, v.Text) },
+		func(v Value) bool { return strings.Count(v.Text, ".") >= 2 },
+		Value.IsVersion,
+	} {
+		if at := slices.IndexFunc(numbers, test); at >= 0 {
+			return numbers[at]
+		}
 	}
-	return values
+	return Value{}
 }

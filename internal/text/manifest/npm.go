@@ -33,6 +33,9 @@ func npmDependencies(root *node) []Dependency {
 			if protocol, folder, _ := strings.Cut(item.Text, ":"); protocol == "file" || protocol == "link" {
 				dependency.Path, dependency.Version = folder, Value{}
 			}
+			if alias := workspaceAlias().FindStringSubmatch(item.Text); alias != nil {
+				dependency.Name, dependency.Alias = alias[1], item.key
+			}
 			dependencies = append(dependencies, dependency)
 		}
 	}

@@ -30,6 +30,19 @@ type ReleasedPackage struct {
 	Changelog  string
 	Exclude    []string
 	ExtraFiles []ExtraFile
+	Versioning Versioning
+}
+
+// Versioning is how release-please chooses a package's versions.
+type Versioning struct {
+	// Strategy is the value of "versioning", such as "always-bump-patch". It is "default" where that is not set.
+	Strategy string
+	// MinorForBreak and PatchForFeature make those changes count for one step less before 1.0.0.
+	MinorForBreak, PatchForFeature bool
+	// Prerelease is the name of those to make, such as "beta", or empty.
+	Prerelease string
+	// ReleaseAs is the next version and Initial the first, where the config names them.
+	ReleaseAs, Initial string
 }
 
 // ExtraFile is a file that holds a package's version.
@@ -57,18 +70,25 @@ func ParseReleasePlease(file string, data []byte) (config ReleasePlease, err err
 			p.Changelog = fromTop(p.Folder, name)
 		}
 		for _, extra := range setting("extra-files").each() {
-			query := cmp.Or(extra.text("jsonpath"), extra.text("xpath"))
-			if isData(extra.Text) {
-				query = "$.version"
-			}
 			p.ExtraFiles = append(p.ExtraFiles,
-				ExtraFile{Glob: fromTop(p.Folder, cmp.Or(extra.Text, extra.text("path"))), Query: query})
+				ExtraFile{Glob: fromTop(p.Folder, cmp.Or(extra.Text, extra.text("path"))), Query: queryOf(extra)})
 		}
 		if name := setting("version-file").text(); name != "" {
 			p.ExtraFiles = append(p.ExtraFiles, ExtraFile{Glob: fromTop(p.Folder, name)})
 		}
-		for _, glob := range impliedFiles(setting("release-type").text()) {
-			p.ExtraFiles = append(p.ExtraFiles, ExtraFile{Glob: fromTop(p.Folder, glob), Implied: true})
+		for _, implied := range impliedFiles(setting("release-type").text()) {
+			implied.Glob, implied.Implied = fromTop(p.Folder, implied.Glob), true
+			p.ExtraFiles = append(p.ExtraFiles, implied)
+		}
+		p.Versioning = Versioning{
+			Strategy:        cmp.Or(setting("versioning").text(), "default"),
+			MinorForBreak:   setting("bump-minor-pre-major").text() == "true",
+			PatchForFeature: setting("bump-patch-for-minor-pre-major").text() == "true",
+			ReleaseAs:       setting("release-as").text(),
+			Initial:         setting("initial-version").text(),
+		}
+		if p.Versioning.Strategy == "prerelease" && setting("prerelease").text() == "true" {
+			p.Versioning.Prerelease = strings.TrimRight(setting("prerelease-type").text(), "0123456789.-")
 		}
 		config.Packages = append(config.Packages, p)
 	}
@@ -80,13 +100,38 @@ func ParseReleasePlease(file string, data []byte) (config ReleasePlease, err err
 	return config, err
 }
 
-// impliedFiles returns the source files in which release-please sets a version constant unasked.
-func impliedFiles(releaseType string) []string {
+const (
+	topVersion = "$.version"
+	pomVersion = "/project/version | /project/parent/version"
+)
+
+// queryOf returns where an item of extra-files has the version.
+func queryOf(extra *node) string {
+	switch {
+	case isData(extra.Text):
+		return topVersion
+	case path.Ext(extra.Text) == ".xml":
+		return "/*/version"
+	case extra.text("type") == "pom":
+		return pomVersion
+	default:
+		return cmp.Or(extra.text("jsonpath"), extra.text("xpath"))
+	}
+}
+
+// impliedFiles returns the files beside the manifests in which release-please sets the version unasked.
+func impliedFiles(releaseType string) []ExtraFile {
 	switch releaseType {
 	case "python":
-		return []string{"**/version.py", "*/__init__.py", "src/*/__init__.py"}
+		return []ExtraFile{{Glob: "**/version.py"}, {Glob: "*/__init__.py"}, {Glob: "src/*/__init__.py"}}
 	case "ruby":
-		return []string{"lib/**/version.rb"}
+		return []ExtraFile{{Glob: "lib/**/version.rb"}}
+	case "dart":
+		return []ExtraFile{{Glob: "pubspec.yaml", Query: topVersion}}
+	case "php":
+		return []ExtraFile{{Glob: "composer.json", Query: topVersion}}
+	case "maven":
+		return []ExtraFile{{Glob: "**/pom.xml", Query: pomVersion}}
 	default:
 		return nil
 	}

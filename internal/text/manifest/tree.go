@@ -5,14 +5,20 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	"gopkg.in/yaml.v3"
+
+	"github.com/relnotes/relnotes/internal/base/lazyre"
 )
 
-var utf8BOM = []byte("\ufeff")
+var (
+	utf8BOM       = []byte("\ufeff")
+	trailingComma = lazyre.New(`,(\s*[}\]])`)
+)
 
 // node is a value, list or table of a JSON, TOML or YAML file. Methods that read accept a nil node.
 type node struct {
@@ -73,23 +79,35 @@ func (n *node) add(key string, child *node) *node {
 	return child
 }
 
-// parseTree reads a file in the syntax that its name tells.
-func parseTree(file string, data []byte) (root *node, err error) {
+// parseTree reads a file in the syntax that its name tells. Of YAML's documents it takes the last, since
+// pnpm puts one about itself before the lock file proper.
+func parseTree(file string, data []byte) (*node, error) {
+	documents, err := parseDocuments(file, data)
+	if len(documents) == 0 {
+		return nil, err
+	}
+	return documents[len(documents)-1], nil
+}
+
+func parseDocuments(file string, data []byte) (documents []*node, err error) {
 	start := len(data) - len(bytes.TrimPrefix(data, utf8BOM))
+	documents = make([]*node, 1)
 	switch extension := path.Ext(file); {
 	case bytes.IndexByte(data, 0) >= 0:
 		err = errors.New("it is not UTF-8 text; save it as UTF-8")
 	case extension == ".json":
-		root, err = parseJSON(data, start)
+		documents[0], err = parseJSON(data, start)
+	case path.Base(file) == bunLock:
+		documents[0], err = parseJSON(trailingComma().ReplaceAll(data, []byte(" $1")), start)
 	case extension == ".yaml" || extension == ".yml" || path.Base(file) == yarnLock:
-		root, err = parseYAML(data, start)
+		documents, err = parseYAML(data, start)
 	default:
-		root, err = parseTOML(data, start)
+		documents[0], err = parseTOML(data, start)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	return root, nil
+	return documents, nil
 }
 
 func parseJSON(data []byte, start int) (*node, error) {
@@ -112,11 +130,7 @@ func parseJSON(data []byte, start int) (*node, error) {
 	return convert(gjson.ParseBytes(data[start:])), nil
 }
 
-func parseYAML(data []byte, start int) (*node, error) {
-	var document yaml.Node
-	if err := yaml.Unmarshal(data[start:], &document); err != nil || len(document.Content) == 0 {
-		return nil, err
-	}
+func parseYAML(data []byte, start int) (documents []*node, err error) {
 	lineStarts := []int{start}
 	for line := range strings.Lines(strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(string(data[start:]))) {
 		lineStarts = append(lineStarts, lineStarts[len(lineStarts)-1]+len(line))
@@ -145,5 +159,15 @@ func parseYAML(data []byte, start int) (*node, error) {
 		}
 		return n
 	}
-	return convert(document.Content[0]), nil
+	for decoder := yaml.NewDecoder(bytes.NewReader(data[start:])); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return nil, err
+		}
+		if len(document.Content) > 0 && document.Content[0].Tag != "!!null" {
+			documents = append(documents, convert(document.Content[0]))
+		}
+	}
 }

@@ -33,13 +33,13 @@ func yarnEdits(file string, data []byte, changes []Change) ([]Edit, error) {
 	for _, change := range changes {
 		member := members[cmp.Or(change.folderFrom(file), ".")]
 		for _, changed := range change.Ranges {
-			locked := member.get("dependencies", changed.Name)
+			locked := member.get("dependencies", changed.Key())
 			if changed.Peer {
-				locked = member.get("peerDependencies", changed.Name)
+				locked = member.get("peerDependencies", changed.Key())
 			}
 			// Yarn 4 writes "npm:" before a range. Only Yarn can renew the checksum of a package from the registry.
 			protocol, ok := strings.CutSuffix(locked.text(), changed.Version.Text)
-			if ok && locked != nil && (changed.Peer || local[changed.Name+"@"+locked.Text]) {
+			if ok && locked != nil && (changed.Peer || local[changed.Key()+"@"+locked.Text]) {
 				raised[locked] = protocol + changed.New
 				lock.set(locked.Value, raised[locked])
 			}

@@ -1,0 +1,45 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"path"
+	"strings"
+)
+
+// Tracked returns the files at or under a path that the index has, or HEAD where there is no work tree.
+func (r *Repo) Tracked(ctx context.Context, under string) ([]string, error) {
+	args := []string{"ls-files", "-z"}
+	if r.Bare {
+		args = []string{"ls-tree", "-r", "-z", "--name-only", "HEAD"}
+	}
+	out, err := r.Output(ctx, append(args, "--", ":(literal)"+path.Join(".", under))...)
+	return SplitNames(out), err
+}
+
+// FilesWith returns the text files that have one of the strings: those of a commit or, for "", the tracked ones
+// of the work tree.
+func (r *Repo) FilesWith(ctx context.Context, commit string, texts ...string) ([]string, error) {
+	args := []string{"grep", "-l", "-z", "-I", "-F", "--no-color", "--no-recurse-submodules"}
+	for _, text := range texts {
+		args = append(args, "-e", text)
+	}
+	if commit != "" {
+		args = append(args, commit, "--")
+	}
+	out, err := r.Output(ctx, args...)
+	if failed, ok := errors.AsType[*Error](err); ok && failed.ExitCode == 1 { // no match
+		return nil, nil
+	}
+	names := SplitNames(out)
+	for i := 0; i < len(names) && commit != ""; i++ {
+		names[i] = strings.TrimPrefix(names[i], commit+":")
+	}
+	return names, err
+}
+
+// LastWith returns the newest commit up to tip that added a string to a file or removed it, or "".
+func (r *Repo) LastWith(ctx context.Context, tip, file, text string) (string, error) {
+	return r.Output(ctx, "log", "-1", "--format=%H", "--no-patch", "--no-show-signature", "--no-follow", "--no-textconv",
+		"--first-parent", "-S"+text, tip, "--", ":(literal)"+file)
+}

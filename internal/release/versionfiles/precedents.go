@@ -1,0 +1,200 @@
+package versionfiles
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/manifest"
+	"github.com/relnotes/relnotes/internal/text/version"
+	"github.com/relnotes/relnotes/internal/text/versionline"
+)
+
+// precedents are the lines, in files of any kind, that held a component's version at each of its last releases.
+type precedents struct{ set *Set }
+
+func (k precedents) edits(ctx context.Context, released []*Holder) ([]edit, error) {
+	return eachOf(released, func(c *Holder) (edits []edit, err error) {
+		files, err := k.files(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range files {
+			name, err := k.nameNow(ctx, c, f.name)
+			if err != nil {
+				return nil, err
+			}
+			edits = append(edits, k.set.lineEdits(c, name, f.lines)...)
+		}
+		added, err := k.addedSince(ctx, c, edits)
+		edits = append(edits, added...)
+		for i := range edits {
+			edits[i].learned = true
+		}
+		return edits, err
+	})
+}
+
+// isLocked is true for the lock files that follow their manifests, or that have checksums which only a tool can renew.
+func isLocked(name string) bool {
+	base := path.Base(name)
+	return base == "go.sum" || base == "go.work.sum" || base == "Chart.lock" ||
+		slices.ContainsFunc([]manifest.Format{manifest.NPM, manifest.Cargo, manifest.PyProject},
+			func(format manifest.Format) bool { return slices.Contains(format.LockFiles(), base) })
+}
+
+func (k precedents) files(ctx context.Context, c *Holder) ([]followed, error) {
+	s, last := k.set, c.lastReleases()
+	files, err := s.follow(ctx, c, last, isLocked)
+	if err != nil || len(last) == 0 {
+		return nil, err
+	}
+	if !c.Next.Stable() && last[0].Version.Stable() {
+		return k.forPrerelease(c, files)
+	}
+	// A line such as "~> 1.2" stood still through the patch releases.
+	firsts := c.releasesFrom(last[0], func(tag history.Tag) bool { return !tag.Version.IsPatch() })
+	if c.Next.SameLine(last[0].Version) || len(firsts) < compared || firsts[2].Name == last[2].Name {
+		return files, nil
+	}
+	older, err := s.follow(ctx, c, firsts, isLocked)
+	for _, f := range older {
+		if lines := f.lines.Series(); lines != nil {
+			files = append(files, followed{f.name, lines})
+		}
+	}
+	return files, err
+}
+
+// forPrerelease keeps the lines that the last prerelease set. Before the first, text for people waits for the release.
+func (k precedents) forPrerelease(c *Holder, files []followed) (kept []followed, err error) {
+	var last history.Tag
+	for _, tag := range c.Releases {
+		if !tag.Version.Stable() && !tag.Version.Marker() {
+			last = tag
+		}
+	}
+	for _, f := range files {
+		var then []byte
+		if last.Commit != "" {
+			if then, err = k.set.fileAt(last.Commit, f.name); err != nil {
+				return nil, err
+			}
+		}
+		if f.lines = f.lines.Within(then, last.Version); f.lines != nil && (then != nil || !classify.IsProse(f.name)) {
+			kept = append(kept, f)
+		}
+	}
+	return kept, nil
+}
+
+// nameNow reads a file, following it if it is the only one of its name that has appeared since the last release.
+func (k precedents) nameNow(ctx context.Context, c *Holder, name string) (string, error) {
+	if file, err := k.set.read(name); err != nil || file.Exists {
+		return name, err
+	}
+	changed, err := k.set.git.DiffTrees(ctx, c.lastReleases()[0].Commit, "HEAD")
+	added := sliceutil.Filter(changed,
+		func(d git.Difference) bool { return d.Before.ID == "" && path.Base(d.Name) == path.Base(name) })
+	if len(added) == 1 {
+		name = added[0].Name
+		_, err = k.set.read(name)
+	}
+	return name, err
+}
+
+// lineEdits sets the lines of a file that has been read, but for those of which a manifest knows better.
+func (s *Set) lineEdits(c *Holder, name string, lines *versionline.Lines) (edits []edit) {
+	data := s.cache[name].Data
+	kept := s.foreignVersions(name, data)
+	for p := range c.byLerna {
+		if p.File == name {
+			kept = append(kept, p.Version)
+			kept = append(kept, sliceutil.Map(p.Dependencies, func(d manifest.Dependency) manifest.Value { return d.Version })...)
+		}
+	}
+	for _, e := range lines.Set(data, c.Next, c.Date) {
+		start, _ := e.Old.Span()
+		// Like a require without a folder, a replace line with a version needs its checksum in go.sum.
+		replaced := manifest.FormatOf(name) == manifest.GoMod &&
+			bytes.Contains(data[bytes.LastIndexByte(data[:start], '\n')+1:start], []byte("=>"))
+		if !replaced && !slices.ContainsFunc(kept, e.Old.Overlaps) {
+			edits = append(edits, edit{file: name, Edit: e.Edit, own: e.Version && manifest.FormatOf(name) != manifest.GoMod})
+		}
+	}
+	return edits
+}
+
+// addedSince finds the development version of those lines on others like them, as in a new module's pom.xml.
+// Nobody else's version is 1.3.0-SNAPSHOT by chance.
+func (k precedents) addedSince(ctx context.Context, c *Holder, edits []edit) (added []edit, err error) {
+	type sample struct{ base, old string }
+	samples := map[sample]string{}
+	for _, e := range edits {
+		v := version.Parse(e.Old.Text)
+		if _, released := c.Release(v); e.own && v.Numbered() && !v.Stable() && !released && !v.Same(c.Next) {
+			samples[sample{path.Base(e.file), e.Old.Text}] = e.New
+		}
+	}
+	if len(samples) == 0 {
+		return nil, nil
+	}
+	changed, err := k.set.git.DiffTrees(ctx, c.lastReleases()[0].Commit, "HEAD")
+	for _, d := range changed {
+		for like, text := range samples {
+			if path.Base(d.Name) != like.base || k.set.holderOf(d.Name) != c || classify.IsProse(d.Name) {
+				continue
+			}
+			file, err := k.set.read(d.Name)
+			if err != nil {
+				return nil, err
+			}
+			then, err := k.set.fileAt(c.lastReleases()[0].Commit, d.Name)
+			if err != nil {
+				return nil, err
+			}
+			for _, value := range manifest.Versions(file.Data, like.old) {
+				taken := slices.ContainsFunc(edits, func(e edit) bool { return e.file == d.Name && e.Old.Overlaps(value) })
+				if value.Text == like.old && !taken && !bytes.Contains(then, []byte(like.old)) {
+					added = append(added, setting(d.Name, value, text))
+				}
+			}
+		}
+	}
+	return added, err
+}
+
+// plannedIn returns the version that one of some files is ahead with. It is on the path of every `next`, so it
+// reads the history only of a file that is likely to hold the version, and has one that may come next.
+func (s *Set) plannedIn(c *Holder, names []string) (planned version.Version) {
+	last := c.previous()
+	mayFollow := func(value manifest.Value) bool {
+		v := version.Parse(value.Text)
+		return v.Compare(last) > 0 && (v.SameLine(last) || v.Patch() == 0 &&
+			(v.Major() == last.Major() && v.Minor() == last.Minor()+1 || v.Major() == last.Major()+1 && v.Minor() == 0))
+	}
+	for _, name := range names {
+		named := strings.Contains(strings.ToLower(path.Base(name)), "version")
+		if !named && path.Dir(name) != path.Join(".", c.Folder) || manifest.FormatOf(name) != "" ||
+			classify.IsProse(name) || classify.ClassOf(name) == classify.DependencyFile || s.holderOf(name) != c {
+			continue
+		}
+		// What can't be read plans nothing, and is reported when it is edited.
+		file, _ := s.read(name)
+		if !slices.ContainsFunc(manifest.Versions(file.Data), mayFollow) {
+			continue
+		}
+		if lines := versionline.Find(s.pastOf(c, c.lastReleases(), name).History); lines != nil {
+			if v, _ := lines.Has(file.Data); v.Compare(last) > 0 && v.Compare(planned) > 0 {
+				planned = v
+			}
+		}
+	}
+	return planned
+}

@@ -1,0 +1,167 @@
+// Package versionfiles finds the files that hold components' versions, and works out their edits for a release.
+package versionfiles
+
+import (
+	"path"
+	"slices"
+
+	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/repo/component"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
+	"github.com/relnotes/relnotes/internal/text/manifest"
+)
+
+// Set is the components that are released, with their manifests as the files have them now.
+type Set struct {
+	// Workspace is the one that Read was given.
+	Workspace *workspace.Workspace
+	// Holders are the active components, and any other that was asked for.
+	Holders []*Holder
+
+	git        *git.Repo
+	objects    *git.Objects
+	components *component.Set
+	log        report.Log
+	// listed is version-files at the top of the config.
+	listed []config.Glob
+
+	active    component.Active
+	byHistory map[*history.Component]*Holder
+	packages  []*pkg
+	// dependents has the packages that name a dependency, and local all that the repository declares.
+	dependents map[packageName][]*pkg
+	local      map[packageName]bool
+	// changesets is the zero value unless usesChangesets.
+	changesets     manifest.Changesets
+	usesChangesets bool
+	// cache has each file as it was first read from files.
+	files workspace.Files
+	cache map[string]workspace.File
+	// marked has the answer of markedFiles, and snapshots those of at.
+	marked    *[]string
+	snapshots map[string]*Set
+}
+
+// Read reads the manifests of the components that are still released.
+func Read(w *workspace.Workspace) (s *Set, err error) {
+	s = &Set{
+		Workspace: w, git: w.Git, objects: w.Objects, components: w.Components, log: w.Log, listed: w.Config.VersionFiles,
+		byHistory: map[*history.Component]*Holder{}, dependents: map[packageName][]*pkg{}, local: map[packageName]bool{},
+		files: w.Files, cache: map[string]workspace.File{}, snapshots: map[string]*Set{},
+	}
+	if s.active, err = s.components.Active(); err != nil {
+		return nil, err
+	}
+	if s.changesets, s.usesChangesets, err = s.components.Changesets(); err != nil {
+		return nil, err
+	}
+	for _, c := range s.active.All {
+		if _, err := s.add(c); err != nil {
+			return nil, err
+		}
+	}
+	for _, c := range s.Holders {
+		if err := s.joinGroup(c); err != nil {
+			return nil, err
+		}
+	}
+	return s, s.readPackages()
+}
+
+// FindGroups does nothing: Read and HolderOf fill in the groups.
+func (s *Set) FindGroups() {}
+
+// HolderOf returns the one for c. It is added if it is not among the active ones, as when the user names it.
+func (s *Set) HolderOf(c *history.Component) (*Holder, error) {
+	if known := s.byHistory[c]; known != nil {
+		return known, nil
+	}
+	if len(c.Releases) == 0 { // the user's name for a package without tags
+		if at := slices.IndexFunc(s.Holders, func(known *Holder) bool { return known.Name == c.Name }); at >= 0 {
+			return s.Holders[at], nil
+		}
+	}
+	added, err := s.add(c)
+	if err != nil {
+		return nil, err
+	}
+	return added, s.joinGroup(added)
+}
+
+func (s *Set) add(c *history.Component) (*Holder, error) {
+	folder, err := s.components.Folder(c)
+	added := &Holder{Component: c, Folder: folder, resolved: s.components.Of(c)}
+	for _, p := range s.packages {
+		if p.Folder() == folder && folder != "" {
+			p.moveTo(added)
+		}
+	}
+	s.Holders, s.byHistory[c] = append(s.Holders, added), added
+	return added, err
+}
+
+func (s *Set) joinGroup(c *Holder) error {
+	if c.Group != nil {
+		return nil
+	}
+	group, err := c.resolved.Group()
+	if len(group.Members) < 2 {
+		return err
+	}
+	var members []*Holder
+	for _, member := range group.Members {
+		for _, known := range s.byHistory[member.Component].Members() {
+			if !slices.Contains(members, known) {
+				members = append(members, known)
+			}
+		}
+	}
+	for _, member := range members {
+		member.Group = members
+	}
+	return nil
+}
+
+// holderOf returns the innermost component that has a file, or nil.
+func (s *Set) holderOf(file string) *Holder { return s.byHistory[s.active.Holder(file)] }
+
+// ParentOf returns the component whose folder holds c's, or nil.
+func (s *Set) ParentOf(c *Holder) *Holder {
+	// The folder above may be its own too, as client is for the module in client/v3.
+	for folder := c.Folder; folder != "" && folder != "."; folder = path.Dir(folder) {
+		if parent := s.holderOf(folder); parent != c {
+			return parent
+		}
+	}
+	return nil
+}
+
+// read returns a file that need not exist.
+func (s *Set) read(name string) (workspace.File, error) {
+	if file, ok := s.cache[name]; ok {
+		return file, nil
+	}
+	file, err := workspace.Optional(s.files.Read(name))
+	if err == nil {
+		s.cache[name] = file
+	}
+	return file, err
+}
+
+// at returns the set as a commit has the files, or the work tree for "". It logs nothing.
+func (s *Set) at(commit string) (then *Set, err error) {
+	if s.snapshots[commit] == nil {
+		w := *s.Workspace
+		if w.Log = (report.Log{}); commit != "" {
+			w.Files = w.Files.At(commit)
+		}
+		if then, err = Read(&w); err != nil {
+			return nil, err
+		}
+		s.snapshots[commit] = then
+	}
+	return s.snapshots[commit], nil
+}
