@@ -50,7 +50,7 @@ func (r *Repository) factsOf(ctx context.Context, candidates []*Component, optio
 		}
 		all[i] = Facts{
 			Component: c.Component, Changes: changes, Head: c.Unreleased.To.Commit,
-			PreMode: c.Notes.Scope.Written.Prerelease, Prepared: c.Prepared, Planned: r.Files.Planned(c.Holder),
+			PreMode: c.Notes.Scope.Written.Prerelease, Prepared: c.Prepared, Planned: r.Files.Planned(c.Holder, changedFiles(c.Notes)...),
 			Dependents: func(v version.Version) []versionfiles.Dependent { return r.Files.Dependents(c.Holder, v) },
 		}
 		if c.Group != nil {
@@ -116,4 +116,13 @@ func (r *Repository) addPrereleases(
 	changes, err := changesOf(ctx, checker, notes[0])
 	facts.SincePrerelease = &changes
 	return err
+}
+
+func changedFiles(n *release.Notes) (names []string) {
+	for _, d := range n.Decisions {
+		for _, file := range d.Change.Files {
+			names = append(names, file.Path)
+		}
+	}
+	return sliceutil.SortedSet(names)
 }

@@ -43,7 +43,6 @@ func following(file string, old manifest.Value, text string) edit {
 	return edit{file: file, Edit: manifest.Edit{Old: old, New: text}}
 }
 
-// collect returns the edits that change something.
 func (s *Set) collect(ctx context.Context, released []*Holder) (all []edit, err error) {
 	taken := map[string][]manifest.Value{}
 	for _, k := range s.kinds() {
@@ -55,21 +54,21 @@ func (s *Set) collect(ctx context.Context, released []*Holder) (all []edit, err 
 			return e.Old.Text == "" || slices.ContainsFunc(taken[e.file], e.Old.Overlaps)
 		})
 		for _, e := range found {
-			if taken[e.file] = append(taken[e.file], e.Old); e.Old.Text != e.New {
-				all = append(all, e)
-			}
+			taken[e.file] = append(taken[e.file], e.Old)
 		}
+		all = append(all, found...)
 	}
 	return all, nil
 }
 
 // Edits returns the changes that give the released components their Next versions, by path from the top.
+// A file that has its version already is among them, unchanged.
 func (s *Set) Edits(ctx context.Context, released []*Holder) (map[string]textfile.Change, error) {
 	edits, err := s.collect(ctx, released)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range filesOf(edits, func(e edit) bool { return e.learned }) {
+	for _, name := range filesOf(edits, func(e edit) bool { return e.learned && e.Old.Text != e.New }) {
 		s.log.Noticef("%s gets the version, as it did at the last releases", s.cache[name].Name)
 	}
 	return s.apply(edits)
@@ -95,7 +94,9 @@ func (s *Set) apply(edits []edit) (map[string]textfile.Change, error) {
 // don't have v yet. c.Previous is the release before v.
 func (s *Set) Behind(ctx context.Context, c *Holder, v version.Version, commit string) ([]string, error) {
 	edits, err := s.editsAt(ctx, c, v, commit)
-	return filesOf(edits, func(e edit) bool { return e.own && !version.Parse(e.Old.Text).Same(v) }), err
+	return filesOf(edits, func(e edit) bool { 
+		return e.own && e.Old.Text != e.New && !version.Parse(e.Old.Text).Same(v)
+	}), err
 }
 
 // Found returns the files that only earlier releases show to hold the component's version, as its last tag has them.

@@ -40,6 +40,7 @@ func (c *Holder) owns(folder, text string, private bool) bool {
 	}
 	onTheWay := v.Compare(c.previous()) > 0 && (!v.Stable() || v.Compare(c.Next) < 0)
 	_, lagging := c.Release(v)
+	lagging = lagging || v.SameNumbers(c.previous()) // as 1.0.0+dev is after 1.0.0
 	_, own := c.OwnVersion()
 	return (onTheWay || lagging) && atHome || onTheWay && text == own.Text
 }
