@@ -48,7 +48,7 @@ func (r *Repo) ReadPatches(ctx context.Context, patches []*Patch) error {
 				}
 			}
 			return r.diffPatches(ctx, some, func(out io.Reader) error { return parsePatches(out, some) },
-				"--patch", "--unified=1", "--no-prefix", "--no-ext-diff", "--no-textconv")
+				"--patch", "--unified=1", "--no-prefix", "--no-ext-diff", "--no-textconv", "--no-indent-heuristic")
 		})
 	}
 	return reading.Wait()
@@ -127,7 +127,10 @@ func parsePatches(out io.Reader, patches []*Patch) error {
 }
 
 func cutLine(line string) string {
-	return strings.Clone(strings.ToValidUTF8(line[:min(len(line), longestLine)], ""))
+	if len(line) > longestLine {
+		line = strings.Clone(line[:longestLine])
+	}
+	return strings.ToValidUTF8(line, "")
 }
 
 // startOfLine returns as much of the next line as the reader's buffer holds.

@@ -66,8 +66,9 @@ func (a *audit) describe(problems []claims.Problem) (findings []finding.Finding)
 }
 
 // uncitedItems marks the items that cite nothing where that is not the project's way. A list with no citation at
-// all, under a heading that is no kind's, is prose such as highlights.
+// all is prose, such as highlights, unless it is short and stands under a kind's heading.
 func (a *audit) uncitedItems() []bool {
+	const short = 2
 	items := a.written.Items
 	cites := func(item changelog.Item) bool {
 		return !cite.Refs(item.Refs).Empty() || strings.Contains(item.Markdown, "://") || strings.Contains(item.Markdown, "#")
@@ -76,18 +77,18 @@ func (a *audit) uncitedItems() []bool {
 	for _, entry := range a.release.Entries {
 		own[outline.Letters(entry.Text)] = entry.FromChangelog || cite.Refs(entry.Refs).Empty()
 	}
-	citing, citingUnder := 0, map[string]bool{}
+	listOf := func(item changelog.Item) string { return strings.Join(item.Headings, "\n") + "\n" + item.Section }
+	citing, citingIn, sizes := 0, map[string]bool{}, map[string]int{}
 	for _, item := range items {
-		if cites(item) {
-			citing++
-			citingUnder[strings.Join(item.Headings, "\n")] = true
+		if sizes[listOf(item)]++; cites(item) {
+			citing, citingIn[listOf(item)] = citing+1, true
 		}
 	}
 	uncited := make([]bool, len(items))
 	for i, item := range items {
 		_, text := item.CutTag()
 		uncited[i] = 2*citing >= len(items) && !cites(item) && !item.Dependency && !own[outline.Letters(text)] &&
-			(!item.KindGuessed || citingUnder[strings.Join(item.Headings, "\n")])
+			(citingIn[listOf(item)] || !item.KindGuessed && sizes[listOf(item)] <= short)
 	}
 	return uncited
 }

@@ -131,7 +131,7 @@ func (r *run) readEvidence(ctx context.Context, about []*change) error {
 			}
 		}
 	}
-	err := r.evidence.ReadPatches(ctx, unread, evidence.Depth{classify.SourceFile: 4, classify.DocsFile: 1})
+	err := r.evidence.ReadPatches(ctx, unread, evidence.Depth{classify.SourceFile: 3, classify.DocsFile: 1})
 	return report.Hint(err, "the diffs are a model's evidence; fetch the files' contents, or go without polish")
 }
 

@@ -7,6 +7,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
@@ -100,7 +101,7 @@ func (r *Release) ReadPatches(ctx context.Context, changes []*Change, depth Dept
 	err := r.repo.ReadPatches(ctx, all)
 	for _, c := range changes {
 		c.Patches = slices.DeleteFunc(c.Patches, func(patch *git.Patch) bool {
-			return patch.Lines == nil || r.listsChanges(c.Decision, patch.Lines)
+			return patch.Lines == nil || !classify.IsCode(patch.Path) && r.listsChanges(c.Decision, patch.Lines)
 		})
 	}
 	return err
@@ -120,13 +121,18 @@ func (c *Change) firstFiles(depth Depth) (paths []string) {
 // listsChanges reports whether lines cite several other changes of the release, as a copy of its notes does.
 func (r *Release) listsChanges(d *notes.Decision, lines []string) bool {
 	const several = 3
+	isOther := func(digits string) bool {
+		number, _ := strconv.Atoi(digits)
+		return number > 0 && r.numbers[number] && !d.Change.Is(number)
+	}
 	cited := map[int]bool{}
 	for _, line := range lines {
-		if !strings.ContainsAny(line, "#!/") || !strings.ContainsAny(line, "123456789") {
+		// Reading citations is slow, and few lines have a number of the release at all.
+		if !slices.ContainsFunc(strings.FieldsFunc(line, func(r rune) bool { return r < '0' || r > '9' }), isOther) {
 			continue
 		}
 		for _, number := range r.cites.NumbersIn(line) {
-			if r.numbers[number] && !d.Change.Is(number) {
+			if isOther(strconv.Itoa(number)) {
 				cited[number] = true
 			}
 		}
@@ -188,6 +194,12 @@ var (
 		`\(cherry picked from|(?:\* )?merge (?:pull request|branch|remote-tracking) |#+ .*[?:]$)`)
 )
 
+// isBoilerplate spares most lines the pattern.
+func isBoilerplate(line string) bool {
+	first, _, _ := strings.Cut(line, " ")
+	return (strings.ContainsAny(first, ":-*/(#") || strings.EqualFold(first, "merge")) && boilerplate().MatchString(line)
+}
+
 func (r *Release) message(d *notes.Decision) (lines []string) {
 	const longest = 64 << 10
 	texts := []string{d.Change.Body}
@@ -208,7 +220,7 @@ func (r *Release) message(d *notes.Decision) (lines []string) {
 		}
 		for _, line := range own {
 			line = markdown.OneLine(line)
-			if bare := strings.TrimPrefix(line, "* "); !seen[bare] && !boilerplate().MatchString(line) {
+			if bare := strings.TrimPrefix(line, "* "); !seen[bare] && !isBoilerplate(line) {
 				lines, seen[bare], size = append(lines, line), true, size+len(line)
 			}
 		}

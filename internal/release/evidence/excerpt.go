@@ -42,7 +42,7 @@ const (
 
 // telling picks lines by their worth, and keeps their order.
 func telling(patch, titleWords []string, budget int) (picked []string, size int) {
-	const longest, mostLines = 180, 400
+	const longest, mostLines = 180, 250
 	patch = patch[:min(len(patch), mostLines)]
 	shown, worths := make([]string, len(patch)), make([]int, len(patch))
 	inLicence := false
@@ -75,7 +75,7 @@ func worthOf(mark byte, text string, titleWords []string) int {
 	switch {
 	case len(strings.Trim(text, "{}()[],;/*#@ ")) < 2, mark == '@' && strings.HasPrefix(text, "@ import"),
 		first == "import", first == "use", first == "package", first == "from" && strings.Contains(text, " import "),
-		goImport().MatchString(text):
+		strings.HasSuffix(text, `"`) && goImport().MatchString(text):
 		return noise
 	case mark == ' ' || mark == '@':
 		return contextLine
