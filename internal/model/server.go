@@ -123,7 +123,7 @@ var (
 )
 
 func (s *Server) mayRefuseSchema(err error) bool {
-	if err == nil || aboutLength().MatchString(err.Error()) {
+	if err == nil || errors.Is(s.explain(err), ErrTooLong) {
 		return false
 	}
 	return s.doer.status == http.StatusBadRequest || s.doer.status == http.StatusUnprocessableEntity ||

@@ -81,7 +81,7 @@ func TestRequestAndReply(t *testing.T) {
 	if want := (Reply{"{} ***", Tokens{12, 7}}); err != nil || reply != want {
 		t.Errorf("got %v, %v; want %v", reply, err, want)
 	}
-	want := `{"model":"potter","messages":[{"role":"user","content":"Hello"}],"response_format":{"type":"json_schema",` +
+	want := `{"model":"potter","messages":[{"role":"user","content":"Hello"}],"stream":false,"response_format":{"type":"json_schema",` +
 		`"json_schema":{"name":"notes","schema":` + testSchema + `,"strict":true}}}`
 	if got := strings.TrimSpace(seen.bodies[0]); got != want {
 		t.Errorf("sent %s\nwant %s", got, want)

@@ -37,7 +37,7 @@ func (a *asker) askAll(ctx context.Context) error {
 	for len(pending) > 0 {
 		batch := firstBatch(pending, limit)
 		a.w.Log.Progressf("asking %s: %d of %d changes done", a.model.Name(), total-len(pending), total)
-		err := a.askBatch(ctx, question{about: batch, summary: len(batch) == len(pending) && a.wantsSummary()})
+		err := a.askBatch(ctx, a.question(batch, len(batch) == len(pending)))
 		if errors.Is(err, model.ErrTimeout) {
 			timeouts++
 		}

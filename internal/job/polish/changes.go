@@ -11,7 +11,6 @@ import (
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/release/evidence"
 	"github.com/relnotes/relnotes/internal/release/notes"
-	"github.com/relnotes/relnotes/internal/release/overrides"
 	"github.com/relnotes/relnotes/internal/text/classify"
 )
 
@@ -35,40 +34,33 @@ type changes struct {
 	byNumber map[int]*change
 	// byCommit is by the start of an id.
 	byCommit map[string][]*change
+	// prepared is set if a section has settled some of them.
+	prepared bool
 }
 
 // changesOf takes a test for the changes whose lines stand in a prepared section, which may be nil.
 func changesOf(n *release.Notes, prepared func(changelog.Refs) bool) changes {
 	cs := changes{byNumber: map[int]*change{}, byCommit: map[string][]*change{}}
-	var omitAll overrides.Omit
+	protections := n.Protections()
 	for _, d := range slices.Backward(n.Decisions) {
 		c := &change{Decision: d, refs: d.Change.Refs(), id: strconv.Itoa(d.Change.Number)}
 		if d.Change.Number == 0 {
 			c.id = d.Change.Landing.ID[:git.ShortIDLength+3] // so that two in a large release are not alike
 		}
+		protection := protections(c.refs)
+		c.mustStay, c.worded = protection.Listed, protection.Worded
 		switch {
-		case d.Omitted != "" && d.Omitted != notes.Precedent && !slices.Contains(classify.Guesses(), d.Omitted):
+		case protection.Unlisted != "":
+			c.closed = protection.Unlisted
+		case d.Omitted == classify.ReleaseChore: // its message and its diff may be the release's own notes
 			c.closed = "it is left out as " + d.Omitted
 		case n.Edits.Names(c.refs):
 			c.closed = "a person has edited it"
 		case prepared != nil && prepared(c.refs):
 			c.closed = "the changelog's section has settled it"
-		default:
-			omitAll.For = append(omitAll.For, overrides.SelectorsOf(c.refs)...)
-			if d.Written {
-				c.worded = "a person wrote its note"
-			}
+			cs.prepared = true
 		}
 		cs.add(c)
-	}
-	// The overrides know what a model may not omit, so they are asked to omit everything.
-	trial := n.Edits.File
-	trial.Model = &overrides.Model{Omit: []overrides.Omit{omitAll}}
-	_, _, outcome := n.Edits.Base.Apply(n.Edits.Name, trial)
-	for _, refused := range outcome.Refused {
-		if c := cs.citedBy(refused.Refs); c != nil {
-			_, c.mustStay, _ = strings.Cut(refused.What, ": ")
-		}
 	}
 	return cs
 }

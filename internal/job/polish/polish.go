@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
@@ -45,6 +44,7 @@ type run struct {
 	// stored is the model's layer, with the lines that were accepted so far.
 	stored            overrides.Model
 	accepted, refused int
+	answered          bool
 	doubts            []string
 }
 
@@ -54,7 +54,6 @@ func start(
 	r := &run{w: w, n: n, changes: changesOf(n, prepared), stored: n.Edits.Model}
 	if again {
 		r.stored = overrides.Model{}
-		n.Polish(r.stored)
 	}
 	r.evidence, r.checker = evidence.Of(w.Git, w.Remote.Links, n.Scope, n.Decisions), claims.New(w.Git, w.Remote.Links, n)
 	pattern, err := changelogfile.Locate(w, n.Range.Component)
@@ -71,11 +70,18 @@ func (r *run) pending() []*change {
 	return sliceutil.Filter(r.changes.all, func(c *change) bool { return c.closed == "" && !r.stored.HasSeen(c.refs) })
 }
 
-func (r *run) wantsSummary() bool {
-	return len(sliceutil.Filter(r.n.Release.Entries, func(e changelog.Entry) bool { return !e.Dependency })) >= largeRelease
+// question asks about a batch. The last one of a large release also asks for the intro and the highlights, unless
+// the release has a section already.
+func (r *run) question(batch []*change, last bool) question {
+	if !last || r.changes.prepared {
+		return question{about: batch}
+	}
+	r.n.Polish(r.stored)
+	entries := sliceutil.Filter(r.n.Release.Entries, func(e changelog.Entry) bool { return !e.Dependency })
+	return question{about: batch, summary: len(entries) >= largeRelease}
 }
 
-// take adds the lines that passed to the notes, and names the others. asked are the changes that the model saw.
+// take keeps the lines that passed, and names the others. asked are the changes that the model saw.
 func (r *run) take(proposals []*proposal, asked []*change) {
 	var accepted []*proposal
 	for _, p := range proposals {
@@ -85,7 +91,7 @@ func (r *run) take(proposals []*proposal, asked []*change) {
 		}
 		accepted = append(accepted, p)
 		if p.part == doubtPart {
-			r.doubts = append(r.doubts, strings.TrimPrefix(p.subject(), "the doubt for ")+": "+markdown.OneLine(p.Text))
+			r.doubts = append(r.doubts, cmp.Or(p.names(), "the release")+": "+p.Text)
 		} else if p.part == entryPart || p.part == omitPart {
 			asked = append(slices.Clip(asked), p.changes...)
 		}
@@ -95,10 +101,24 @@ func (r *run) take(proposals []*proposal, asked []*change) {
 	for _, c := range asked {
 		layer.Asked = append(layer.Asked, overrides.SelectorsOf(c.refs)...)
 	}
-	r.stored = r.stored.With(layer)
-	for _, effect := range r.n.Polish(r.stored) {
-		r.w.Log.Warn(effect.What)
+	r.stored, r.answered = r.stored.With(layer), true
+}
+
+// finish makes the notes follow the model, and returns the writes that store its edits.
+func (r *run) finish(store Store) ([]textfile.Change, error) {
+	if !r.answered {
+		return nil, nil
 	}
+	for _, effect := range r.n.Polish(r.stored) {
+		r.w.Log.Warn("the model " + effect.What)
+	}
+	for _, doubt := range r.doubts {
+		r.w.Log.Notice("the model is in doubt about " + doubt)
+	}
+	r.w.Log.Noticef("%s passed and %d refused; the notes have %s, and %d without the model",
+		report.Count(r.accepted, "line", "lines"), r.refused,
+		report.Count(len(r.n.Release.Entries), "entry", "entries"), len(r.n.Edits.Unpolished.Entries))
+	return store(r.n, r.n.Edits.File)
 }
 
 func (r *run) refuse(p *proposal) {
@@ -125,7 +145,7 @@ func Prompt(ctx context.Context, w *workspace.Workspace, n *release.Notes, again
 		w.Log.Noticef("this prompt has %d of %d changes; after --answer, --prompt without --again gives the next",
 			len(batch), len(pending))
 	}
-	return r.prompt(ctx, question{about: batch, summary: len(batch) == len(pending) && r.wantsSummary()})
+	return r.prompt(ctx, r.question(batch, len(batch) == len(pending)))
 }
 
 const nothingNew = "no change is new to the model; --again asks about all of them anew"
@@ -171,17 +191,19 @@ func Run(ctx context.Context, w *workspace.Workspace, n *release.Notes, store St
 		kept.clear()
 		return "", report.Refusal("every line of the answer was refused, so the notes stay as they were")
 	}
-	writes, err := store(n, n.Edits.File)
-	if err == nil {
-		diff, err = textfile.Write(ctx, report.Log{}, o.DryRun, writes...)
-	}
+	writes, err := r.finish(store)
 	if err != nil {
 		return "", err
 	}
+	for i := range writes {
+		writes[i].Summary = "the model's lines; read them with `relnotes generate`, and commit the file to keep them"
+	}
+	if diff, err = textfile.Write(ctx, w.Log, o.DryRun, writes...); err != nil {
+		return "", err
+	}
 	kept.clear()
-	r.summarize()
-	if !o.DryRun {
-		w.Log.Noticef("wrote %s; read the notes with `relnotes generate`, and commit the file to keep them", n.Edits.Name)
+	if section, err := changelogfile.Section(w, n.Range.Component, n.Release); err == nil && n.Release.Version != "" {
+		w.Log.Noticef("%s has a section for %s already, which stays its text", section.Name, n.Release.Version)
 	}
 	return diff, nil
 }
@@ -206,13 +228,4 @@ func (r *run) takeFile(ctx context.Context, name string) error {
 		r.take(proposals, firstBatch(r.pending(), printedWeight))
 	}
 	return err
-}
-
-func (r *run) summarize() {
-	for _, doubt := range r.doubts {
-		r.w.Log.Notice("the model is in doubt about " + doubt)
-	}
-	r.w.Log.Noticef("%s passed and %d refused; the notes have %s, where the rules had %d",
-		report.Count(r.accepted, "line", "lines"), r.refused,
-		report.Count(len(r.n.Release.Entries), "entry", "entries"), len(r.n.Edits.Unpolished.Entries))
 }

@@ -22,8 +22,9 @@ import (
 )
 
 const (
-	// longestText is in bytes.
+	// longestText and longestReason are in bytes.
 	longestText    = 1200
+	longestReason  = 200
 	mostHighlights = 8
 )
 
@@ -43,6 +44,8 @@ type proposal struct {
 	line
 	part    part
 	changes []*change
+	// unknown are the ids that name no change of the release.
+	unknown ids
 	// why is the reason for refusing it, or empty.
 	why string
 	// mendable is set where other words could pass.
@@ -53,11 +56,18 @@ func (p *proposal) subject() string {
 	if p.part == introPart {
 		return "the intro"
 	}
-	names := sliceutil.Map(p.changes, func(c *change) string { return c.Change.Name() })
-	if len(names) < len(p.For) {
-		names = sliceutil.Map(p.For, func(name id) string { return evidence.Shorten(markdown.OneLine(string(name)), 40) })
+	return "the " + string(p.part) + " for " + cmp.Or(p.names(), "no change")
+}
+
+// names are those of its changes, or the ids as the model wrote them if one is unknown.
+func (p *proposal) names() string {
+	const most, longest = 8, 40
+	if p.unknown != nil {
+		return report.List(sliceutil.Map(p.For, func(name id) string {
+			return evidence.Shorten(markdown.OneLine(string(name)), longest)
+		}), most)
 	}
-	return "the " + string(p.part) + " for " + cmp.Or(report.List(names, 8), "no change")
+	return report.List(sliceutil.Map(p.changes, func(c *change) string { return c.Change.Name() }), most)
 }
 
 // review returns the lines of an answer, each with the reason for refusing it, if there is one.
@@ -69,13 +79,18 @@ func (r *run) review(ctx context.Context, a answer) ([]*proposal, error) {
 		}
 	}
 	add(entryPart, a.Entries...)
-	add(omitPart, a.Omit...)
-	add(doubtPart, a.Doubts...)
+	for _, omit := range a.Omit { // one by one, so that a change which must stay does not keep the others
+		for _, name := range omit.For {
+			if c := r.changes.find(name); c == nil || c.isListed() || c.closed == "" {
+				add(omitPart, line{For: ids{name}, Reason: omit.Reason})
+			}
+		}
+	}
+	add(doubtPart, sliceutil.Filter(a.Doubts, func(l line) bool { return markdown.OneLine(l.Text) != "" })...)
 	add(highlightPart, a.Highlights[:min(len(a.Highlights), mostHighlights)]...)
 	if strings.TrimSpace(a.Intro) != "" {
 		add(introPart, line{Text: a.Intro})
 	}
-	all = slices.Concat(sliceutil.Map(all, splitOmission)...)
 
 	var checked []*proposal
 	var lines []claims.Line
@@ -111,22 +126,18 @@ func (r *run) propose(part part, l line) *proposal {
 	for _, name := range l.For {
 		switch c := r.changes.find(name); {
 		case c == nil:
-			p.why = "no such change is in " + r.n.Range.String()
-			if part == omitPart { // the others may still be omitted
-				p.changes = append(p.changes, &change{id: string(name)})
-			}
+			p.why, p.unknown = "no such change is in "+r.n.Range.String(), append(p.unknown, name)
 		case !seen[c]:
 			p.changes, seen[c] = append(p.changes, c), true
 		}
 	}
-	if len(p.Text) > longestText {
-		p.Text = evidence.Shorten(p.Text, longestText)
-		if part != doubtPart && part != omitPart {
-			p.why, p.mendable = cmp.Or(p.why, fmt.Sprintf("it is over %d bytes long", longestText)), p.why == ""
-		}
-		return p
-	}
-	if p.Text = strings.TrimSpace(markdown.WithLF(p.Text)); part != introPart && p.why == "" {
+	switch p.Text = strings.TrimSpace(markdown.WithLF(p.Text)); {
+	case part == doubtPart:
+		p.Text = evidence.Shorten(markdown.OneLine(p.Text), longestText)
+	case len(p.Text) > longestText:
+		p.Text, p.mendable = evidence.Shorten(p.Text, longestText), p.why == ""
+		p.why = cmp.Or(p.why, fmt.Sprintf("it is over %d bytes long", longestText))
+	case part != introPart && p.why == "":
 		p.Text = r.withoutFrame(strings.TrimPrefix(p.Text, "- "), p)
 	}
 	p.Text = markdown.Note(p.Text)
@@ -144,27 +155,6 @@ func (r *run) withoutFrame(text string, p *proposal) string {
 		return read.Text
 	}
 	return text
-}
-
-// splitOmission makes a line of each change that is omitted, so that one which must stay does not keep the others.
-func splitOmission(p *proposal) []*proposal {
-	if p.part != omitPart || len(p.changes) == 0 {
-		return []*proposal{p}
-	}
-	var each []*proposal
-	for _, c := range p.changes {
-		one := &proposal{line: line{For: ids{id(c.id)}, Reason: p.Reason}, part: omitPart}
-		switch {
-		case c.Decision == nil:
-			one.why = p.why
-		case !c.isListed() && c.closed != "": // it is out already
-			continue
-		default:
-			one.changes = []*change{c}
-		}
-		each = append(each, one)
-	}
-	return each
 }
 
 // objection says why the model may not do this to these changes, whatever its words.
@@ -239,7 +229,7 @@ func (r *run) layer(accepted []*proposal) (m overrides.Model) {
 			m.Entries = append(m.Entries, entry)
 		case omitPart:
 			if c := p.changes[0]; !listed[c] { // when in doubt, list
-				reason := evidence.Shorten(markdown.OneLine(p.Reason), 200)
+				reason := evidence.Shorten(markdown.OneLine(p.Reason), longestReason)
 				if last := len(m.Omit) - 1; last >= 0 && m.Omit[last].Reason == reason {
 					m.Omit[last].For = append(m.Omit[last].For, selectors...)
 				} else {
@@ -276,24 +266,21 @@ func (r *run) place(p *proposal) (kind changelog.Kind, section string) {
 	return kind, section
 }
 
-// area returns where an entry belongs if that is not the rules' area. The model may move it only to a provider that
-// one of its changes touches.
+// area returns where an entry belongs, or "" to leave that to the rules. The model may move it only to a provider
+// that one of its changes touches.
 func (r *run) area(p *proposal) string {
 	own := p.changes[0].Entries[0].Area
-	at := slices.IndexFunc(r.n.Scope.Areas, func(area config.Area) bool { return area.Answers(p.Area) })
-	if at >= 0 && p.Area != "" {
-		area := r.n.Scope.Areas[at]
+	for _, area := range r.n.Scope.Areas {
 		inArea := func(file git.File) bool { return config.MatchesAny(area.Paths, file.Path) }
-		if slices.ContainsFunc(p.changes, func(c *change) bool {
+		touches := func(c *change) bool {
 			return c.Entries[0].Area == area.Name || slices.ContainsFunc(c.Change.Files, inArea)
-		}) && area.Name != own {
+		}
+		if p.Area != "" && area.Answers(p.Area) && slices.ContainsFunc(p.changes, touches) {
 			return area.Name
-		} else if area.Name == own {
-			return ""
 		}
 	}
 	differs := slices.ContainsFunc(p.changes, func(c *change) bool { return c.Entries[0].Area != own })
-	if own != changelog.General && (differs || strings.EqualFold(p.Area, changelog.General)) {
+	if own != changelog.General && (differs && p.Text != "" || strings.EqualFold(p.Area, changelog.General)) {
 		return changelog.General
 	}
 	return ""

@@ -10,7 +10,6 @@ import (
 	"github.com/relnotes/relnotes/internal/model"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
-	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
 // Step returns polishing as a step of another job. It may be called again for the same changes, or for other
@@ -33,12 +32,9 @@ func Step(w *workspace.Workspace, store Store, m model.Model) release.Polisher {
 			polished.Remarks = []string{"T" + outcome[1:] + "."}
 		}
 		for _, doubt := range r.doubts {
-			polished.Remarks = append(polished.Remarks, "The model is in doubt about "+markdown.OneLine(doubt))
+			polished.Remarks = append(polished.Remarks, "The model is in doubt about "+doubt)
 		}
-		if r.accepted+r.refused > 0 {
-			r.summarize()
-		}
-		polished.Writes, err = store(n, n.Edits.File)
+		polished.Writes, err = r.finish(store)
 		return polished, err
 	}
 }

@@ -164,7 +164,7 @@ func (s *style) examples(items []changelog.Item, areas []config.Area) (lines []s
 	under := map[string][]string{}
 	cites := func(item changelog.Item) bool { return len(item.PRs)+len(item.Commits) > 0 }
 	someCite := slices.ContainsFunc(items, cites)
-	for _, item := range unnested(items) {
+	for _, item := range items {
 		tag, text := item.CutTag()
 		heading := tag
 		if last := len(item.Headings) - 1; tag == "" && last >= 0 {
@@ -193,24 +193,6 @@ func (s *style) examples(items []changelog.Item, areas []config.Area) (lines []s
 }
 
 var linkTarget = lazyre.New(`\]\([^)]*\)`)
-
-// unnested reads an item that is only a label above a list, as "* Bugfixes" is, as a heading with its entries.
-func unnested(items []changelog.Item) (flat []changelog.Item) {
-	const mostWords = 3
-	for _, item := range items {
-		lines := strings.Split(item.Text, "\n")
-		if len(lines) == 1 || len(item.Headings) > 0 || len(strings.Fields(lines[0])) > mostWords {
-			flat = append(flat, item)
-			continue
-		}
-		for _, line := range sliceutil.Filter(lines[1:], markdown.IsListItem) {
-			_, item.Text, _ = strings.Cut(strings.TrimSpace(line), " ")
-			item.Headings = []string{strings.TrimSuffix(lines[0], ":")}
-			flat = append(flat, item)
-		}
-	}
-	return flat
-}
 
 func (s *style) addHeading(heading string) {
 	const longest = 60

@@ -41,10 +41,11 @@ func FuzzIn(f *testing.F) {
 func TestCheck(t *testing.T) {
 	r := testrepo.New(t, t.TempDir())
 	r.Write("metrics.go", `const namespace = "kiln"; var opens = name(namespace, "door", "opens_total"), "firings_total"`)
-	r.Write("old.go", `flag.Bool("legacy", false, ""); const verbose, maxRetries = 77, 9.9`)
+	r.Write("old.go", `flag.Bool("legacy", false, "")`)
+	r.Write("other.go", `const verbose, maxRetries = 77, 9.9`)
 	r.Commit("Start (#1)")
 	r.Tag("v1.0.0")
-	r.Write("old.go", `const verbose, maxRetries = 77, 9.9`)
+	r.Write("old.go", "")
 	r.Write("fan.go", `flag.Bool("allow-fan", false, ""); const wait = 45; // since go1.22.0`)
 	r.Write("CHANGELOG.md", "## Unreleased\n\n- Spin at 900 rpm.\n")
 	r.Commit("Count firing_total (#2)\n\n20% cooler on SocketError; see https://example.org/fans#speed and CVE-2026-1234.")
