@@ -1,7 +1,9 @@
 package git
 
 import (
+	"bufio"
 	"context"
+	"crypto/sha256"
 	"io"
 	"slices"
 	"strings"
@@ -22,12 +24,29 @@ type File struct {
 	Status Status
 }
 
+// File returns the path and what happened to it.
+func (d Difference) File() File {
+	switch {
+	case d.Before.ID == "":
+		return File{d.Name, Added}
+	case d.After.ID == "":
+		return File{d.Name, Deleted}
+	default:
+		return File{d.Name, 'M'}
+	}
+}
+
 // Changes calls visit with each file that each commit changed against its first
 // parent, all in one process. It reads no file contents.
 func (r *Repo) Changes(ctx context.Context, commits []*Commit, visit func(commit string, file File)) error {
-	if len(commits) == 0 {
-		return nil
-	}
+	return r.Differences(ctx, commits, nil, func(commit string, d Difference) { visit(commit, d.File()) })
+}
+
+// Differences is Changes with the files' ids. Git does not look into the folders named in closed, which lie at
+// the top and end in a slash: each is one difference under that name.
+func (r *Repo) Differences(ctx context.Context, commits []*Commit, closed []string,
+	visit func(commit string, d Difference)) error {
+	const folderMode = "040000"
 	var stdin strings.Builder
 	for _, commit := range commits {
 		stdin.WriteString(commit.ID)
@@ -36,25 +55,105 @@ func (r *Repo) Changes(ctx context.Context, commits []*Commit, visit func(commit
 		}
 		stdin.WriteByte('\n')
 	}
-	args := []string{"diff-tree", "--stdin", "-r", "-z", "--root", "--name-status", "--no-renames",
-		"--ignore-submodules=none"}
-	// diff-tree loads the index and makes no use of it, which takes long in a large checkout.
-	noIndex := *r
-	noIndex.Env = append(slices.Clip(r.Env), "GIT_INDEX_FILE=relnotes-no-index")
-	return noIndex.Stream(ctx, stdin.String(), args, func(out io.Reader) error {
-		var commit string
-		var status Status
+	args := []string{"-z", "--raw", "--no-abbrev"}
+	if len(closed) > 0 {
+		args = append(args, "-t", "--")
+	}
+	for _, folder := range closed {
+		args = append(args, ":(top,exclude)"+folder)
+	}
+	return r.diffTrees(ctx, stdin.String(), args, func(out io.Reader) error {
+		var commit, header string
 		return eachRecord(out, func(record string) error {
 			switch {
-			case status != 0:
-				visit(commit, File{record, status})
-				status = 0
-			case len(record) == 1:
-				status = Status(record[0])
+			case header != "":
+				d := parseDifference(header, record)
+				isFolder := d.Before.Mode == folderMode || d.After.Mode == folderMode
+				if isFolder {
+					d.Name += "/"
+				}
+				if header = ""; !isFolder || slices.Contains(closed, d.Name) {
+					visit(commit, d)
+				}
+			case strings.HasPrefix(record, ":"):
+				header = record
 			default:
 				commit = record
 			}
 			return nil
 		})
 	})
+}
+
+// parseDifference reads a raw header, ":MODE MODE ID ID STATUS".
+func parseDifference(header, name string) Difference {
+	var fields [4]string
+	header = strings.TrimPrefix(header, ":")
+	for i := range fields {
+		fields[i], header, _ = strings.Cut(header, " ")
+	}
+	side := func(mode, id string) Blob {
+		if mode == "000000" {
+			return Blob{}
+		}
+		return Blob{mode, id}
+	}
+	return Difference{name, side(fields[0], fields[2]), side(fields[1], fields[3])}
+}
+
+// diffTrees compares each line's first commit with its second, if there is one.
+func (r *Repo) diffTrees(ctx context.Context, lines string, options []string, read func(io.Reader) error) error {
+	if lines == "" {
+		return nil
+	}
+	args := append([]string{"diff-tree", "--stdin", "-r", "--root", "--no-renames", "--ignore-submodules=none"},
+		options...)
+	// diff-tree loads the index and makes no use of it, which takes long in a large checkout.
+	noIndex := *r
+	noIndex.Env = append(slices.Clip(r.Env), "GIT_INDEX_FILE=relnotes-no-index", "GIT_LITERAL_PATHSPECS=0")
+	return noIndex.Stream(ctx, lines, args, read)
+}
+
+// Span is the commits from the one after From, which is empty at the start of history, to To.
+type Span struct{ From, To string }
+
+// PatchIDs returns a digest of the lines that each span adds to and removes from the files that count. Like git's
+// own patch id it ignores line numbers and white space, and unlike it the lines around. It is empty if none count.
+func (r *Repo) PatchIDs(ctx context.Context, spans []Span, counts func(file string) bool) (map[Span]string, error) {
+	var stdin strings.Builder
+	for _, span := range spans {
+		stdin.WriteString(strings.TrimSpace(span.To+" "+span.From) + "\n")
+	}
+	ids := map[Span]string{}
+	options := []string{"--always", "--patch", "--unified=0", "--full-index", "--no-prefix"}
+	err := r.diffTrees(ctx, stdin.String(), options, func(out io.Reader) error {
+		lines, digest := bufio.NewReader(out), sha256.New()
+		at, counted, index := -1, false, ""
+		for {
+			line, err := lines.ReadString('\n')
+			if err != nil {
+				return nil // the process reports its own failure
+			}
+			switch names, isHeader := strings.CutPrefix(line, "diff --git "); {
+			case at+1 < len(spans) && line == spans[at+1].To+"\n":
+				at, counted = at+1, false
+				digest.Reset()
+				continue
+			case isHeader:
+				counted = counts(strings.Trim(names[:len(names)/2], ` "`))
+			case strings.HasPrefix(line, "index "):
+				index = line
+				continue
+			case strings.HasPrefix(line, "@@"):
+				continue
+			case strings.HasPrefix(line, "Binary files "):
+				line = index
+			}
+			if counted {
+				digest.Write([]byte(strings.Join(strings.Fields(line), "") + "\n"))
+				ids[spans[at]] = string(digest.Sum(nil))
+			}
+		}
+	})
+	return ids, err
 }

@@ -12,7 +12,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
@@ -37,8 +36,8 @@ type Repo struct {
 
 	// gitDir is set where git must not search for the repository.
 	gitDir string
-	// partial is the answer of IsPartial, once it is known. Copies of an opened Repo share it.
-	partial *atomic.Pointer[bool]
+	// config and objects are shared by the copies of an opened Repo.
+	config  *config
 	objects *Objects
 }
 
@@ -89,7 +88,11 @@ func (r *Repo) Output(ctx context.Context, args ...string) (string, error) {
 
 // Stream runs git with stdin as its input and hands its output to read as it comes.
 func (r *Repo) Stream(ctx context.Context, stdin string, args []string, read func(io.Reader) error) error {
-	process, err := r.start(ctx, strings.NewReader(stdin), args...)
+	var input io.Reader
+	if stdin != "" {
+		input = strings.NewReader(stdin)
+	}
+	process, err := r.start(ctx, input, args...)
 	if err != nil {
 		return err
 	}

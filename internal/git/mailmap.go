@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -13,11 +15,15 @@ func (r *Repo) Mailmap(ctx context.Context, people []Person) (map[Person]Person,
 	if len(people) == 0 {
 		return mapped, nil
 	}
+	_, err := os.Lstat(filepath.Join(r.Root, ".mailmap"))
+	if err != nil && !r.Bare && r.config != nil && !r.config.mapsNames {
+		return mapped, nil
+	}
 	var stdin strings.Builder
 	for _, person := range people {
 		fmt.Fprintf(&stdin, "%s <%s>\n", person.Name, person.Email)
 	}
-	err := r.Stream(ctx, stdin.String(), []string{"check-mailmap", "--stdin"}, func(out io.Reader) error {
+	err = r.Stream(ctx, stdin.String(), []string{"check-mailmap", "--stdin"}, func(out io.Reader) error {
 		data, err := io.ReadAll(out)
 		lines := strings.Split(string(data), "\n")
 		for i, person := range people[:min(len(people), len(lines))] {

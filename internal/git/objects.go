@@ -55,7 +55,7 @@ func (o *Objects) start() error {
 		return err
 	}
 	defer func() { _ = stdin.Close() }()
-	process, err := o.repo.start(o.ctx, stdin, "cat-file", "--batch")
+	process, err := o.repo.start(o.ctx, stdin, "cat-file", "--batch", "--follow-symlinks")
 	if err != nil {
 		_ = in.Close()
 		return err
@@ -78,6 +78,7 @@ func (o *Objects) Close() {
 }
 
 // File returns the contents that an id or "COMMIT:PATH" names, or fs.ErrNotExist.
+// It follows symbolic links as far as they stay in the commit.
 func (o *Objects) File(name string) ([]byte, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()

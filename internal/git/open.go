@@ -8,7 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/relnotes/relnotes/internal/base/report"
 )
@@ -51,12 +52,20 @@ func open(ctx context.Context, repo *Repo) (*Repo, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; check the folder's name", err)
 	}
-	tooOld := make(chan error, 1)
-	go func() { tooOld <- checkVersion(ctx) }() // beside the other command, it adds nothing to start-up
-	out, err := repo.Output(ctx, "rev-parse",
+	var settings config
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		settings, err = repo.readConfig(ctx)
+		return err
+	})
+	const sinceMinVersion = "--path-format=absolute" // an older git prints the option
+	out, err := repo.Output(ctx, "rev-parse", sinceMinVersion,
 		"--is-shallow-repository", "--is-inside-work-tree", "--absolute-git-dir", "--show-prefix")
-	if err := <-tooOld; err != nil {
-		return nil, err
+	if err = cmp.Or(err, reading.Wait()); err != nil || strings.HasPrefix(out, sinceMinVersion) {
+		if err := checkVersion(ctx); err != nil {
+			return nil, err
+		}
+		out = strings.TrimPrefix(out, sinceMinVersion+"\n")
 	}
 	failed, _ := errors.AsType[*Error](err)
 	switch {
@@ -66,7 +75,7 @@ func open(ctx context.Context, repo *Repo) (*Repo, error) {
 	case err != nil:
 		return nil, err
 	}
-	repo.partial, repo.objects = new(atomic.Pointer[bool]), new(Objects)
+	repo.config, repo.objects = &settings, new(Objects)
 	lines := append(strings.Split(out, "\n"), "")
 	repo.Root, repo.Shallow, repo.Bare = lines[2], lines[0] == "true", lines[1] != "true"
 	if !repo.Bare {

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -18,6 +20,13 @@ type Tag struct {
 	Commit string
 	// Date is when an annotated tag was made, else when its commit was, in the time zone of who made it.
 	Date time.Time
+}
+
+// TagsIn starts to list the tags of the repository that holds dir, so that this runs beside Open.
+func TagsIn(ctx context.Context, dir string) (await func() ([]Tag, error)) {
+	await = sync.OnceValues(func() ([]Tag, error) { return (&Repo{Root: dir}).Tags(ctx) })
+	go func() { _, _ = await() }()
+	return await
 }
 
 // Tags lists the tags by name.
@@ -47,36 +56,40 @@ func (r *Repo) Tags(ctx context.Context) ([]Tag, error) {
 	return tags, nil
 }
 
-// BranchesAt returns the last part of the name of each local or remote branch that ends at a commit.
-func (r *Repo) BranchesAt(ctx context.Context, commit string) ([]string, error) {
-	out, err := r.Output(ctx, "for-each-ref", "--format=%(refname:strip=-1)", "--points-at="+commit,
+// Branch is a local or a remote branch.
+type Branch struct {
+	// Name is the last part of its name.
+	Name   string
+	Commit string
+	Date   time.Time
+}
+
+// Branches lists the local and the remote branches.
+func (r *Repo) Branches(ctx context.Context) (branches []Branch, err error) {
+	out, err := r.Output(ctx, "for-each-ref", "--format=%(refname:strip=-1) %(objectname) %(committerdate:unix)",
 		"refs/heads", "refs/remotes")
-	return strings.Fields(out), err
+	for line := range strings.Lines(out) {
+		if fields := strings.Fields(line); len(fields) == 3 {
+			branches = append(branches, Branch{fields[0], fields[1], unixTime(fields[2])})
+		}
+	}
+	return branches, err
 }
 
 // Resolve returns the id of the commit that a user's revision names.
 func (r *Repo) Resolve(ctx context.Context, revision string) (string, error) {
-	id, err := r.Output(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
-	if failed, ok := errors.AsType[*Error](err); ok && failed.ExitCode == 1 || strings.HasPrefix(id, "^") {
+	objects, err := r.Objects(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer objects.Close()
+	objects.mu.Lock()
+	defer objects.mu.Unlock()
+	id, _, err := objects.read(revision+"^{commit}", "commit")
+	if errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("%q: %w", revision, ErrUnknownRevision)
 	}
 	return id, err
-}
-
-// Remote is a place to fetch from.
-type Remote struct{ Name, URL string }
-
-// Remotes lists the remotes, with the user's URL rewrites applied.
-func (r *Repo) Remotes(ctx context.Context) ([]Remote, error) {
-	out, err := r.Output(ctx, "remote", "-v")
-	var remotes []Remote
-	for line := range strings.SplitSeq(out, "\n") {
-		name, rest, _ := strings.Cut(line, "\t")
-		if url, _, ok := strings.Cut(rest, " (fetch)"); ok {
-			remotes = append(remotes, Remote{name, url})
-		}
-	}
-	return remotes, err
 }
 
 func unixTime(seconds string) time.Time {

@@ -2,11 +2,15 @@ package git
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 )
+
+// mostArguments keeps within Windows' limit on a command line.
+const mostArguments = 400
 
 // DropExcluded corrects a walk's result. Git goes by dates to end the search for excluded
 // commits, so after a run of commits from a wrong clock it lists some that it should not.
@@ -26,7 +30,6 @@ func (r *Repo) DropExcluded(ctx context.Context, walk Walk, commits []*Commit) (
 // noneExcluded reports true only if it is certain that exclude contains none of commits.
 // If it contains one, it also contains one of those with which their branches start.
 func (r *Repo) noneExcluded(ctx context.Context, exclude []string, commits []*Commit) (bool, error) {
-	const mostArguments = 400 // for Windows' limit on a command line
 	listed := idSet(commits)
 	var starts []string
 	for _, commit := range commits {
@@ -41,6 +44,19 @@ func (r *Repo) noneExcluded(ctx context.Context, exclude []string, commits []*Co
 	// Unlike rev-list, merge-base is right whatever the dates. It prints those that none of the others contains.
 	out, err := r.Output(ctx, slices.Concat([]string{"merge-base", "--independent"}, exclude, starts)...)
 	return sliceutil.All(starts, func(id string) bool { return strings.Contains(out, id) }), err
+}
+
+// CommonAncestor returns a late commit that all of commits contain. It returns "" if there is none,
+// or they are too many to ask about.
+func (r *Repo) CommonAncestor(ctx context.Context, commits []string) (string, error) {
+	if len(commits) > mostArguments {
+		return "", nil
+	}
+	id, err := r.Output(ctx, append([]string{"merge-base", "--octopus"}, commits...)...)
+	if failed, ok := errors.AsType[*Error](err); ok && failed.ExitCode == 1 {
+		return "", nil
+	}
+	return id, err
 }
 
 func idSet(commits []*Commit) map[string]bool {

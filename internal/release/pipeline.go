@@ -10,6 +10,7 @@ import (
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/release/precedent"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/surface"
 )
@@ -34,7 +35,7 @@ func (g *Generator) NotesOf(ctx context.Context, ranges []history.Range, request
 			return nil, err
 		}
 	}
-	all, changes, err := g.readRanges(ctx, ranges, limit, g.WantsDiff(request.All || len(ranges) > 1))
+	all, changes, err := g.readRanges(ctx, ranges, limit, editFiles, g.WantsDiff(request.All || len(ranges) > 1))
 	if err != nil {
 		return nil, err
 	}
@@ -44,6 +45,7 @@ func (g *Generator) NotesOf(ctx context.Context, ranges []history.Range, request
 		if n.Scope.Written, err = g.writtenNotes(ctx, reader, n, changes[i]); err != nil {
 			return nil, err
 		}
+		n.Scope.OnlySetsVersion = g.versionTest(ctx, n, changes[i])
 		if n.Scope.Diff == nil && request.Compared != nil {
 			n.Scope.Diff = diffOfChanges(*request.Compared, changes[i])
 		}
@@ -57,7 +59,7 @@ func (g *Generator) NotesOf(ctx context.Context, ranges []history.Range, request
 			return nil, err
 		}
 	}
-	if hasManyComponents(ranges) { // routing has left out all but a few of these
+	if !isOfOneComponent(ranges) { // routing has left out all but a few of these
 		for _, n := range all {
 			n.Release.Omitted = slices.DeleteFunc(n.Release.Omitted, func(o changelog.Omission) bool {
 				return o.Reason == notes.OutsideComponent
@@ -68,21 +70,25 @@ func (g *Generator) NotesOf(ctx context.Context, ranges []history.Range, request
 }
 
 // readRanges returns each range's changes, and its notes with their scope, header and diff.
-func (g *Generator) readRanges(ctx context.Context, ranges []history.Range, limit []config.Glob, diff bool) (
-	all []*Notes, changes [][]*history.Change, err error) {
+func (g *Generator) readRanges(ctx context.Context, ranges []history.Range, limit []config.Glob, edits editFiles,
+	diff bool) (all []*Notes, changes [][]*history.Change, err error) {
+	learned, err := g.precedent()
+	if err != nil {
+		return nil, nil, err
+	}
 	// The trees are read while git is still busy with the commits, unless they say which commits matter.
 	var reading errgroup.Group
-	routed := hasManyComponents(ranges)
+	routed := !isOfOneComponent(ranges)
 	if !routed {
 		reading.Go(func() (err error) {
 			changes, err = g.History.Changes(ctx, ranges...)
 			return err
 		})
 	}
-	all, err = g.blankNotes(ranges, limit)
+	all, err = g.blankNotes(ranges, limit, learned)
 	var comparison *surface.Comparison
 	if err == nil && routed {
-		changes, err = g.routedChanges(ctx, all)
+		changes, err = g.History.RoutedChanges(ctx, ranges, g.newRouter(ctx, all, edits))
 	}
 	if err == nil && diff {
 		comparison = g.beginDiff(ctx, all[0])
@@ -97,16 +103,13 @@ func (g *Generator) readRanges(ctx context.Context, ranges []history.Range, limi
 			comparison = g.beginDiff(ctx, all[i])
 		}
 		g.finishDiff(ctx, all[i], comparison, changes[i])
+		g.detectImages(ctx, all[i])
 	}
 	return all, changes, ctx.Err()
 }
 
 // blankNotes returns each range's notes with their scope and header.
-func (g *Generator) blankNotes(ranges []history.Range, limit []config.Glob) ([]*Notes, error) {
-	learned, err := g.readPrecedent()
-	if err != nil {
-		return nil, err
-	}
+func (g *Generator) blankNotes(ranges []history.Range, limit []config.Glob, learned precedent.File) ([]*Notes, error) {
 	all := make([]*Notes, len(ranges))
 	for i, r := range ranges {
 		scope, err := g.Scope(r)

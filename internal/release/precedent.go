@@ -4,6 +4,7 @@ import (
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/release/precedent"
+	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
 )
 
@@ -14,6 +15,19 @@ func (g *Generator) readPrecedent() (precedent.File, error) {
 		return precedent.File{}, err
 	}
 	return precedent.Parse(stored.Name, stored.Data)
+}
+
+// habitOf says what the component's past notes did with changes that patch releases had shipped.
+func (g *Generator) habitOf(component *history.Component) history.Repeats {
+	learned, _ := g.precedent() // the notes report a fault in it
+	switch model := learned.Of(component.Name); {
+	case g.options.Learning:
+		return history.MarkRepeats
+	case model != nil && model.OmitsRepeats:
+		return history.OmitRepeats
+	default:
+		return history.KeepRepeats
+	}
 }
 
 // noticePrecedent says that a learned guess hides changes, and how to see them.

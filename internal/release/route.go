@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
@@ -15,64 +16,78 @@ import (
 	"github.com/relnotes/relnotes/internal/repo/workspace"
 )
 
-// fewComponents is how many components' releases can each list all the others' changes as
-// omitted. For more, that list would grow with components times commits.
-const fewComponents = 10
-
-// hasManyComponents reports whether ranges are of more than fewComponents.
-func hasManyComponents(ranges []history.Range) bool {
-	components := map[*history.Component]bool{}
-	for _, r := range ranges {
-		components[r.Component] = true
-	}
-	return len(components) > fewComponents
+// isOfOneComponent reports whether the ranges' notes account for every change, also for those that are other
+// components'. For several components that list would grow with components times commits.
+func isOfOneComponent(ranges []history.Range) bool {
+	return !slices.ContainsFunc(ranges, func(r history.Range) bool { return r.Component != ranges[0].Component })
 }
 
 // router gives a change to each component that its files, labels or fragments may make it part of.
 type router struct {
-	// components are those whose every release has paths.
-	components []*history.Component
+	// routed has the components whose every release has paths, and that have no edits, which can bring in any change.
+	routed map[*history.Component]bool
 	// byPath has the components of each folder, and of each fragment that names some.
 	byPath, byLabel map[string][]*history.Component
+	byName          func() (map[string][]*history.Component, error)
+	fragmentsOf     func([]*history.Change) (fragments.Set, error)
 }
 
-// routedChanges returns, for each of the notes, the changes that may concern its component. The scopes are filled in.
-func (g *Generator) routedChanges(ctx context.Context, all []*Notes) ([][]*history.Change, error) {
-	r := router{byPath: map[string][]*history.Component{}, byLabel: map[string][]*history.Component{}}
-	ranges, unlimited := make([]history.Range, len(all)), map[*history.Component]bool{}
-	for i, n := range all {
-		ranges[i] = n.Range
+// newRouter takes notes whose scopes are filled in.
+func (g *Generator) newRouter(ctx context.Context, all []*Notes, edits editFiles) router {
+	r := router{
+		routed: map[*history.Component]bool{},
+		byPath: map[string][]*history.Component{}, byLabel: map[string][]*history.Component{},
+		byName: sync.OnceValues(func() (map[string][]*history.Component, error) { return g.componentsByName(all) }),
+	}
+	unlimited := map[*history.Component]bool{}
+	for _, n := range all {
+		own := n.Range.Component
 		for _, folder := range workspace.Folders(n.Scope.Component.Paths) {
-			unlimited[n.Range.Component] = unlimited[n.Range.Component] || folder == ""
-			r.add(folder, n.Range.Component)
+			unlimited[own] = unlimited[own] || folder == "" || len(edits.of[own.Flag()]) > 0
+			r.add(folder, own)
 		}
 	}
-	for component, whole := range unlimited {
+	for own, whole := range unlimited {
 		if !whole {
-			r.components = append(r.components, component)
+			r.routed[own] = true
 		}
 	}
-	route := func(changes []*history.Change) (map[*history.Change][]*history.Component, error) {
-		err := g.routeFragments(ctx, r, all, changes)
-		concerned := make(map[*history.Change][]*history.Component, len(changes))
-		for _, change := range changes {
-			concerned[change] = r.concerned(change)
-		}
-		return concerned, err
+	reader, never := g.fragmentReader(), func(string) bool { return false }
+	r.fragmentsOf = func(changes []*history.Change) (fragments.Set, error) {
+		return reader.Read(ctx, fragments.Query{
+			Changes: changes, Commit: all[0].Range.To.Commit, Tagged: true, IsOwn: never, IsKnown: never, IsChangelog: never,
+		})
 	}
-	return g.History.RoutedChanges(ctx, ranges, r.components, route)
+	return r
 }
+
+// componentsByName returns the components by what fragments may call them, in lower case.
+func (g *Generator) componentsByName(all []*Notes) (map[string][]*history.Component, error) {
+	byName, named := map[string][]*history.Component{}, map[*history.Component]bool{}
+	for _, n := range all {
+		if own := n.Range.Component; !named[own] {
+			names, err := g.namesOf(n.Scope.Component)
+			if err != nil {
+				return nil, err
+			}
+			for _, name := range names {
+				byName[strings.ToLower(name)] = append(byName[strings.ToLower(name)], own)
+			}
+			named[own] = true
+		}
+	}
+	return byName, nil
+}
+
+func (r router) Routes(component *history.Component) bool { return r.routed[component] }
 
 func (r router) add(name string, component *history.Component) {
 	r.byPath[name] = sliceutil.AppendNew(r.byPath[name], component)
 }
 
-// routeFragments gives each fragment's file to the components that it names.
-func (g *Generator) routeFragments(ctx context.Context, r router, all []*Notes, changes []*history.Change) error {
-	never := func(string) bool { return false }
-	set, err := g.fragmentReader().Read(ctx, fragments.Query{
-		Changes: changes, Commit: all[0].Range.To.Commit, Tagged: true, IsOwn: never, IsKnown: never, IsChangelog: never,
-	})
+// Learn gives each fragment's file to the components that it names.
+func (r router) Learn(changes []*history.Change) error {
+	set, err := r.fragmentsOf(changes)
 	if err != nil || len(set.Names) == 0 {
 		return err
 	}
@@ -80,25 +95,13 @@ func (g *Generator) routeFragments(ctx context.Context, r router, all []*Notes, 
 	for _, change := range changes {
 		for _, file := range change.Files {
 			if _, isFragment := set.Names[file.Path]; isFragment && file.Status == git.Added {
-				for _, component := range r.concerned(change) {
+				for _, component := range r.Concerned(change) {
 					r.add(file.Path, component)
 				}
 			}
 		}
 	}
-	byName, named := map[string][]*history.Component{}, map[*history.Component]bool{}
-	for _, n := range all {
-		if component := n.Range.Component; !named[component] {
-			names, err := g.namesOf(n.Scope.Component)
-			if err != nil {
-				return err
-			}
-			for _, name := range names {
-				byName[strings.ToLower(name)] = append(byName[strings.ToLower(name)], component)
-			}
-			named[component] = true
-		}
-	}
+	byName, err := r.byName()
 	for file, names := range set.Names {
 		for _, name := range names {
 			for _, component := range byName[strings.ToLower(name)] {
@@ -106,10 +109,13 @@ func (g *Generator) routeFragments(ctx context.Context, r router, all []*Notes, 
 			}
 		}
 	}
-	return nil
+	return err
 }
 
-func (r router) concerned(change *history.Change) []*history.Component {
+func (r router) Concerned(change *history.Change) []*history.Component {
+	if len(change.Files) == 0 && change.Excluded == nil { // an empty commit may ask for a version
+		return slices.Collect(maps.Keys(r.routed))
+	}
 	found := map[*history.Component]bool{}
 	add := func(components []*history.Component) {
 		for _, component := range components {
@@ -123,7 +129,7 @@ func (r router) concerned(change *history.Change) []*history.Component {
 	}
 	for _, label := range change.Labels {
 		if _, known := r.byLabel[label]; !known {
-			r.byLabel[label] = sliceutil.Filter(r.components, func(c *history.Component) bool {
+			r.byLabel[label] = sliceutil.Filter(slices.Collect(maps.Keys(r.routed)), func(c *history.Component) bool {
 				return notes.NamesComponent(c.Component, label)
 			})
 		}

@@ -24,6 +24,8 @@ type Model struct {
 	// Listing is empty where the built-in rules do as well.
 	Listing  Weights   `yaml:"listing,omitempty"`
 	Sections []Section `yaml:"sections,omitempty"`
+	// OmitsRepeats is set where minor releases leave out what the line before has shipped in patches.
+	OmitsRepeats bool `yaml:"omits-repeated-backports,omitempty"`
 }
 
 // Section is one of the project's headings or tags, and what speaks for it.

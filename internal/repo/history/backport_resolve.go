@@ -82,14 +82,3 @@ func joinPicks(changes []*Change) []*Change {
 	}
 	return changes
 }
-
-// excludeRepeatedBackports omits the changes that patch releases have shipped.
-func excludeRepeatedBackports(changes []*Change, patches *rangeChanges) {
-	for _, change := range changes {
-		shipped := func(patch *Change) bool { return patch.Excluded == nil && patch.Is(change.Number) }
-		if change.Excluded == nil && slices.ContainsFunc(patches.changes, shipped) {
-			detail := "its backport had shipped by " + patches.Tag.Name + ", and repeated-backports is omit"
-			change.Excluded = &Exclusion{AlreadyReleased, detail}
-		}
-	}
-}

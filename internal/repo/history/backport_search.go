@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -8,48 +9,44 @@ import (
 	"github.com/relnotes/relnotes/internal/git"
 )
 
-// backportWindow limits the search for one release's originals, so that its cost does not follow
-// the repository's age: from this long before the previous line's first tag to this long after the release.
+// backportWindow limits the search for originals, so that its cost does not follow the repository's age.
 const backportWindow = 120 * 24 * time.Hour
 
 // resolveBackports replaces each backport with the changes that it repeats.
-func (h *History) resolveBackports(ctx context.Context, releases []*rangeChanges, prs *pullRequestCache) error {
+func (h *reader) resolveBackports(ctx context.Context) error {
 	var mentioned, originals []int
 	candidates := 0
-	for _, r := range releases {
+	for _, r := range h.distinct {
 		mentioned = append(mentioned, r.findCandidates()...)
 		candidates += len(r.candidates)
 	}
-	if err := prs.fetch(ctx, mentioned); err != nil {
+	if err := h.prs.fetch(ctx, mentioned); err != nil {
 		return err
 	}
-	for _, change := range allChanges(releases) {
+	for _, change := range allChanges(h.distinct) {
 		if change.recovered {
-			change.PullRequest = prs.describe(change.PullRequest)
+			change.PullRequest = h.prs.describe(change.PullRequest)
 		}
 	}
 	if candidates == 0 {
 		return nil
 	}
-	x, err := h.indexFor(ctx, releases[0].Range)
+	x, err := h.indexOfOriginals(ctx)
 	if err != nil {
 		return err
 	}
-	for _, r := range releases {
+	for _, r := range h.distinct {
 		for _, s := range r.candidates {
-			s.findOriginals(r.view(x), prs)
+			s.findOriginals(r.view(x), h.prs)
 			originals = append(originals, s.originals...)
 		}
 	}
-	if err := prs.fetch(ctx, originals); err != nil {
+	if err := h.prs.fetch(ctx, originals); err != nil {
 		return err
 	}
-	for _, r := range releases {
-		r.replaceBackports(r.view(x), prs)
-	}
-	// The index is kept for callers that read one or two ranges at a time. It is a fifth of the memory of --all.
-	if len(releases) > 2 {
-		h.wholeIndex = nil
+	for _, r := range h.distinct {
+		r.replaceBackports(r.view(x), h.prs)
+		r.candidates = nil
 	}
 	return nil
 }
@@ -57,10 +54,9 @@ func (h *History) resolveBackports(ctx context.Context, releases []*rangeChanges
 // findCandidates returns the numbers that the Source has yet to be asked about.
 func (r *rangeChanges) findCandidates() (mentioned []int) {
 	r.candidates = map[*Change]*backportCandidate{}
-	inPatch := r.Unreleased() || r.Tag.Version.IsPatch()
 	for _, change := range r.changes {
 		mentioned = append(mentioned, change.Number)
-		if s := backportCandidateOf(change, inPatch); s != nil {
+		if s := backportCandidateOf(change, r.inPatch); s != nil {
 			r.candidates[change] = s
 			mentioned = append(append(mentioned, s.wording.certain...), s.wording.likely...)
 		}
@@ -68,7 +64,9 @@ func (r *rangeChanges) findCandidates() (mentioned []int) {
 	return mentioned
 }
 
-func (r *rangeChanges) view(x *index) indexView { return indexView{x, x.graph.byID[r.From.Commit]} }
+func (r *rangeChanges) view(x *index) indexView {
+	return indexView{x, x.graph.byID[cmp.Or(r.shippedFor, r.From.Commit)]}
+}
 
 func (r *rangeChanges) replaceBackports(x indexView, prs *pullRequestCache) {
 	var changes []*Change
@@ -84,41 +82,122 @@ func (r *rangeChanges) replaceBackports(x indexView, prs *pullRequestCache) {
 	r.changes = joinPicks(changes)
 }
 
-// indexFor indexes the whole history if that is loaded, else the part where the originals of r can be.
-func (h *History) indexFor(ctx context.Context, r Range) (*index, error) {
+// indexOfWhole indexes the whole history, which is loaded.
+func (h *History) indexOfWhole() *index {
+	if h.wholeIndex == nil {
+		h.wholeIndex = newIndex(h.whole, h.Links)
+	}
+	return h.wholeIndex
+}
+
+// indexOfOriginals indexes the whole history if that is loaded, else the part where the candidates' originals can be.
+// Those of what another branch has shipped matter only if they are in the graph.
+func (h *reader) indexOfOriginals(ctx context.Context) (*index, error) {
 	if h.whole != nil {
-		if h.wholeIndex == nil {
-			h.wholeIndex = newIndex(h.whole, h.Links)
-		}
-		return h.wholeIndex, nil
+		return h.indexOfWhole(), nil
 	}
-	walk := git.Range(r.From.Commit, r.To.Commit)
-	walk.Everything, walk.Loose = true, true
-	// Originals land after the previous release's line has branched off, which spares
-	// reading every old release branch. That also cuts off the commits of pull requests
-	// that were open for long, which a patch release, being all backports, can't do without.
-	sameLine := func(tag Tag) bool { return tag.Version.SameLine(r.Previous.Version) }
-	if r.Previous.Commit != "" && !r.Unreleased() && !sameLine(r.Tag) {
-		if first := slices.IndexFunc(r.Component.Releases, sameLine); first >= 0 {
-			// With a start to exclude as well, git would walk to the oldest tag all the same.
-			walk.Since, walk.Exclude = r.Component.Releases[first].Date.Add(-backportWindow), nil
+	walk, endless := git.Walk{Loose: true}, false
+	var tips []git.Branch
+	for _, r := range h.own() {
+		if len(r.candidates) == 0 {
+			continue
+		}
+		if since := r.searchedSince(); walk.Since.IsZero() || since.Before(walk.Since) {
+			walk.Since = since
+		}
+		until, tags := r.searchedUntil()
+		if endless = endless || until.IsZero(); until.After(walk.Until) {
+			walk.Until = until
+		}
+		for _, tag := range tags {
+			tips = append(tips, git.Branch{Commit: tag.Commit, Date: tag.Date})
 		}
 	}
-	if r.Tagged() && r.To.Commit == r.Tag.Commit { // an original may be merged after its backport, but not long after
-		walk.Until = r.Tag.Date.Add(backportWindow)
-		// From today's branches git would walk down through all the years since. A later line has the window too.
-		later := slices.IndexFunc(r.Component.Releases, func(tag Tag) bool {
-			v := tag.Version
-			return v.Stable() && !v.IsPatch() && v.Compare(r.Tag.Version) > 0 && tag.Date.After(walk.Until)
-		})
-		if walk.Everything = later < 0; later >= 0 {
-			for i, tag := range r.Component.Releases {
-				if i <= later || tag.Version.SameLine(r.Component.Releases[later].Version) {
-					walk.Include = append(walk.Include, tag.Commit)
-				}
-			}
+	if endless {
+		walk.Until = time.Time{}
+	}
+	if slices.ContainsFunc(h.own(), (*rangeChanges).needsBranches) {
+		branches, err := h.listBranches(ctx)()
+		if err != nil {
+			return nil, err
 		}
+		tips = append(tips, branches...)
+	}
+	// Git would walk down to the oldest tip, however long ago it was left.
+	for _, tip := range tips {
+		if !tip.Date.Before(walk.Since) && h.graph.byID[tip.Commit] == nil && tip.Commit != h.base {
+			walk.Include = append(walk.Include, tip.Commit)
+		}
+	}
+	if len(walk.Include) == 0 {
+		return newIndex(h.graph, h.Links), nil
+	}
+	if walk.Exclude = endsOf(h.distinct); h.base != "" {
+		walk.Exclude = append(walk.Exclude, h.base)
 	}
 	commits, err := h.Git.Log(ctx, walk)
+	for _, n := range slices.Backward(h.graph.nodes) {
+		commits = append(commits, n.Commit)
+	}
 	return newIndex(newGraph(commits), h.Links), err
 }
+
+// searchedSince returns a time after which the candidates' originals were committed.
+func (r *rangeChanges) searchedSince() (since time.Time) {
+	saysSo := false
+	earlier := func(than time.Time) {
+		if since.IsZero() || than.Before(since) {
+			since = than
+		}
+	}
+	for change, candidate := range r.candidates {
+		saysSo = saysSo || change.isCopy() || len(candidate.wording.certain)+len(candidate.wording.likely) > 0
+		// Where nothing says so, a copy has its original's title and came soon after, or has its author's date.
+		earlier(change.Landing.Date.Add(-backportWindow))
+		for _, commit := range change.Commits {
+			earlier(commit.AuthorDate)
+		}
+	}
+	if saysSo { // it landed after the previous release's line had branched off
+		sameLine := func(tag Tag) bool { return tag.Version.SameLine(r.Previous.Version) }
+		first := slices.IndexFunc(r.Component.Releases, sameLine)
+		if r.Previous.Commit == "" || first < 0 {
+			return time.Unix(0, 0)
+		}
+		earlier(r.Component.Releases[first].Date.Add(-backportWindow))
+	}
+	return since
+}
+
+// searchedUntil returns a time by which the originals had landed, or the zero time, and the tags that may have them.
+func (r *rangeChanges) searchedUntil() (until time.Time, tags []Tag) {
+	all := r.Component.Releases
+	if !r.Tagged() || r.To.Commit != r.Tag.Commit {
+		return until, all
+	}
+	// An original may be merged after its backport, but not long after.
+	until = r.Tag.Date.Add(backportWindow)
+	later := r.laterLine()
+	for i, tag := range all {
+		if later < 0 || i <= later || tag.Version.SameLine(all[later].Version) {
+			tags = append(tags, tag)
+		}
+	}
+	return until, tags
+}
+
+// laterLine returns the position of the first release that has all the window after r, or -1.
+// From today's branches git would walk down through all the years since.
+func (r *rangeChanges) laterLine() int {
+	return slices.IndexFunc(r.Component.Releases, func(tag Tag) bool {
+		v := tag.Version
+		return r.Tagged() && r.To.Commit == r.Tag.Commit && v.Stable() && !v.IsPatch() &&
+			v.Compare(r.Tag.Version) > 0 && tag.Date.After(r.Tag.Date.Add(backportWindow))
+	})
+}
+
+// needsBranches reports whether the candidates' originals may be in no release yet.
+func (r *rangeChanges) needsBranches() bool { return len(r.candidates) > 0 && r.laterLine() < 0 }
+
+// mayFollowOtherBranches is a guess at needsBranches, made before there are candidates.
+func (r *rangeChanges) mayFollowOtherBranches() bool { return r.inPatch && r.laterLine() < 0 }

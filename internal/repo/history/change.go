@@ -25,10 +25,14 @@ type Change struct {
 	Commits []*git.Commit
 	// Files is what changed. All of a vendored folder stands as one file in it.
 	Files []git.File
+	// Texts are the edits of those files that are prose, oldest first.
+	Texts []git.Difference
 	// Found says how the change was recognised.
 	Found string
 	// Excluded is set if the history itself shows that there is nothing to list.
 	Excluded *Exclusion
+	// RepeatedIn is the patch release of the line before that had already shipped it, unless the habit is KeepRepeats.
+	RepeatedIn string
 
 	// original is where a backport's original landed, if that was found.
 	original *Change

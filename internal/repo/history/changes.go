@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,12 +9,20 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
 )
 
 // rangeChanges holds one range while its commits are turned into changes.
 type rangeChanges struct {
 	Range
+	// inPatch is set where any change may be a backport.
+	inPatch bool
+	// shippedFor is set on what another branch has shipped: it is the start of the release that may repeat it.
+	shippedFor string
+	// components are those that have a release with these very commits.
+	components []*Component
+
 	landings   []*landing
 	changes    []*Change
 	candidates map[*Change]*backportCandidate
@@ -26,88 +35,102 @@ type reader struct {
 	files changedFiles
 	// awaitFiles adds to files those that git was asked for ahead of time.
 	awaitFiles func() error
-	// routes is nil unless each component gets only the changes that may concern it.
-	routes *routes
+	// router is nil unless each component gets only the changes that may concern it.
+	router Router
+	// graph has the ranges' commits. base is a commit that all their starts contain, below which it may end.
+	graph *graph
+	base  string
+	// distinct has each range once, as components that are released together have the same.
+	distinct []*rangeChanges
+	byEnds   map[rangeKey]*rangeChanges
+}
+
+type rangeKey struct {
+	from, to, shippedFor string
+	inPatch              bool
 }
 
 // Changes returns the changes of each range, oldest first. However many ranges and
 // commits there are, it starts a handful of git processes and asks the Source in batches.
+// Ranges may share changes, so callers don't alter them.
 func (h *History) Changes(ctx context.Context, ranges ...Range) ([][]*Change, error) {
-	return h.newReader().changes(ctx, ranges)
+	return h.RoutedChanges(ctx, ranges, nil)
 }
 
-func (h *History) newReader() *reader {
-	return &reader{History: h, prs: h.newPullRequestCache(), files: changedFiles{},
-		awaitFiles: func() error { return nil }}
-}
-
-func (h *reader) changes(ctx context.Context, ranges []Range) ([][]*Change, error) {
+// RoutedChanges is Changes without those that the router, if there is one, does not give to a range's component.
+func (h *History) RoutedChanges(ctx context.Context, ranges []Range, router Router) ([][]*Change, error) {
 	if len(ranges) == 0 {
 		return nil, nil
 	}
-	all := slices.Clone(ranges)
-	patchesOf := map[int]int{}
-	for i, r := range ranges {
-		if patches, ok := patchesBefore(r); ok && h.Config.OmitsRepeatedBackports() {
-			patchesOf[i], all = len(all), append(all, patches)
-		}
+	if h.Git.Shallow && len(ranges) > 1 {
+		return nil, ErrShallow
 	}
-	releases, err := h.read(ctx, all)
-	if err != nil {
-		return nil, err
-	}
-	changes := make([][]*Change, len(ranges))
-	for i := range ranges {
-		changes[i] = releases[i].changes
-		if at, ok := patchesOf[i]; ok {
-			excludeRepeatedBackports(changes[i], releases[at])
-		}
-	}
-	return changes, nil
-}
-
-func (h *reader) read(ctx context.Context, ranges []Range) ([]*rangeChanges, error) {
+	r := &reader{History: h, prs: h.newPullRequestCache(), files: changedFiles{}, router: router,
+		awaitFiles: func() error { return nil }, byEnds: map[rangeKey]*rangeChanges{}}
 	ctx, cancel := context.WithCancel(ctx)
 	defer func() { // after an error, git may still be listing files
 		cancel()
-		_ = h.awaitFiles()
+		_ = r.awaitFiles()
 	}()
-	releases, err := h.findLandings(ctx, ranges)
+	own, shipped := make([]*rangeChanges, len(ranges)), make([][]*rangeChanges, len(ranges))
+	for i, one := range ranges {
+		own[i], shipped[i] = r.add(one, ""), r.addShipped(one)
+	}
+	if err := r.read(ctx); err != nil {
+		return nil, err
+	}
+	changes, err := r.route(ranges, own)
 	if err != nil {
 		return nil, err
 	}
-	prs, files := h.prs, h.files
-	if err := h.collectAll(ctx, releases); err != nil {
-		return nil, err
-	}
+	return changes, r.markShipped(ctx, ranges, changes, shipped)
+}
 
+func (h *reader) add(r Range, shippedFor string) *rangeChanges {
+	key := rangeKey{r.From.Commit, r.To.Commit, shippedFor, shippedFor != "" || r.Unreleased() || r.Tag.Version.IsPatch()}
+	if h.byEnds[key] == nil {
+		h.byEnds[key] = &rangeChanges{Range: r, inPatch: key.inPatch, shippedFor: shippedFor}
+		h.distinct = append(h.distinct, h.byEnds[key])
+	}
+	h.byEnds[key].components = append(h.byEnds[key].components, r.Component)
+	return h.byEnds[key]
+}
+
+func (h *reader) read(ctx context.Context) error {
+	if err := h.findLandings(ctx); err != nil {
+		return err
+	}
+	if err := h.collectAll(ctx); err != nil {
+		return err
+	}
 	group, groupCtx := errgroup.WithContext(ctx)
-	commits := files.missing(allChanges(releases))
-	group.Go(func() error { return files.load(groupCtx, h.Git, commits) })
+	commits := h.files.missing(allChanges(h.distinct))
+	group.Go(func() error { return h.files.load(groupCtx, h.Git, commits) })
 	group.Go(func() error {
-		if err := h.resolveBackports(groupCtx, releases, prs); err != nil {
+		if err := h.resolveBackports(groupCtx); err != nil {
 			return err
 		}
-		return h.mapCoAuthors(groupCtx, allChanges(releases))
+		return h.mapCoAuthors(groupCtx, allChanges(h.distinct))
 	})
-	if err := group.Wait(); err != nil {
-		return nil, err
+	if err := cmp.Or(group.Wait(), h.awaitFiles()); err != nil {
+		return err
 	}
-	if err := h.awaitFiles(); err != nil {
-		return nil, err
+	if err := h.files.fill(ctx, h.Git, allChanges(h.distinct)); err != nil {
+		return err
 	}
-	changes := allChanges(releases)
-	if err := files.fill(ctx, h.Git, changes); err != nil {
-		return nil, err
-	}
-	for _, r := range releases {
+	for _, r := range h.distinct {
 		cancelReverts(r.changes)
 	}
-	if missing := prs.missing(changes); len(missing) > 0 {
+	if missing := h.prs.missing(allChanges(h.own())); len(missing) > 0 {
 		h.Warn(fmt.Sprintf("the --prs file lacks %d of the pull requests, #%d first, so git alone describes them; "+
 			"export it with a higher --limit", len(missing), missing[0]))
 	}
-	return releases, nil
+	return nil
+}
+
+// own returns the ranges that were asked for.
+func (h *reader) own() []*rangeChanges {
+	return sliceutil.Filter(h.distinct, func(r *rangeChanges) bool { return r.shippedFor == "" })
 }
 
 func allChanges(releases []*rangeChanges) []*Change {
@@ -118,66 +141,132 @@ func allChanges(releases []*rangeChanges) []*Change {
 	return changes
 }
 
-func (h *reader) findLandings(ctx context.Context, ranges []Range) ([]*rangeChanges, error) {
-	g, err := h.graphOf(ctx, ranges)
-	if err != nil {
-		return nil, err
+func (h *reader) findLandings(ctx context.Context) (err error) {
+	own := h.own()
+	if h.whole == nil && slices.ContainsFunc(own, (*rangeChanges).mayFollowOtherBranches) {
+		h.listBranches(ctx)
 	}
-	var releases []*rangeChanges
-	for _, r := range ranges {
-		from, to := g.byID[r.From.Commit], g.byID[r.To.Commit]
-		landings, routed := h.routes.landings(r)
-		if !routed {
-			landings = landingsOf(to, between(to, from), h.Links)
+	switch {
+	case h.whole != nil:
+		h.graph, err = h.loadWhole(ctx, endsOf(h.distinct)...)
+	case len(own) == 1:
+		err = h.loadLone(ctx, own[0])
+	default:
+		err = h.loadSinceCommonBase(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	trunk, err := h.readTrunk(ctx)
+	if err != nil {
+		return err
+	}
+	var likely []*git.Commit
+	for _, r := range h.distinct {
+		r.landings = trunk.landings(r)
+		likely = append(likely, likelyDiffed(r.landings)...)
+	}
+	h.loadFilesAhead(ctx, likely)
+	return nil
+}
+
+// loadFilesAhead has git list files, which takes it longest, before the changes are known.
+func (h *reader) loadFilesAhead(ctx context.Context, commits []*git.Commit) {
+	earlier, these := h.awaitFiles, h.files.loadAhead(ctx, h.Git, commits)
+	h.awaitFiles = func() error { return cmp.Or(earlier(), these()) }
+}
+
+// loadLone loads one range's commits, those that other branches have shipped, and no others,
+// so that its cost follows the range and not the repository.
+func (h *reader) loadLone(ctx context.Context, r *rangeChanges) error {
+	commits, err := h.logOf(ctx, r.Range)
+	if err != nil {
+		return err
+	}
+	h.graph, h.base = newGraph(commits), r.From.Commit
+	tip := h.graph.byID[r.To.Commit]
+	h.loadFilesAhead(ctx, likelyDiffed(landingsOf(tip, between(tip), h.Links)))
+
+	reached := reachedBy(commits, r.To.Commit)
+	h.distinct = slices.DeleteFunc(h.distinct, func(other *rangeChanges) bool {
+		return other != r && reached[other.To.Commit]
+	})
+	var shipped []*git.Commit
+	var reading errgroup.Group
+	if len(h.distinct) > 1 {
+		walk := git.Walk{Include: endsOf(h.distinct[1:]), Exclude: []string{r.To.Commit}, Loose: true}
+		reading.Go(func() (err error) {
+			shipped, err = h.Git.Log(ctx, walk)
+			return err
+		})
+	}
+	right, err := h.Git.DropExcluded(ctx, git.Range(r.From.Commit, r.To.Commit), commits)
+	if err = cmp.Or(err, reading.Wait()); len(right) < len(commits) || len(shipped) > 0 {
+		h.graph = newGraph(slices.Concat(shipped, right))
+	}
+	return err
+}
+
+// loadSinceCommonBase loads the commits of several ranges.
+func (h *reader) loadSinceCommonBase(ctx context.Context) (err error) {
+	starts := sliceutil.SortedSet(sliceutil.Map(h.own(), func(r *rangeChanges) string { return r.From.Commit }))
+	walk := git.Walk{Include: endsOf(h.distinct)}
+	if starts[0] != "" {
+		h.base, err = h.commonBase(ctx, starts)
+	}
+	if err != nil {
+		return err
+	}
+	if h.base != "" {
+		walk.Exclude = []string{h.base}
+	}
+	commits, err := h.Git.Log(ctx, walk)
+	h.graph = newGraph(commits)
+	return err
+}
+
+// commonBase returns a late commit that all of commits contain, or "".
+func (h *History) commonBase(ctx context.Context, commits []string) (string, error) {
+	if !h.skeleton.hasAll(commits) {
+		return h.Git.CommonAncestor(ctx, commits)
+	}
+	base := h.skeleton.byID[commits[0]]
+	for _, id := range commits {
+		for base != nil && !contains(h.skeleton.byID[id], base) {
+			base = base.firstParent()
 		}
-		releases = append(releases, &rangeChanges{Range: r, landings: landings})
 	}
-	return releases, nil
+	if base == nil {
+		return "", nil
+	}
+	return base.ID, nil
 }
 
-// graphOf loads a lone range's commits and no others, so that its cost follows
-// the range and not the repository.
-func (h *reader) graphOf(ctx context.Context, ranges []Range) (*graph, error) {
-	if len(ranges) > 1 || h.whole != nil {
-		return h.loadWhole(ctx, endsOf(ranges)...)
-	}
-	r := ranges[0]
-	commits, err := h.logOf(ctx, r)
-	if err != nil {
-		return nil, err
-	}
-	// Listing files takes git longest, so it starts before the changes are known.
-	h.awaitFiles = h.files.loadAhead(ctx, h.Git, likelyDiffed(commits, r.To.Commit, h.Links))
-	commits, err = h.Git.DropExcluded(ctx, git.Range(r.From.Commit, r.To.Commit), commits)
-	return newGraph(commits), err
-}
-
-func endsOf(ranges []Range) (ends []string) {
+func endsOf(ranges []*rangeChanges) (ends []string) {
 	for _, r := range ranges {
 		if ends = append(ends, r.To.Commit); r.From.Commit != "" {
 			ends = append(ends, r.From.Commit)
 		}
 	}
-	return ends
+	return sliceutil.SortedSet(ends)
 }
 
-func (h *reader) collectAll(ctx context.Context, releases []*rangeChanges) (err error) {
+func (h *reader) collectAll(ctx context.Context) (err error) {
 	var landings []*landing
 	seen := map[*landing]bool{} // routed ranges share them
-	for _, r := range releases {
+	for _, r := range h.distinct {
 		for _, l := range r.landings {
 			if !seen[l] {
 				seen[l], landings = true, append(landings, l)
 			}
 		}
 	}
-	h.warnOfUnreadTags(releases[0].Component, landings)
+	h.warnOfUnreadTags(h.distinct[0].Component, h.own())
 	if err := h.identify(ctx, landings); err != nil {
 		return err
 	}
-	for _, r := range releases {
-		changes := h.routes.keep(r.Range, collect(r.landings, h.prs, h.Links))
-		if r.changes, err = h.expandSquashes(ctx, r.Range, changes); err != nil {
+	for _, r := range h.distinct {
+		if r.changes, err = h.expandSquashes(ctx, r, collect(r.landings, h.prs, h.Links)); err != nil {
 			return err
 		}
 		r.landings = nil
@@ -187,16 +276,18 @@ func (h *reader) collectAll(ctx context.Context, releases []*rangeChanges) (err 
 
 // identify settles what each landing is: a subtree, a pull request or a plain commit.
 func (h *reader) identify(ctx context.Context, landings []*landing) error {
-	if err := h.foldSubtrees(ctx, landings, h.files); err != nil {
+	if err := h.foldSubtrees(ctx, landings); err != nil {
 		return err
 	}
 	return h.prs.identify(ctx, landings)
 }
 
 // warnOfUnreadTags names the tags among landings that may be releases, and would have cut a range short.
-func (h *History) warnOfUnreadTags(component *Component, landings []*landing) {
+func (h *History) warnOfUnreadTags(component *Component, ranges []*rangeChanges) {
 	var names []string
-	visitLandings(landings, nil, func(l, _ *landing) { names = append(names, component.unread[l.ID]...) })
+	for i := 0; i < len(ranges) && len(component.unread) > 0; i++ {
+		visitLandings(ranges[i].landings, nil, func(l, _ *landing) { names = append(names, component.unread[l.ID]...) })
+	}
 	slices.Sort(names)
 	if names = slices.Compact(names); len(names) == 0 {
 		return

@@ -1,38 +1,82 @@
 package history
 
 import (
+	"context"
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/spelling"
 )
 
-// ChangeSet recognises changes on other branches: by their pull request, or by their commits' copies.
+// ChangeSet is the one test of whether two branches have the same change. It goes by ancestry, by the pull request
+// that a change is or says it is a backport of, by copies of its commits, and by its patch.
 type ChangeSet struct {
 	numbers map[int]bool
 	// ids has the commits, and those that they were picked from.
 	ids          map[string]bool
 	fingerprints map[fingerprint]bool
 	titles       map[string]bool
+	// undone has the names of the changes that were reverted.
+	undone map[string]bool
+	// patchIDs are those of any change that may be in question, and patches those of the set's.
+	patchIDs map[git.Span]string
+	patches  map[string]bool
+	// tip, if set, is a commit of graph. The set also has what that contains.
+	graph *graph
+	tip   *node
+	// index, if set, knows where pull requests landed.
+	index *index
 }
 
-// NewChangeSet returns a set of those changes that history does not exclude.
-func NewChangeSet(changes ...*Change) ChangeSet {
-	set := ChangeSet{map[int]bool{}, map[string]bool{}, map[fingerprint]bool{}, map[string]bool{}}
+// NewChangeSet returns a set that goes by messages alone.
+func NewChangeSet(changes ...*Change) ChangeSet { return newChangeSet(nil, changes) }
+
+func newChangeSet(patchIDs map[git.Span]string, changes []*Change) ChangeSet {
+	set := ChangeSet{
+		numbers: map[int]bool{}, ids: map[string]bool{}, fingerprints: map[fingerprint]bool{},
+		titles: map[string]bool{}, undone: map[string]bool{}, patchIDs: patchIDs, patches: map[string]bool{},
+	}
 	set.Add(changes...)
 	return set
 }
 
-// Add adds those changes that history does not exclude.
+// Side is a version, and the changes that it has and another does not.
+type Side struct {
+	Commit  string
+	Changes []*Change
+}
+
+// ChangeSets returns all that each of two versions has, as far as the changes of the two sides are concerned.
+func (h *History) ChangeSets(ctx context.Context, a, b Side) (inA, inB ChangeSet, err error) {
+	patchIDs, err := h.patchIDs(ctx, twoSides{a.Changes, b.Changes})
+	inA, inB = newChangeSet(patchIDs, a.Changes), newChangeSet(patchIDs, b.Changes)
+	if err != nil || len(a.Changes) == 0 || len(b.Changes) == 0 { // one follows the other
+		return inA, inB, err
+	}
+	g, err := h.loadWhole(ctx, a.Commit, b.Commit)
+	if err == nil {
+		inA.graph, inA.tip, inA.index = g, g.byID[a.Commit], h.indexOfWhole()
+		inB.graph, inB.tip, inB.index = g, g.byID[b.Commit], h.indexOfWhole()
+	}
+	return inA, inB, err
+}
+
+// Add adds those changes whose work is there: no merge of others, and none that was reverted.
 func (s ChangeSet) Add(changes ...*Change) {
 	for _, change := range changes {
-		if change.Excluded != nil {
+		if change.Excluded != nil && change.Excluded.Reason != AlreadyReleased {
+			s.undone[change.Name()] = s.undone[change.Name()] || change.Excluded.Reason == Reverted
 			continue
 		}
 		s.titles[spelling.Key(change.Title)] = true
 		if change.Number != 0 && !change.partial {
 			s.numbers[change.Number] = true
+		}
+		if id := s.patchIDs[change.span()]; id != "" {
+			s.patches[id] = true
 		}
 		for _, commit := range change.Commits {
 			if s.fingerprints[fingerprintOf(commit)] = true; change.recovered { // the id is the whole squash's
@@ -46,12 +90,90 @@ func (s ChangeSet) Add(changes ...*Change) {
 	}
 }
 
-// Has reports whether the set has the change's pull request, or all of its commits.
+// Has reports whether the set has the change in any form.
 func (s ChangeSet) Has(change *Change) bool {
-	missing := func(commit *git.Commit) bool {
-		return !s.fingerprints[fingerprintOf(commit)] && !s.ids[commit.ID] && !s.ids[pickedFrom(commit)]
+	copied := func(commit *git.Commit) bool {
+		return s.fingerprints[fingerprintOf(commit)] || s.ids[commit.ID] || s.ids[pickedFrom(commit)]
 	}
-	return s.numbers[change.Number] || len(change.Commits) > 0 && !slices.ContainsFunc(change.Commits, missing)
+	return s.numbers[change.Number] || len(change.Commits) > 0 && sliceutil.All(change.Commits, copied) ||
+		s.patches[s.patchIDs[change.span()]] || s.follows(change)
+}
+
+// follows reports whether the set's tip contains the change, or what that is a backport of.
+func (s ChangeSet) follows(change *Change) bool {
+	if s.tip == nil || s.undone[change.Name()] {
+		return false
+	}
+	has := func(id string) bool { return contains(s.tip, s.graph.byID[id]) }
+	if s.index != nil && change.Backport != nil {
+		if original := s.index.byPR[change.Number]; original != nil && has(original.Landing.ID) {
+			return true
+		}
+	}
+	return has(change.Landing.ID) || len(change.Commits) > 0 &&
+		sliceutil.All(change.Commits, func(commit *git.Commit) bool { return has(pickedFrom(commit)) })
+}
+
+// span returns the commits between which the change's patch lies, or the zero Span if it has none of its own.
+func (c *Change) span() (span git.Span) {
+	if commits := c.Diffed(); len(commits) > 0 && !c.recovered {
+		if span.To = commits[len(commits)-1].ID; len(commits[0].Parents) > 0 {
+			span.From = commits[0].Parents[0]
+		}
+	}
+	return span
+}
+
+// twoSides are changes of which those on one side may be the same as those on the other.
+type twoSides [2][]*Change
+
+// patchIDs reads the patches of the few changes that nothing else ties to one on the other side, and that change
+// the same files as one there. Changelogs don't count, since each branch has its own.
+func (h *History) patchIDs(ctx context.Context, pairs ...twoSides) (map[git.Span]string, error) {
+	counts := func(file string) bool { return !classify.IsReleaseNotes(file) }
+	var spans []git.Span
+	seen := map[git.Span]bool{{}: true}
+	for _, pair := range pairs {
+		if len(pair[0]) == 0 || len(pair[1]) == 0 {
+			continue
+		}
+		var byFiles [2]map[string][]git.Span
+		for side, changes := range pair {
+			byFiles[side] = map[string][]git.Span{}
+			other := NewChangeSet(pair[1-side]...)
+			for _, change := range changes {
+				if files := pathsOf(change, counts); files != "" && !other.Has(change) {
+					byFiles[side][files] = append(byFiles[side][files], change.span())
+				}
+			}
+		}
+		for files, own := range byFiles[0] {
+			for _, span := range slices.Concat(own, byFiles[1][files]) {
+				if len(byFiles[1][files]) > 0 && !seen[span] {
+					seen[span], spans = true, append(spans, span)
+				}
+			}
+		}
+	}
+	ids, err := h.Git.PatchIDs(ctx, spans, counts)
+	if err != nil { // a clone without contents may be cut off from its remote, and messages still tell most
+		return nil, ctx.Err()
+	}
+	return ids, nil
+}
+
+// pathsOf returns the change's files that count. It returns "" for vendoring, whose patch takes long to read.
+func pathsOf(change *Change, counts func(file string) bool) string {
+	var paths strings.Builder
+	for _, file := range change.Files {
+		if _, vendored := classify.VendorFolder(file.Path); vendored {
+			return ""
+		}
+		if counts(file.Path) {
+			paths.WriteString(file.Path + "\n")
+		}
+	}
+	return paths.String()
 }
 
 // HasTitleOf reports whether the set has a change with the same title, and that is long enough to mean the same work.

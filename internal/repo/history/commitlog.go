@@ -12,14 +12,13 @@ import (
 type commitLog struct {
 	from, to string
 	commits  []*git.Commit
-	*graph
 }
 
 func (h *History) readLog(ctx context.Context, from, to string) (*commitLog, error) {
 	walk := git.Range(from, to)
 	walk.Loose = true
 	commits, err := h.Git.Log(ctx, walk)
-	return &commitLog{from, to, commits, newGraph(commits)}, err
+	return &commitLog{from, to, commits}, err
 }
 
 // logOf returns the log of a range. It asks git only if choosing the range has not read it.
@@ -38,29 +37,36 @@ func (l *commitLog) since(start string) ([]*git.Commit, bool) {
 	if start == l.from {
 		return l.commits, true
 	}
-	earlier, follows := between(l.byID[start]), false
+	g := newGraph(l.commits)
+	earlier, follows := between(g.byID[start]), false
 	for n := range earlier {
 		follows = follows || slices.Contains(n.Parents, l.from)
 	}
-	return sliceutil.Filter(l.commits, func(c *git.Commit) bool { return !earlier[l.byID[c.ID]] }), follows
+	return sliceutil.Filter(l.commits, func(c *git.Commit) bool { return !earlier[g.byID[c.ID]] }), follows
+}
+
+// reachedBy returns the ids of a log's tip and of its commits' parents. The tip contains them all.
+func reachedBy(commits []*git.Commit, tip string) map[string]bool {
+	reached := map[string]bool{tip: true}
+	for _, commit := range commits {
+		for _, parent := range commit.Parents {
+			reached[parent] = true
+		}
+	}
+	return reached
 }
 
 // containedOfLine is Contained for the tags of one line, lowest first, and the end of r. It goes by the commits since
 // the lowest, and leaves those with r, which needs them next. That spares git two walks; see BenchmarkGenerate.
 func (h *History) containedOfLine(ctx context.Context, line []Tag, r *Range) (contained []Tag, err error) {
-	if h.whole != nil {
+	if !h.asksGit() {
 		return h.Contained(ctx, line, r.To.Commit)
 	}
 	lowest := line[0].Commit
 	if r.read, err = h.readLog(ctx, lowest, r.To.Commit); err != nil {
 		return nil, err
 	}
-	reached := map[string]bool{r.To.Commit: true}
-	for _, commit := range r.read.commits {
-		for _, parent := range commit.Parents {
-			reached[parent] = true
-		}
-	}
+	reached := reachedBy(r.read.commits, r.To.Commit)
 	var others []Tag
 	for _, tag := range line {
 		if reached[tag.Commit] {

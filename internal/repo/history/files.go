@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -11,11 +12,30 @@ import (
 
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/classify"
-	"github.com/relnotes/relnotes/internal/text/link"
 )
 
 // changedFiles holds what commits changed, by commit id.
-type changedFiles map[string][]git.File
+type changedFiles map[string]commitFiles
+
+type commitFiles struct {
+	files []git.File
+	// texts are the versions of those that are prose, as a changelog is.
+	texts []git.Difference
+}
+
+// TextEdit returns a file of prose as it was before the change and after it.
+func (c *Change) TextEdit(file string) (before, after git.Blob) {
+	found := false
+	for _, d := range c.Texts {
+		if d.Name != file {
+			continue
+		}
+		if after = d.After; !found {
+			before, found = d.Before, true
+		}
+	}
+	return before, after
+}
 
 // Diffed returns the commits whose diffs against their first parents add up to the change.
 func (c *Change) Diffed() []*git.Commit {
@@ -35,7 +55,7 @@ func (c *Change) Diffed() []*git.Commit {
 func (f changedFiles) fill(ctx context.Context, repo *git.Repo, changes []*Change) error {
 	err := f.load(ctx, repo, f.missing(changes))
 	for _, change := range changes {
-		change.Files = f.of(change)
+		change.Files, change.Texts = f.of(change)
 	}
 	return err
 }
@@ -53,23 +73,47 @@ func (f changedFiles) reserve(commits []*git.Commit) []*git.Commit {
 	return slices.DeleteFunc(commits, func(commit *git.Commit) bool {
 		_, loaded := f[commit.ID]
 		if !loaded {
-			f[commit.ID] = nil
+			f[commit.ID] = commitFiles{}
 		}
 		return loaded
 	})
 }
 
+// load shares many commits among several processes, since it is the longest step of reading history.
 func (f changedFiles) load(ctx context.Context, repo *git.Repo, commits []*git.Commit) error {
-	return repo.Changes(ctx, commits, func(commit string, file git.File) {
-		files := f[commit]
-		// Vendoring changes thousands of files that say nothing more than the first.
-		if folder, ok := classify.VendorFolder(file.Path); ok {
-			if len(files) > 0 && strings.HasPrefix(files[len(files)-1].Path, folder) {
-				return
-			}
-		}
-		f[commit] = append(files, file)
-	})
+	const leastShare, mostProcesses = 300, 4
+	// Git stores older trees as differences from newer ones, and is fastest in that order.
+	slices.SortStableFunc(commits, func(a, b *git.Commit) int { return b.Date.Compare(a.Date) })
+	shares := make([]changedFiles, max(1, min(len(commits)/leastShare, runtime.GOMAXPROCS(0), mostProcesses)))
+	group, ctx := errgroup.WithContext(ctx)
+	for i := range shares {
+		own := commits[i*len(commits)/len(shares) : (i+1)*len(commits)/len(shares)]
+		shares[i] = make(changedFiles, len(own))
+		group.Go(func() error { return repo.Differences(ctx, own, vendorFolders, shares[i].add) })
+	}
+	err := group.Wait()
+	for _, share := range shares {
+		maps.Copy(f, share)
+	}
+	return err
+}
+
+// vendorFolders are not looked into. Vendoring changes thousands of files that say nothing more than the first.
+var vendorFolders = []string{"vendor/"}
+
+func (f changedFiles) add(commit string, d git.Difference) {
+	own, file := f[commit], d.File()
+	switch folder, vendored := classify.VendorFolder(d.Name); {
+	case !vendored && classify.IsProse(d.Name):
+		own.texts = append(own.texts, d)
+	case !vendored:
+	case len(own.files) > 0 && strings.HasPrefix(own.files[len(own.files)-1].Path, folder):
+		return
+	case d.Name == folder:
+		file.Path += "..."
+	}
+	own.files = append(own.files, file)
+	f[commit] = own
 }
 
 // loadAhead reserves commits and loads them in the background. Their files are there once await has returned.
@@ -84,31 +128,32 @@ func (f changedFiles) loadAhead(ctx context.Context, repo *git.Repo, commits []*
 	})
 }
 
-// likelyDiffed returns tip and its first parents among commits, without the merges that name no pull request.
-func likelyDiffed(commits []*git.Commit, tip string, links link.Links) (diffed []*git.Commit) {
-	for _, commit := range commits { // a wrong clock may end the line early, and the rest is then loaded later
-		if commit.ID != tip {
-			continue
+// likelyDiffed returns the commits of which landings are most likely made.
+func likelyDiffed(landings []*landing) (diffed []*git.Commit) {
+	for _, l := range landings {
+		if !isMerge(l.Commit) || l.pr.Number != 0 && !l.batched || l.single {
+			diffed = append(diffed, l.Commit)
 		}
-		if !isMerge(commit) || pullRequestOf(commit, links).Number != 0 {
-			diffed = append(diffed, commit)
+		// A pull request that has merges in it may carry others.
+		carries := slices.ContainsFunc(l.inner, func(inner *landing) bool { return inner.pr.Number != 0 })
+		if l.pr.Number == 0 && !l.single || carries {
+			diffed = append(diffed, likelyDiffed(l.inner)...)
 		}
-		if len(commit.Parents) > 0 {
-			tip = commit.Parents[0]
+		if l.mayBeSubtree() {
+			diffed = append(diffed, l.Commit, l.inner[len(l.inner)-1].Commit)
 		}
 	}
 	return diffed
 }
 
-func (f changedFiles) of(change *Change) []git.File {
+func (f changedFiles) of(change *Change) (files []git.File, texts []git.Difference) {
 	commits := change.Diffed()
 	if len(commits) == 1 {
-		return f[commits[0].ID]
+		return f[commits[0].ID].files, f[commits[0].ID].texts
 	}
-	var files []git.File
 	for _, commit := range commits {
-		files = append(files, f[commit.ID]...)
+		files, texts = append(files, f[commit.ID].files...), append(texts, f[commit.ID].texts...)
 	}
 	slices.SortStableFunc(files, func(a, b git.File) int { return strings.Compare(a.Path, b.Path) })
-	return slices.CompactFunc(files, func(a, b git.File) bool { return a.Path == b.Path })
+	return slices.CompactFunc(files, func(a, b git.File) bool { return a.Path == b.Path }), texts
 }

@@ -1,11 +1,13 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/git"
 )
@@ -39,11 +41,7 @@ func (h *History) Finder(ctx context.Context, components []*Component) (*Finder,
 	if err != nil {
 		return nil, err
 	}
-	x, err := h.indexFor(ctx, Range{})
-	if err != nil {
-		return nil, err
-	}
-	f := &Finder{history: h, index: x, ranges: ranges}
+	f := &Finder{history: h, index: h.indexOfWhole(), ranges: ranges}
 	slices.SortStableFunc(f.ranges, func(a, b Range) int { return a.Tag.Version.Compare(b.Tag.Version) })
 	f.traceBackports()
 	return f, nil
@@ -101,7 +99,7 @@ func (f *Finder) PullRequest(ctx context.Context, number int) ([]Location, error
 			locations = append(locations, Location{Change: change, Original: original})
 		}
 	}
-	return f.complete(ctx, locations)
+	return f.withCopies(ctx, locations)
 }
 
 // SameTitle is like PullRequest for those with a change's title, such as a fix made anew for each branch.
@@ -135,14 +133,65 @@ func (f *Finder) Commit(ctx context.Context, id string) ([]Location, error) {
 	if owner := f.index.owners[id]; owner != nil {
 		return f.PullRequest(ctx, owner.Number)
 	}
-	var locations []Location
-	for _, n := range f.index.graph.nodes {
-		picked := fingerprintOf(n.Commit) == fingerprintOf(start.Commit) && !contains(start, n) && !contains(n, start)
-		if n == start || picked {
-			locations = append(locations, Location{Change: f.plainChange(n)})
+	return f.withCopies(ctx, []Location{{Change: f.plainChange(start)}})
+}
+
+// withCopies completes the locations with the same change on other branches, where nothing says that it is.
+func (f *Finder) withCopies(ctx context.Context, locations []Location) ([]Location, error) {
+	if len(locations) == 0 {
+		return nil, nil
+	}
+	slices.SortFunc(locations, func(a, b Location) int { return compareLandings(a.Change, b.Change) })
+	known := sliceutil.Map(locations, func(l Location) *Change { return l.Change })
+	source := locations[max(0, slices.IndexFunc(locations, func(l Location) bool { return l.Original == 0 }))]
+	near, far := f.beside(known, source.Change)
+	if err := (changedFiles{}).fill(ctx, f.history.Git, append(near, source.Change)); err != nil {
+		return nil, err
+	}
+	patchIDs, err := f.history.patchIDs(ctx, twoSides{{source.Change}, near})
+	if err != nil {
+		return nil, err
+	}
+	same := newChangeSet(patchIDs, []*Change{source.Change})
+	for _, change := range slices.Concat(near, far) {
+		// One commit of a pull request is not the whole of it, and backports have been traced.
+		if same.Has(change) && (len(change.Commits) >= len(source.Change.Commits) || same.patches[patchIDs[change.span()]]) {
+			locations = append(locations, Location{Change: change, Original: cmp.Or(source.Original, source.Change.Number)})
 		}
 	}
 	return f.complete(ctx, locations)
+}
+
+// beside returns the changes that come neither before nor after any of known. Those that landed near the
+// time of source are worth reading the files of; of the others it returns only copies of source's commits.
+func (f *Finder) beside(known []*Change, source *Change) (near, far []*Change) {
+	g, related := f.index.graph, map[*node]bool{}
+	for _, change := range known {
+		maps.Copy(related, f.descendants(change))
+	}
+	before, seen := g.ancestorsOf(g.byID[source.Landing.ID]), map[*Change]bool{}
+	for _, n := range g.nodes {
+		if related[n] || before[n] {
+			continue
+		}
+		isNear := n.Date.Sub(source.Landing.Date).Abs() < backportWindow
+		if !isNear && fingerprintOf(n.Commit) != fingerprintOf(source.Landing) && pickedFrom(n.Commit) != source.Landing.ID {
+			continue
+		}
+		change := f.index.owners[n.ID]
+		if change == nil && !isMerge(n.Commit) {
+			change = f.plainChange(n)
+		}
+		if change == nil || seen[change] || related[g.byID[change.Landing.ID]] {
+			continue
+		}
+		if seen[change] = true; isNear {
+			near = append(near, change)
+		} else {
+			far = append(far, change)
+		}
+	}
+	return near, far
 }
 
 func (f *Finder) complete(ctx context.Context, locations []Location) ([]Location, error) {

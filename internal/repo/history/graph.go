@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"container/heap"
+	"math"
 	"slices"
 
 	"github.com/relnotes/relnotes/internal/git"
@@ -34,14 +35,18 @@ type graph struct {
 	// trunk is the line of first parents below the deepest commit, oldest first.
 	// Most tags are on it, and what its commits contain is known without a search.
 	trunk []*node
+
+	ancestors    map[*node]bool
+	ancestorsTip *node
 }
 
 func newGraph(commits []*git.Commit) *graph {
-	g := &graph{byID: make(map[string]*node, len(commits))}
-	for _, commit := range slices.Backward(commits) {
-		n := &node{Commit: commit}
-		g.byID[commit.ID] = n
-		g.nodes = append(g.nodes, n)
+	g := &graph{byID: make(map[string]*node, len(commits)), nodes: make([]*node, 0, len(commits))}
+	nodes := make([]node, len(commits))
+	for i, commit := range slices.Backward(commits) {
+		if g.byID[commit.ID] == nil {
+			nodes[i].Commit, g.byID[commit.ID], g.nodes = commit, &nodes[i], append(g.nodes, &nodes[i])
+		}
 	}
 	for _, n := range g.nodes {
 		for _, id := range n.Parents {
@@ -56,6 +61,11 @@ func newGraph(commits []*git.Commit) *graph {
 		g.numberTrunk()
 	}
 	return g
+}
+
+// hasAll is false for a nil graph.
+func (g *graph) hasAll(ids []string) bool {
+	return g != nil && !slices.ContainsFunc(ids, func(id string) bool { return g.byID[id] == nil })
 }
 
 func (g *graph) numberTrunk() {
@@ -90,7 +100,10 @@ func setGeneration(n *node) int {
 
 // between returns the commits that to contains and none of from does. Any may be nil.
 // It looks no further back than where they meet.
-func between(to *node, from ...*node) map[*node]bool {
+func between(to *node, from ...*node) map[*node]bool { return firstBetween(math.MaxInt, to, from...) }
+
+// firstBetween is between, but stops once it has found most.
+func firstBetween(most int, to *node, from ...*node) map[*node]bool {
 	wanted := map[*node]bool{} // false for a commit that from contains
 	var queue newestFirst
 	pending := 0
@@ -114,7 +127,7 @@ func between(to *node, from ...*node) map[*node]bool {
 		visit(n, false)
 	}
 	found := map[*node]bool{}
-	for pending > 0 {
+	for pending > 0 && len(found) < most {
 		n := heap.Pop(&queue).(*node)
 		if wanted[n] {
 			found[n] = true
@@ -147,6 +160,20 @@ func contains(commit, ancestor *node) bool {
 		}
 	}
 	return false
+}
+
+// ancestorsOf returns the commits that tip contains. It keeps the last answer, as every component asks about HEAD.
+func (g *graph) ancestorsOf(tip *node) map[*node]bool {
+	if g.ancestors == nil || g.ancestorsTip != tip {
+		g.ancestors, g.ancestorsTip = make(map[*node]bool, len(g.nodes)), tip
+		g.ancestors[tip] = true
+		for _, n := range slices.Backward(g.nodes) {
+			for i := 0; g.ancestors[n] && i < len(n.parents); i++ {
+				g.ancestors[n.parents[i]] = true
+			}
+		}
+	}
+	return g.ancestors
 }
 
 // descendants returns the commits that contain start, start among them.

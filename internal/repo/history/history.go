@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
@@ -31,38 +32,81 @@ type History struct {
 	Links link.Links
 	// Warn is told of what the user should check.
 	Warn func(message string)
+	// Habit, if set, stands in for the config's repeated-backports where that is not given.
+	Habit func(*Component) Repeats
 
-	whole      *graph
-	wholeIndex *index
+	// whole has every commit, and skeleton their ids and parents, once something has needed them.
+	whole, skeleton *graph
+	wholeIndex      *index
+	// walks counts the questions about ancestry that git has answered one by one.
+	walks    int
+	branches func() ([]git.Branch, error)
 }
 
 // loadWhole reads every branch and tag, HEAD and the given commits, once.
-func (h *History) loadWhole(ctx context.Context, commits ...string) (*graph, error) {
+func (h *History) loadWhole(ctx context.Context, commits ...string) (g *graph, err error) {
+	if !h.whole.hasAll(commits) {
+		if g, err = h.loadEverything(ctx, h.Git.Log, commits); err == nil {
+			h.whole, h.skeleton, h.wholeIndex = g, g, nil
+		}
+	}
+	return h.whole, err
+}
+
+// loadSkeleton is like loadWhole, but may leave out all but ids and parents, which takes a third of the time.
+func (h *History) loadSkeleton(ctx context.Context, commits ...string) (g *graph, err error) {
+	if !h.skeleton.hasAll(commits) {
+		h.skeleton, err = h.loadEverything(ctx, h.Git.Graph, commits)
+	}
+	return h.skeleton, err
+}
+
+func (h *History) loadEverything(ctx context.Context, read func(context.Context, git.Walk) ([]*git.Commit, error),
+	also []string) (*graph, error) {
 	if h.Git.Shallow {
 		return nil, ErrShallow
 	}
-	if h.whole != nil && !slices.ContainsFunc(commits, func(id string) bool { return h.whole.byID[id] == nil }) {
-		return h.whole, nil
-	}
 	if head, err := h.Git.Resolve(ctx, "HEAD"); err == nil {
-		commits = append(commits, head)
+		also = append(slices.Clip(also), head)
 	}
-	log, err := h.Git.Log(ctx, git.Walk{Everything: true, Include: commits})
+	commits, err := read(ctx, git.Walk{Everything: true, Include: also})
 	if err != nil {
 		return nil, err
 	}
-	h.whole, h.wholeIndex = newGraph(log), nil
-	return h.whole, nil
+	return newGraph(commits), nil
+}
+
+// asksGit reports whether the next question about ancestry gets a walk of its own, whose cost follows the
+// answer and not the repository. One release has a few such questions; many are cheaper from the skeleton.
+func (h *History) asksGit() bool {
+	const mostWalks = 3
+	h.walks++
+	return h.skeleton == nil && h.walks <= mostWalks
 }
 
 // Contained returns those of tags that commit contains.
 func (h *History) Contained(ctx context.Context, tags []Tag, commit string) ([]Tag, error) {
-	if h.whole != nil && h.whole.byID[commit] != nil {
-		return sliceutil.Filter(tags, func(tag Tag) bool {
-			return contains(h.whole.byID[commit], h.whole.byID[tag.Commit])
-		}), nil
+	if len(tags) == 0 {
+		return nil, nil
 	}
-	commits, err := h.Git.Graph(ctx, onlyInTags(commit, tags))
-	outside := newGraph(commits)
-	return slices.DeleteFunc(slices.Clone(tags), func(tag Tag) bool { return outside.byID[tag.Commit] != nil }), err
+	if h.Git.Shallow || h.asksGit() {
+		commits, err := h.Git.Graph(ctx, onlyInTags(commit, tags))
+		outside := newGraph(commits)
+		return sliceutil.Filter(tags, func(tag Tag) bool { return outside.byID[tag.Commit] == nil }), err
+	}
+	g, err := h.loadSkeleton(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	return sliceutil.Filter(tags, func(tag Tag) bool { return contains(g.byID[commit], g.byID[tag.Commit]) }), nil
+}
+
+// listBranches starts to list the branches, once.
+func (h *History) listBranches(ctx context.Context) (await func() ([]git.Branch, error)) {
+	if h.branches == nil {
+		// The answer outlives the question that first wanted it.
+		h.branches = sync.OnceValues(func() ([]git.Branch, error) { return h.Git.Branches(context.WithoutCancel(ctx)) })
+		go func(list func() ([]git.Branch, error)) { _, _ = list() }(h.branches)
+	}
+	return h.branches
 }

@@ -5,54 +5,74 @@ import (
 	"slices"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
-	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
 
-// lastRelease finds the stable release that unreleased work at commit follows: the
+// lastRelease finds the stable release that the unreleased work at the end of r follows: the
 // highest whose work it has, unless a higher line, tagged on a release branch of its
-// own, has more of its history and commit is on no maintenance branch.
-func (h *History) lastRelease(ctx context.Context, component *Component, commit string) (last Tag, err error) {
-	var branched []Tag
-	for line, rest := highestLine(component.Releases); len(line) > 0; line, rest = highestLine(rest) {
-		merged, err := h.merged(ctx, line, commit)
-		if err != nil {
-			return Tag{}, err
+// own, has more of its history and the work is on no maintenance branch.
+func (h *History) lastRelease(ctx context.Context, r *Range) (last Tag, err error) {
+	line, rest := highestLine(r.Component.Releases)
+	if len(line) == 0 {
+		return Tag{}, nil
+	}
+	if h.asksGit() {
+		if last, err = h.lastOfLine(ctx, line, r); err != nil || last.Name != "" {
+			return last, err
 		}
-		if len(merged) > 0 {
-			last = merged[len(merged)-1]
+	}
+	g, err := h.loadSkeleton(ctx, r.To.Commit)
+	if err != nil {
+		return Tag{}, err
+	}
+	tip := g.byID[r.To.Commit]
+	var branched []Tag
+	for ; len(line) > 0; line, rest = highestLine(rest) {
+		if last = lastMerged(line, g, g.ancestorsOf(tip)); last.Name != "" {
 			break
 		}
-		branched = append(branched, component.highestOnCommit(line[0]))
+		branched = append(branched, r.Component.highestOnCommit(line[0]))
 	}
 	if len(branched) == 0 {
 		return last, nil
 	}
 	// To the graph, a maintenance branch looks like a main branch whose later releases were tagged on branches.
-	branches, err := h.Git.BranchesAt(ctx, commit)
-	if err != nil {
-		return Tag{}, err
-	}
+	branches, err := h.listBranches(ctx)()
 	for _, branch := range branches {
-		if last.Name != "" && maintains(branch, last.Version) {
-			branched = slices.DeleteFunc(branched, func(tag Tag) bool { return !maintains(branch, tag.Version) })
+		if last.Name != "" && branch.Commit == tip.ID && maintains(branch.Name, last.Version) {
+			branched = slices.DeleteFunc(branched, func(tag Tag) bool { return !maintains(branch.Name, tag.Version) })
 		}
 	}
-	fewest, err := h.Git.Count(ctx, git.Range(last.Commit, commit))
-	if err != nil {
+	return nearestTag(g, tip, append(branched, last)), err
+}
+
+// nearestTag returns the one of tags, highest first, that lacks fewest of tip's commits; of equals, the lowest.
+// The last of them has its work in tip, or is the zero Tag.
+func nearestTag(g *graph, tip *node, tags []Tag) (best Tag) {
+	fewest := len(g.nodes)
+	for i, tag := range tags {
+		count := len(firstBetween(fewest+1, tip, g.byID[tag.Commit]))
+		// At zero the tag contains tip, so it is a later release, not an earlier one.
+		if count <= fewest && (count > 0 || i == len(tags)-1) {
+			best, fewest = tag, count
+		}
+	}
+	return best
+}
+
+// lastOfLine returns the highest of a line's tags whose work r has, or the zero Tag. It reads little more than
+// the commits since, and leaves those with r, which needs them next.
+func (h *History) lastOfLine(ctx context.Context, line []Tag, r *Range) (last Tag, err error) {
+	last = line[len(line)-1]
+	if r.read, err = h.readLog(ctx, last.Commit, r.To.Commit); err != nil {
 		return Tag{}, err
 	}
-	for _, tag := range slices.Backward(branched) {
-		count, err := h.Git.Count(ctx, git.Range(tag.Commit, commit))
-		if err != nil {
-			return Tag{}, err
-		}
-		// At zero the tag contains commit, so it is a later release, not an earlier one.
-		if count > 0 && count < fewest {
-			last, fewest = tag, count
-		}
+	if reachedBy(r.read.commits, r.To.Commit)[last.Commit] {
+		return last, nil
 	}
-	return last, nil
+	outside, err := h.Git.Graph(ctx, onlyInTags(r.To.Commit, line))
+	return lastMerged(line, newGraph(outside), nil), err
 }
 
 // seriesInBranch finds the "1.2" of release-1.2, v1.2.x or 1-2-stable, and the "1" of 1.x or v1.
@@ -69,17 +89,24 @@ func maintains(branch string, v version.Version) bool {
 	return uint64(series[0]) == v.Major() && (len(series) == 1 || uint64(series[1]) == v.Minor())
 }
 
-// merged returns those of tags whose work commit has. It need not contain the tag:
-// git-flow tags a merge on main, and develop gets all but that merge.
-func (h *History) merged(ctx context.Context, tags []Tag, commit string) ([]Tag, error) {
-	commits, err := h.Git.Graph(ctx, onlyInTags(commit, tags))
-	outside := newGraph(commits)
-	return slices.DeleteFunc(slices.Clone(tags), func(tag Tag) bool {
-		for n := range between(outside.byID[tag.Commit]) {
-			if !isMerge(n.Commit) {
-				return true
-			}
+// lastMerged returns the last of tags whose work is all among had or outside g, or the zero Tag. The tag itself
+// need not be: git-flow tags a merge on main, and develop gets all but that merge.
+func lastMerged(tags []Tag, g *graph, had map[*node]bool) Tag {
+	merged := map[*node]bool{}
+	var isMerged func(n *node) bool
+	isMerged = func(n *node) bool {
+		if n == nil || had[n] {
+			return true
 		}
-		return false
-	}), err
+		if _, known := merged[n]; !known {
+			merged[n] = isMerge(n.Commit) && sliceutil.All(n.parents, isMerged)
+		}
+		return merged[n]
+	}
+	for _, tag := range slices.Backward(tags) {
+		if isMerged(g.byID[tag.Commit]) {
+			return tag
+		}
+	}
+	return Tag{}
 }

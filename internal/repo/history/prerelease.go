@@ -20,7 +20,7 @@ func (h *History) previousPrerelease(ctx context.Context, r Range, stable Tag) (
 	if len(siblings) == 0 {
 		return stable, nil
 	}
-	g := h.whole
+	g := h.skeleton
 	if g == nil || g.byID[r.To.Commit] == nil {
 		walk := git.Range(stable.Commit, r.To.Commit)
 		for _, tag := range siblings {

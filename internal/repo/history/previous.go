@@ -65,19 +65,3 @@ func onlyInTags(commit string, tags []Tag) git.Walk {
 	}
 	return walk
 }
-
-// patchesBefore returns the range of what the previous line had shipped, on its own
-// branch, by the time of r. It reports false if there is none.
-func patchesBefore(r Range) (Range, bool) {
-	if r.Previous.Commit == "" || !r.Unreleased() && r.Previous.Version.SameLine(r.Tag.Version) {
-		return Range{}, false
-	}
-	last := r.Previous
-	for _, tag := range r.Component.Releases {
-		shipped := tag.Version.Stable() && (!r.Tagged() || !tag.Date.After(r.Tag.Date))
-		if shipped && tag.Version.SameLine(last.Version) && tag.Version.Order(last.Version) > 0 {
-			last = tag
-		}
-	}
-	return Range{Target: Target{r.Component, last}, From: r.To, To: Point{last.Name, last.Commit}}, true
-}

@@ -137,6 +137,22 @@ func checkChangesAreCited(t *testing.T, changes []*history.Change) {
 	}
 }
 
+// router gives the changes that it wants to all components.
+type router struct {
+	components []*history.Component
+	wants      func(*history.Change) bool
+}
+
+func (router) Routes(*history.Component) bool { return true }
+func (router) Learn([]*history.Change) error  { return nil }
+
+func (r router) Concerned(change *history.Change) []*history.Component {
+	if r.wants(change) {
+		return r.components
+	}
+	return nil
+}
+
 func TestRoutingLosesNothingInRandomHistories(t *testing.T) {
 	t.Parallel()
 	inA := func(change *history.Change) bool {
@@ -163,16 +179,7 @@ func TestRoutingLosesNothingInRandomHistories(t *testing.T) {
 		check(t, err)
 		full, err := h.Changes(t.Context(), ranges...)
 		check(t, err)
-		routed, err := h.RoutedChanges(t.Context(), ranges, components,
-			func(changes []*history.Change) (map[*history.Change][]*history.Component, error) {
-				concerned := map[*history.Change][]*history.Component{}
-				for _, change := range changes {
-					if inA(change) {
-						concerned[change] = components
-					}
-				}
-				return concerned, nil
-			})
+		routed, err := h.RoutedChanges(t.Context(), ranges, router{components, inA})
 		check(t, err)
 		for i, r := range ranges {
 			dropped += len(full[i]) - len(routed[i])

@@ -63,7 +63,7 @@ func (h *History) Range(ctx context.Context, target Target, from, to string) (r 
 		r.From, r.Previous, err = h.point(ctx, target.Component, from)
 		return r, err
 	case r.Unreleased():
-		r.Previous, err = h.lastRelease(ctx, target.Component, r.To.Commit)
+		r.Previous, err = h.lastRelease(ctx, &r)
 	default:
 		r.Previous, err = h.previous(ctx, &r)
 	}

@@ -1,111 +1,134 @@
 package history
 
 import (
+	"cmp"
 	"context"
-	"slices"
 
-	"github.com/relnotes/relnotes/internal/git"
-	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 )
 
-// Router says which components each of the changes may concern. Their files and labels are filled in.
-type Router func(changes []*Change) (map[*Change][]*Component, error)
-
-// routes has the trunk's changes, read once and assigned to the components that they concern.
-type routes struct {
-	graph *graph
-	links link.Links
-	// trunk has the landings of each step.
-	trunk [][]*landing
-	// steps has, in order, the steps that concern each routed component.
-	steps map[*Component][]int
-	// concerned has the components of each change on the trunk, by its commits.
-	concerned map[string][]*Component
+// Router says which components a change may concern. The ranges of a monorepo's components overlap,
+// so that giving each all of its changes would cost components times commits.
+type Router interface {
+	// Routes reports whether the component gets only the changes that concern it.
+	Routes(*Component) bool
+	// Learn is shown changes, oldest first, before Concerned is asked about them. They have their files and labels.
+	Learn([]*Change) error
+	// Concerned returns each component once.
+	Concerned(*Change) []*Component
 }
 
-// RoutedChanges is like Changes, but may leave out of a routed component's ranges what the router does not
-// give it. The ranges of many components overlap, so that reading each in full costs components times commits.
-func (h *History) RoutedChanges(ctx context.Context, ranges []Range, routed []*Component,
-	router Router) ([][]*Change, error) {
-	g, err := h.loadWhole(ctx, endsOf(ranges)...)
-	if err != nil || len(g.trunk) == 0 {
-		return nil, err
-	}
-	reader, tip := h.newReader(), g.trunk[len(g.trunk)-1]
-	landings := landingsOf(tip, between(tip), h.Links)
-	if err := reader.identify(ctx, landings); err != nil {
-		return nil, err
-	}
-	changes := collect(landings, reader.prs, h.Links)
-	if err := reader.files.fill(ctx, h.Git, changes); err != nil {
-		return nil, err
-	}
-	concerned, err := router(changes)
-	if err != nil {
-		return nil, err
-	}
-	reader.routes = &routes{g, h.Links, make([][]*landing, len(g.trunk)+1), map[*Component][]int{},
-		map[string][]*Component{}}
-	reader.routes.distribute(landings, changes, routed, concerned)
-	return reader.changes(ctx, ranges)
-}
-
-func (r *routes) distribute(
-	landings []*landing, changes []*Change, routed []*Component, concerned map[*Change][]*Component,
-) {
-	for _, l := range landings {
-		r.trunk[l.step] = append(r.trunk[l.step], l)
-	}
-	for _, component := range routed {
-		r.steps[component] = nil
-	}
-	for _, change := range changes {
-		for _, commit := range change.Messages() {
-			r.concerned[commit.ID] = append(r.concerned[commit.ID], concerned[change]...)
-			for _, component := range concerned[change] {
-				if steps, ok := r.steps[component]; ok {
-					r.steps[component] = append(steps, r.graph.byID[commit.ID].step)
+// route returns the changes of each range. own has what was read for each.
+func (h *reader) route(ranges []Range, own []*rangeChanges) ([][]*Change, error) {
+	all := make([][]*Change, len(ranges))
+	shares := map[*rangeChanges]map[*Component][]*Change{}
+	for i, r := range own {
+		if h.router == nil || !h.router.Routes(ranges[i].Component) {
+			all[i] = r.changes
+			continue
+		}
+		if shares[r] == nil {
+			if err := h.router.Learn(r.changes); err != nil {
+				return nil, err
+			}
+			shares[r] = map[*Component][]*Change{}
+			for _, change := range r.changes {
+				for _, component := range h.router.Concerned(change) {
+					shares[r][component] = append(shares[r][component], change)
 				}
 			}
 		}
+		all[i] = shares[r][ranges[i].Component]
 	}
-	for component, steps := range r.steps {
-		slices.Sort(steps)
-		r.steps[component] = slices.Compact(steps)
+	return all, nil
+}
+
+// trunk has the landings of the graph's trunk, read once, so that a range can skip those of other components.
+type trunk struct {
+	*reader
+	// byStep has the landings of each step.
+	byStep [][]*landing
+	// steps has, in order, the steps that concern each component.
+	steps map[*Component][]int
+}
+
+// readTrunk reads as much of the trunk as routed ranges span.
+func (h *reader) readTrunk(ctx context.Context) (*trunk, error) {
+	t := &trunk{reader: h, steps: map[*Component][]int{}}
+	lowest, highest := len(h.graph.trunk)+1, 0
+	for _, r := range h.distinct {
+		if first, last, ok := t.wholeSteps(r); ok {
+			lowest, highest = min(lowest, first), max(highest, last)
+		}
 	}
+	if highest == 0 {
+		return t, nil
+	}
+	tip := h.graph.trunk[highest-1]
+	landings := landingsOf(tip, between(tip, h.graph.trunk[lowest-1].firstParent()), h.Links)
+	h.loadFilesAhead(ctx, likelyDiffed(landings))
+	if err := h.identify(ctx, landings); err != nil {
+		return nil, err
+	}
+	changes := collect(landings, h.prs, h.Links)
+	if err := cmp.Or(h.awaitFiles(), h.files.fill(ctx, h.Git, changes)); err != nil {
+		return nil, err
+	}
+	if err := h.router.Learn(changes); err != nil {
+		return nil, err
+	}
+	t.byStep = make([][]*landing, highest+1)
+	for _, l := range landings {
+		t.byStep[l.step] = append(t.byStep[l.step], l)
+	}
+	for _, change := range changes {
+		for _, component := range h.router.Concerned(change) {
+			for _, commit := range change.Messages() {
+				t.steps[component] = append(t.steps[component], h.graph.byID[commit.ID].step)
+			}
+		}
+	}
+	for component, steps := range t.steps {
+		t.steps[component] = sliceutil.SortedSet(steps)
+	}
+	return t, nil
 }
 
 // wholeSteps returns the steps of the trunk, first to last, that lie wholly in a range.
-// It reports false if there are none, or the component is not routed.
-func (r *routes) wholeSteps(of Range) (first, last int, ok bool) {
-	if r == nil {
+// It reports false if there are none, or one of its components needs them all.
+func (t *trunk) wholeSteps(of *rangeChanges) (first, last int, ok bool) {
+	if t.router == nil || of.shippedFor != "" || !sliceutil.All(of.components, t.router.Routes) {
 		return 0, 0, false
 	}
-	for n := r.graph.byID[of.To.Commit]; n != nil && last == 0; n = n.firstParent() {
+	for n := t.graph.byID[of.To.Commit]; n != nil && last == 0; n = n.firstParent() {
 		if n.onTrunk {
 			last = n.step
 		}
 	}
-	first = lastStepIn(r.graph.byID[of.From.Commit], map[*node]bool{}) + 1
-	_, routed := r.steps[of.Component]
-	return first, last, routed && first <= last
+	first = lastStepIn(t.graph.byID[of.From.Commit], map[*node]bool{}) + 1
+	return first, last, first <= last
 }
 
-// landings returns a range's landings without the whole steps that don't concern its component.
-func (r *routes) landings(of Range) (landings []*landing, ok bool) {
-	first, last, ok := r.wholeSteps(of)
+// landings returns a range's landings, without the whole steps that concern none of its components.
+func (t *trunk) landings(of *rangeChanges) (landings []*landing) {
+	from, to := t.graph.byID[of.From.Commit], t.graph.byID[of.To.Commit]
+	first, last, ok := t.wholeSteps(of)
 	if !ok {
-		return nil, false
+		return landingsOf(to, between(to, from), t.Links)
 	}
-	from, to, steps := r.graph.byID[of.From.Commit], r.graph.byID[of.To.Commit], r.steps[of.Component]
 	if first > 1 {
-		tip := r.graph.trunk[first-2]
-		landings = landingsOf(tip, between(tip, from), r.links)
+		tip := t.graph.trunk[first-2]
+		landings = landingsOf(tip, between(tip, from), t.Links)
 	}
-	for _, step := range positionsBefore(steps, last+1)[len(positionsBefore(steps, first)):] {
-		landings = append(landings, r.trunk[step]...)
+	var steps []int
+	for _, component := range of.components {
+		all := t.steps[component]
+		steps = append(steps, positionsBefore(all, last+1)[len(positionsBefore(all, first)):]...)
 	}
-	return append(landings, landingsOf(to, between(to, from, r.graph.trunk[last-1]), r.links)...), true
+	for _, step := range sliceutil.SortedSet(steps) {
+		landings = append(landings, t.byStep[step]...)
+	}
+	return append(landings, landingsOf(to, between(to, from, t.graph.trunk[last-1]), t.Links)...)
 }
 
 // lastStepIn returns the last step of the trunk that brought a commit which n contains, or 0.
@@ -121,18 +144,4 @@ func lastStepIn(n *node, seen map[*node]bool) (step int) {
 		step = max(step, lastStepIn(parent, seen))
 	}
 	return step
-}
-
-// keep drops the other components' changes from the whole steps, since one merge may bring many.
-func (r *routes) keep(of Range, changes []*Change) []*Change {
-	first, last, ok := r.wholeSteps(of)
-	if !ok {
-		return changes
-	}
-	return slices.DeleteFunc(changes, func(change *Change) bool {
-		return !slices.ContainsFunc(change.Messages(), func(commit *git.Commit) bool {
-			step := r.graph.byID[commit.ID].step
-			return step < first || step > last || slices.Contains(r.concerned[commit.ID], of.Component)
-		})
-	})
 }

@@ -24,10 +24,14 @@ type squashPart struct {
 
 // expandSquashes recovers, from its message, the changes of a branch that was squashed as a
 // whole: by `git merge --squash`, or as a pull request from a long-lived branch or for a release.
-func (h *History) expandSquashes(ctx context.Context, r Range, changes []*Change) ([]*Change, error) {
+func (h *History) expandSquashes(ctx context.Context, r *rangeChanges, changes []*Change) ([]*Change, error) {
 	squashes := map[*Change][]squashPart{}
+	warn := h.Warn
+	if r.shippedFor != "" { // that release's notes are not being written
+		warn = func(string) {}
+	}
 	for _, change := range changes {
-		if parts := h.partsToList(change); len(parts) > 0 {
+		if parts := h.partsToList(change, warn); len(parts) > 0 {
 			squashes[change] = parts
 		}
 	}
@@ -35,7 +39,10 @@ func (h *History) expandSquashes(ctx context.Context, r Range, changes []*Change
 		return changes, nil
 	}
 	// A branch that is squashed again lists its old commits again.
-	seen, err := h.releasedParts(ctx, r, squashes)
+	seen, err := map[string]bool{}, error(nil)
+	if r.shippedFor == "" {
+		seen, err = h.releasedParts(ctx, r.Range, squashes)
+	}
 	for _, change := range changes {
 		seen[change.Name()] = true
 	}
@@ -63,7 +70,7 @@ func (h *History) expandSquashes(ctx context.Context, r Range, changes []*Change
 }
 
 // partsToList returns the parts of a squash that is no change of its own, and otherwise nil.
-func (h *History) partsToList(change *Change) []squashPart {
+func (h *History) partsToList(change *Change, warn func(string)) []squashPart {
 	if len(change.Commits) != 1 || change.Landing != change.Commits[0] || change.Bot {
 		return nil
 	}
@@ -91,7 +98,7 @@ func (h *History) partsToList(change *Change) []squashPart {
 	longLived := longLivedBranch().MatchString(change.HeadRef) || promotionTitle().MatchString(change.Title)
 	switch {
 	case longLived && numbered == 0:
-		h.Warn(change.Name() + " squashes a whole branch and names none of its pull requests, " +
+		warn(change.Name() + " squashes a whole branch and names none of its pull requests, " +
 			"so it is listed as one change; describe it with `relnotes edit`")
 	case longLived, ofRelease && numbered > 0, numbered > 1 && numbered == len(parts) && !readBackport(change).marked:
 		return parts

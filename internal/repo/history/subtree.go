@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -16,7 +17,7 @@ var subtreeSubject = lazyre.New(`^(?:Add '.+' from commit '|Merge commit '|Merge
 
 // foldSubtrees makes one change of each merge that brings another project's history into a folder.
 // The commits in that history, with their numbers and breaking marks, are not this project's.
-func (h *History) foldSubtrees(ctx context.Context, landings []*landing, files changedFiles) error {
+func (h *reader) foldSubtrees(ctx context.Context, landings []*landing) error {
 	newest := map[*landing]*git.Commit{} // of the commits that a possible subtree merge brings
 	var diffed []*git.Commit
 	visitLandings(landings, nil, func(l, _ *landing) {
@@ -29,26 +30,35 @@ func (h *History) foldSubtrees(ctx context.Context, landings []*landing, files c
 			l.foldSubtree(subtreeFolder(l.Commit))
 		case subtreeFolder(last) != "" && !isMerge(last): // with --squash
 			l.foldSubtree(subtreeFolder(last))
-		case len(l.inner[0].Parents) == 0 || subtreeSubject().MatchString(l.Subject),
-			!strings.HasPrefix(l.Subject, "Merge branch") && !l.single: // `git subtree pull -m` leaves no other sign
+		case l.mayBeSubtree():
 			newest[l], diffed = last, append(diffed, l.Commit, last)
 		}
 	})
-	if err := files.load(ctx, h.Git, files.reserve(diffed)); err != nil {
+	if len(diffed) == 0 {
+		return nil
+	}
+	files := h.files
+	if err := cmp.Or(h.awaitFiles(), files.load(ctx, h.Git, files.reserve(diffed))); err != nil {
 		return err
 	}
 	for l, last := range newest {
-		folder := movedInto(files[last.ID], files[l.ID])
+		folder := movedInto(files[last.ID].files, files[l.ID].files)
 		// A history that was rewritten to lie in the folder has the same paths, but a root of its own.
 		onFirstCommit := l.parents[0] != nil && len(l.parents[0].Parents) == 0
 		if folder == "" && len(l.inner[0].Parents) == 0 && !onFirstCommit {
-			folder = addedFolder(files[l.ID])
+			folder = addedFolder(files[l.ID].files)
 		}
 		if folder != "" {
 			l.foldSubtree(folder)
 		}
 	}
 	return nil
+}
+
+// mayBeSubtree reports whether only a merge's files can tell. `git subtree pull -m` leaves no sign in the message.
+func (l *landing) mayBeSubtree() bool {
+	return l.pr.Number == 0 && len(l.inner) > 0 && (len(l.inner[0].Parents) == 0 ||
+		!strings.HasPrefix(l.Subject, "Merge branch") && !l.single || subtreeSubject().MatchString(l.Subject))
 }
 
 // subtreeFolder returns the folder that `git subtree` recorded in a commit, or "".

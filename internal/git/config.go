@@ -1,0 +1,69 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// config is what most commands need of git's settings. Asking once saves three processes.
+type config struct {
+	remotes []Remote
+	// partial is set if the clone downloads file contents only when they are read.
+	partial bool
+	// mapsNames is set if a mailmap is configured.
+	mapsNames bool
+}
+
+// Remote is a place to fetch from.
+type Remote struct{ Name, URL string }
+
+// Remotes lists the remotes by name, with the user's URL rewrites applied.
+func (r *Repo) Remotes(ctx context.Context) ([]Remote, error) {
+	c, err := r.readConfig(ctx)
+	return c.remotes, err
+}
+
+// IsPartial reports whether the clone downloads file contents only when they are read.
+func (r *Repo) IsPartial(ctx context.Context) (bool, error) {
+	c, err := r.readConfig(ctx)
+	return c.partial, err
+}
+
+// readConfig gives an opened Repo's settings as they were then.
+func (r *Repo) readConfig(ctx context.Context) (c config, err error) {
+	if r.config != nil {
+		return *r.config, nil
+	}
+	out, err := r.Output(ctx, "config", "-z", "--get-regexp",
+		`^(remote\..*\.(url|promisor)|url\..*\.insteadof|extensions\.partialclone|mailmap\..*)$`)
+	if failed, ok := errors.AsType[*Error](err); ok && failed.ExitCode == 1 { // none is set
+		return c, nil
+	}
+	var rewrites [][2]string
+	for setting := range strings.SplitSeq(out, "\x00") {
+		key, value, _ := strings.Cut(setting, "\n")
+		section, rest, _ := strings.Cut(key, ".")
+		switch name, isURL := strings.CutSuffix(rest, ".url"); {
+		case section == "mailmap":
+			c.mapsNames = true
+		case section == "url":
+			rewrites = append(rewrites, [2]string{value, strings.TrimSuffix(rest, ".insteadof")})
+		case !isURL:
+			c.partial = c.partial || key != ""
+		case !slices.ContainsFunc(c.remotes, func(known Remote) bool { return known.Name == name }):
+			c.remotes = append(c.remotes, Remote{name, value}) // further ones are only pushed to
+		}
+	}
+	for i, remote := range c.remotes {
+		longest := -1
+		for _, rewrite := range rewrites {
+			if rest, ok := strings.CutPrefix(remote.URL, rewrite[0]); ok && len(rewrite[0]) > longest {
+				c.remotes[i].URL, longest = rewrite[1]+rest, len(rewrite[0])
+			}
+		}
+	}
+	slices.SortFunc(c.remotes, func(a, b Remote) int { return strings.Compare(a.Name, b.Name) })
+	return c, err
+}

@@ -1,0 +1,121 @@
+package history
+
+import (
+	"slices"
+	"testing"
+)
+
+// edit commits a file's contents.
+func (f *fixture) edit(title string, namesAndTexts ...string) {
+	for pair := range slices.Chunk(namesAndTexts, 2) {
+		f.Write(pair[0], pair[1])
+	}
+	f.Git("add", "-A")
+	f.later("commit", "-qm", title)
+}
+
+func TestWhatThePreviousReleaseHasOnItsBranchIsNotListedAgain(t *testing.T) {
+	f := newFixture(t)
+	f.Git("branch", "release-1.1")
+	f.Commit("Fix paging (#11)", "paging.c")
+	picked := f.Commit("Fix sorting", "sorting.c")
+	f.edit("Seal the lid (#13)", "lid.c", "sealed = 1\n", "CHANGELOG.md", "- main\n")
+	f.edit("Oil the hinge (#14)", "hinge.c", "oil = 1\n")
+	f.Commit("Fix the fan (#15)", "fan.c")
+	f.Tag("v1.2.0-rc.1")
+	f.Git("checkout", "-q", "release-1.1")
+	f.Commit("Backport #11 to release-1.1 (#21)", "paging.c")
+	f.pick(picked)
+	f.edit("Stop the leak (#23)", "lid.c", "sealed  =  1\n", "CHANGELOG.md", "- branch\n")
+	f.edit("Dry the hinge (#24)", "hinge.c", "oil = 0\n")
+	f.later("revert", "--no-edit", f.Commit("Backport #15 (#25)", "fan.c"))
+	f.Tag("v1.1.0")
+	f.Git("checkout", "-q", "main")
+	f.release("v1.2.0")
+	f.wantChanges("v1.2.0", "#11 Fix paging [already-released]", "Fix sorting [already-released]",
+		"#13 Seal the lid [already-released]", "#14 Oil the hinge", "#15 Fix the fan", "Work for v1.2.0")
+}
+
+func TestNothingIsLeftToALaterRelease(t *testing.T) {
+	f := newFixture(t)
+	f.Commit("Fix paging (#11)", "paging.c")
+	f.Tag("v2.0.0")
+	f.branch("release-1", "v1.0.0")
+	f.Commit("Backport #11 (#21)", "paging.c")
+	f.Tag("v1.1.0")
+	f.config.RepeatedBackports = "omit"
+	f.wantChanges("v2.0.0", "#11 Fix paging")
+}
+
+func TestOmitsWhatAPatchShippedByMerging(t *testing.T) {
+	f := newFixture(t)
+	f.Commit("Add a fan (#2)", "fan.c")
+	f.branch("release-1.0", "v1.0.0")
+	f.later("merge", "-q", "--no-ff", "main", "-m", "Merge branch 'main'")
+	f.Tag("v1.0.1")
+	f.Git("checkout", "-q", "main")
+	f.release("v1.1.0")
+	f.wantChanges("v1.1.0", "#2 Add a fan", "Work for v1.1.0")
+	f.config.RepeatedBackports = "omit"
+	f.wantChanges("v1.1.0", "#2 Add a fan [already-released]", "Work for v1.1.0")
+}
+
+func TestFindKnowsTheSamePatchUnderAnotherTitle(t *testing.T) {
+	f := newFixture(t)
+	f.edit("Seal the lid (#2)", "lid.c", "sealed = 1\n")
+	f.Tag("v1.1.0")
+	f.branch("release-1.0", "v1.0.0")
+	f.edit("Stop the leak (#4)", "lid.c", "sealed = 1\n")
+	f.Tag("v1.0.1")
+	h, components := f.open()
+	finder, err := h.Finder(t.Context(), components)
+	f.check(err)
+	locations, err := finder.PullRequest(t.Context(), 2)
+	f.check(err)
+	if len(locations) != 2 || locations[1].Change.Number != 4 || locations[1].Releases[0].Tag.Name != "v1.0.1" {
+		t.Errorf("got %+v", locations)
+	}
+}
+
+func TestABackportOfWhatBothVersionsHadIsInBoth(t *testing.T) {
+	f := newFixture(t)
+	f.Commit("Add racks (#2)", "rack.c")
+	f.Tag("v1.1.0")
+	f.release("v1.2.0")
+	f.branch("release-1.1", "v1.1.0")
+	f.Commit("Backport #2 (#4)", "rack2.c")
+	f.Commit("Fix the old door (#5)", "door.c")
+	f.Tag("v1.1.1")
+	older, onlyOlder := f.read("v1.1.1")
+	newer, onlyNewer := f.read("v1.2.0")
+	h, _ := f.open()
+	_, inNewer, err := h.ChangeSets(t.Context(), Side{older.To.Commit, onlyOlder}, Side{newer.To.Commit, onlyNewer})
+	f.check(err)
+	if !inNewer.Has(onlyOlder[0]) || inNewer.Has(onlyOlder[1]) {
+		t.Errorf("v1.2.0 should have the first of %q and not the second", outline(onlyOlder))
+	}
+}
+
+func TestAVendoredFolderIsOneFile(t *testing.T) {
+	f := newFixture(t)
+	f.Commit("Update libraries", "vendor/a/a.go", "vendor/b/b.go", "tool/vendor/c.go", "tool/vendor/d.go", "z/vendor")
+	f.Tag("v1.1.0")
+	_, changes := f.read("v1.1.0")
+	var got []string
+	for _, file := range changes[0].Files {
+		got = append(got, file.Path)
+	}
+	if want := []string{"tool/vendor/c.go", "vendor/...", "z/vendor"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnIssueNumberInsideAMergeIsNoPullRequest(t *testing.T) {
+	f := newFixture(t)
+	f.MergeWith(8, "Fix paging", func() {
+		f.Commit("Count pages (#5)")
+		f.Commit("Test paging (#8)")
+	})
+	f.Tag("v1.1.0")
+	f.wantChanges("v1.1.0", "#8 Fix paging")
+}
