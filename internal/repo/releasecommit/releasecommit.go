@@ -36,9 +36,9 @@ func (d Detector) OnlySetsVersion(ctx context.Context, change *history.Change, f
 		return false, nil
 	}
 	edit := edit{versions: d.versions(), title: change.Title, names: d.Names}
-	// A release that writes its notes often tidies the lock files and tools too, which the dependencies show.
-	announced := edit.titleHasVersion() &&
-		slices.ContainsFunc(files, func(f classify.File) bool { return classify.IsReleaseNotes(f.Path) })
+	// A release often tidies the lock files and tools too, which the list of dependencies shows.
+	announced := edit.titleHasVersion() && !classify.MentionsDependencies(change.Title) && (edit.namedInTitle() == nil ||
+		slices.ContainsFunc(files, func(f classify.File) bool { return classify.IsReleaseNotes(f.Path) }))
 	var ids []string
 	for _, file := range files {
 		tidied := announced && (file.Class == classify.DependencyFile || strings.HasSuffix(file.Path, "-version"))
@@ -150,7 +150,10 @@ func (e *edit) readLine(old, now string) bool {
 		e.setsVersion = e.setsVersion || isPart && e.titleHasVersion()
 		return isPart
 	}
-	e.setsVersion = true
+	// A range is a dependency's, and two numbers are a language's or a format's, unless the title has them.
+	doubtful := strings.ContainsAny(now, "^~") || strings.Contains(now, ">=") ||
+		!slices.ContainsFunc(is, func(text string) bool { return version.Parse(text).Short() == e.previous.Short() })
+	e.setsVersion = e.setsVersion || !doubtful || e.titleHasVersion()
 	return versionText().ReplaceAllString(old, "0") == versionText().ReplaceAllString(now, "0") && !e.isAnothers(now) &&
 		slices.EqualFunc(was, is, func(was, is string) bool {
 			from, to := version.Parse(was), version.Parse(is)
@@ -163,10 +166,14 @@ func (e *edit) readLine(old, now string) bool {
 func (e *edit) isAnothers(line string) bool {
 	key := spelling.Key(line)
 	has := func(word string) bool { return len(word) > 1 && strings.Contains(key, spelling.Key(word)) }
-	title := classify.ParseTitle(e.title)
-	return !slices.ContainsFunc(e.names, has) &&
-		slices.ContainsFunc(strings.Fields(classify.NameOf(title.Text)), func(word string) bool {
-			return !strings.ContainsAny(word, "0123456789") && !classify.IsReleaseWord(word) &&
-				(len(word) > 3 && has(word) || strings.Contains(" "+classify.NameOf(line)+" ", " "+word+" "))
-		})
+	return !slices.ContainsFunc(e.names, has) && slices.ContainsFunc(e.namedInTitle(), func(word string) bool {
+		return len(word) > 3 && has(word) || strings.Contains(" "+classify.NameOf(line)+" ", " "+word+" ")
+	})
+}
+
+// namedInTitle returns the title's words beside those of any release.
+func (e *edit) namedInTitle() []string {
+	return sliceutil.Filter(strings.Fields(classify.NameOf(classify.ParseTitle(e.title).Text)), func(word string) bool {
+		return !strings.ContainsAny(word, "0123456789") && !classify.IsReleaseWord(word)
+	})
 }

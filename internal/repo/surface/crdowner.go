@@ -25,8 +25,16 @@ func (w *walker) ownCRDs(items []Item, files parser[crds], seen map[crdName]bool
 	}
 	kinds := sliceutil.SortedSet(sliceutil.Map(items, func(item Item) string { return crdOf(item).kind }))
 	groups := w.addUnchanged(seen, files, kinds)
-	isOwn := w.ownerTest(groups)
-	items = slices.DeleteFunc(items, func(item Item) bool { return !isOwn(crdOf(item)) })
+	isOwn, bundles := w.ownerTest(groups), map[string]bool{}
+	isWhole := func(item Item) bool { return !strings.Contains(item.Name, ".") }
+	for _, item := range items {
+		bundles[item.File] = bundles[item.File] || isWhole(item) && !isOwn(crdOf(item))
+	}
+	items = slices.DeleteFunc(items, func(item Item) bool {
+		// What comes or goes in one file with another project's CRDs is theirs, though its Go types are copied here too.
+		inBundle := isWhole(item) && bundles[item.File] && !bears(w.Names, item.Source+item.Name)
+		return inBundle || !isOwn(crdOf(item))
+	})
 	ofKind := map[string]int{}
 	for name := range seen {
 		ofKind[name.kind]++
@@ -69,11 +77,6 @@ func (w *walker) addUnchanged(seen map[crdName]bool, files parser[crds], kinds [
 // ownerTest tells the project's CRDs from copies. Its groups are those that its Go source declares, or that bear
 // its name. Where there are none, nothing shows a CRD to be another's.
 func (w *walker) ownerTest(groups []string) func(crdName) bool {
-	bears := func(names []string, text string) bool {
-		return slices.ContainsFunc(names, func(name string) bool {
-			return len(name) > 2 && strings.Contains(spelling.Key(text), spelling.Key(name))
-		})
-	}
 	own := sliceutil.Filter(groups, func(group string) bool { return bears(w.Names, group) })
 	if len(own) < len(groups) {
 		own = append(own, w.declaredGroups()...)
@@ -83,6 +86,12 @@ func (w *walker) ownerTest(groups []string) func(crdName) bool {
 		return len(own) == 0 || bears(words, name.group) || bears(w.Names, name.kind) ||
 			slices.ContainsFunc(own, func(group string) bool { return domainOf(group) == domainOf(name.group) })
 	}
+}
+
+func bears(names []string, text string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return len(spelling.Key(name)) > 2 && strings.Contains(spelling.Key(text), spelling.Key(name))
+	})
 }
 
 // domainOf returns the part of a group that one project has for itself. Kubernetes' domains are shared by many.

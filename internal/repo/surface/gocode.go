@@ -1,7 +1,6 @@
 package surface
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -30,16 +29,21 @@ func (w *walker) apiFiles(goFiles *gosource.Reader) func(file string) bool {
 	if w.AllGoAPI {
 		return gosource.IsSource
 	}
-	isApplication := sync.OnceValue(func() map[string]bool {
-		modules := map[string]bool{}
-		for _, file := range sliceutil.Filter(w.allFiles(w.To), w.isProgram) {
-			modules[w.moduleOf(file)] = true
-		}
-		// A module with functions or types at its top is a library that comes with a command.
-		maps.DeleteFunc(modules, func(dir string, _ bool) bool { return goFiles.Exports(w.To, dir) })
-		return modules
+	hasProgram := sync.OnceValue(func() []string {
+		return sliceutil.Map(sliceutil.Filter(w.allFiles(w.To), w.isProgram), w.moduleOf)
 	})
-	return func(file string) bool { return gosource.IsSource(file) && !isApplication()[w.moduleOf(file)] }
+	isLibrary := map[string]bool{}
+	return func(file string) bool {
+		if !gosource.IsSource(file) {
+			return false
+		}
+		dir := w.moduleOf(file)
+		if _, known := isLibrary[dir]; !known {
+			// With an API at its top, it is a library that may come with a command.
+			isLibrary[dir] = goFiles.HasAPI(w.To, dir) || !goFiles.IsMain(w.To, dir) && !slices.Contains(hasProgram(), dir)
+		}
+		return isLibrary[dir]
+	}
 }
 
 // isProgram recognises the source of a command that users get, unlike a generator's.

@@ -88,7 +88,7 @@ func TestCompare(t *testing.T) {
 				must(t, err)
 				r := testrepo.New(t, t.TempDir())
 				from, to := commitTree(r, archive, "old/", strings.Clone), commitTree(r, archive, "new/", save)
-				report := compare(t, r.Dir, Request{From: from, To: to, GoAPI: true})
+				report := compare(t, r.Dir, Request{From: from, To: to, GoAPI: true, AllGoAPI: true})
 				if got, want := summarize(report, false), string(archive.Files[len(archive.Files)-1].Data); got != want {
 					t.Errorf("got:\n%s\nwant:\n%s", got, want)
 				}
@@ -171,4 +171,31 @@ func FuzzYAML(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestOnlyLibrariesHaveGoAPI(t *testing.T) {
+	const program, library = "package main\n", "package kiln\n\ntype Kiln struct{}\n"
+	for name, c := range map[string]struct {
+		files     map[string]string
+		isLibrary bool
+	}{
+		"no program":               {nil, true},
+		"an example and a tool":    {map[string]string{"examples/a/main.go": program, "internal/gen/main.go": program}, true},
+		"a library with a command": {map[string]string{"kiln.go": library, "cmd/kiln/kiln.go": program}, true},
+		"a module in a program":    {map[string]string{"main.go": program, "fan/go.mod": "module example.org/fan\n"}, true},
+		"a program at the top":     {map[string]string{"kiln.go": program}, false},
+		"a command and a version":  {map[string]string{"v.go": "package kiln\n\nfunc Version() {}\n", "cmd/kiln/kiln.go": program}, false},
+	} {
+		r := testrepo.New(t, t.TempDir())
+		for file, text := range c.files {
+			r.Write(file, text)
+		}
+		r.Write("fan/fan.go", "package fan\n\nfunc Spin() {}\n")
+		from := r.Commit("Start")
+		r.Write("fan/fan.go", "package fan\n")
+		report := compare(t, r.Dir, Request{From: from, To: r.Commit("Stop"), GoAPI: true})
+		if (len(report.Items) == 1) != c.isLibrary {
+			t.Errorf("%s: got %s", name, summarize(report, false))
+		}
+	}
 }

@@ -31,10 +31,20 @@ func (r *Reader) Breaks(from, to string, dirs []string) (found []Difference, unp
 	return found, unparsed
 }
 
-// Exports reports whether other modules can call a function of the package, or use a type.
-func (r *Reader) Exports(commit, dir string) bool {
+// IsMain reports whether a folder holds a program.
+func (r *Reader) IsMain(commit, dir string) bool {
+	return slices.ContainsFunc(r.at(commit).pkg(dir).files, func(f *file) bool { return f.main })
+}
+
+// HasAPI reports whether a package exports a type or a few functions, and not just the project's version.
+func (r *Reader) HasAPI(commit, dir string) bool {
+	const few = 3
+	functions := 0
 	for name, decls := range r.at(commit).pkg(dir).decls {
-		if token.IsExported(name) && (decls[0].isType() || decls[0].kind == funcKind) {
+		if decls[0].kind == funcKind {
+			functions++
+		}
+		if token.IsExported(name) && decls[0].isType() || functions == few {
 			return true
 		}
 	}

@@ -12,6 +12,7 @@ import (
 // file is what comparisons need of one Go file, without its syntax tree.
 type file struct {
 	unparsed bool
+	main     bool
 	decls    []*decl
 	methods  []member
 	values   map[string]text
@@ -87,7 +88,7 @@ func parseFile(name string, data []byte, modules modules) file {
 	if mentionsFlags(data) {
 		r.readFlags(tree)
 	}
-	if tree.Name.Name == "main" {
+	if r.main = tree.Name.Name == "main"; r.main {
 		r.decls, r.methods = nil, nil
 	}
 	return r.file
