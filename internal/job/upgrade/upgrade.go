@@ -52,7 +52,7 @@ type Lost struct {
 // Run writes the guide.
 func Run(ctx context.Context, g *release.Generator, request Request) (*Guide, error) {
 	// What a patch release shipped is still new to a user who does not run it.
-	g.History.Config.RepeatedBackports = ""
+	g.History.Config.RepeatedBackports = "keep"
 	p, err := findPath(ctx, g, request.From, request.To)
 	if err != nil {
 		return nil, err
@@ -73,7 +73,11 @@ func Run(ctx context.Context, g *release.Generator, request Request) (*Guide, er
 	if err != nil {
 		return nil, err
 	}
-	inTo, inFrom := history.NewChangeSet(only[0]...), history.NewChangeSet(only[1]...)
+	inTo, inFrom, err := g.History.ChangeSets(ctx, history.Side{Commit: p.onlyInTo.To.Commit, Changes: only[0]},
+		history.Side{Commit: p.onlyInFrom.To.Commit, Changes: only[1]})
+	if err != nil {
+		return nil, err
+	}
 	guide := &Guide{Net: g.Header(p.onlyInTo), From: p.onlyInTo.Previous.Version.Text}
 	guide.Releases = gained(all[:len(p.ahead)], inTo, inFrom, areas)
 	if guide.Lost, err = lost(ctx, g, p, all[len(p.ahead):], inTo, inFrom, areas); err != nil {
