@@ -31,7 +31,8 @@ backports. TO may be "unreleased".`,
 				return err
 			}
 			request.From, request.To = args[0], args[1]
-			guide, err := upgrade.Run(ctx, g, request)
+			job := upgrade.Job{History: g.History, Components: g.Components, Writer: g, Log: g.Log}
+			guide, err := job.Run(ctx, request)
 			if err != nil {
 				return err
 			}

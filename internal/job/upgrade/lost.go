@@ -13,23 +13,22 @@ import (
 
 // lost returns the entries of the earlier version's own branch that the later version
 // has in no form. Plain version bumps are left to the comparison of the manifests.
-func lost(
-	ctx context.Context, g *release.Generator, p upgradePath, behind []*release.Notes,
+func (j Job) lost(
+	ctx context.Context, p upgradePath, behind []*release.Notes,
 	inTo, inFrom history.ChangeSet, areas areaFilter,
 ) (entries []Lost, err error) {
 	var finder *history.Finder
 	// A fix that was made anew for each branch has only its title in common.
 	isLost := func(c *history.Change) bool { return inFrom.Has(c) && !inTo.Has(c) && !inTo.HasTitleOf(c) }
 	for _, n := range behind {
-		changesOf := changesByEntry(n)
 		for _, entry := range n.Release.Entries {
-			changes := changesOf(entry)
+			changes := changesBehind(n, entry)
 			at := slices.IndexFunc(changes, isLost)
 			if at < 0 || isBump(n, entry, changes[at]) || !areas.keeps(entry.Area) {
 				continue
 			}
 			if finder == nil {
-				if finder, err = g.History.Finder(ctx, []*history.Component{n.Range.Component}); err != nil {
+				if finder, err = j.History.Finder(ctx, []*history.Component{n.Range.Component}); err != nil {
 					return nil, err
 				}
 			}

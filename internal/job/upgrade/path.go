@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/relnotes/relnotes/internal/base/report"
-	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/repo/history"
 )
 
@@ -19,20 +18,20 @@ type upgradePath struct {
 	ahead, behind []history.Range
 }
 
-func findPath(ctx context.Context, g *release.Generator, fromName, toName string) (p upgradePath, err error) {
-	if g.Git.Shallow { // before a missing tag can cause a less helpful error
+func (j Job) findPath(ctx context.Context, fromName, toName string) (p upgradePath, err error) {
+	if j.History.Git.Shallow { // before a missing tag can cause a less helpful error
 		return p, history.ErrShallow
 	}
-	from, to, err := targets(g, fromName, toName)
+	from, to, err := j.targets(fromName, toName)
 	if err != nil {
 		return p, err
 	}
-	if p.onlyInTo, err = g.History.Range(ctx, to, from.Tag.Name, ""); err != nil {
+	if p.onlyInTo, err = j.History.Range(ctx, to, from.Tag.Name, ""); err != nil {
 		return p, err
 	}
 	p.onlyInFrom = history.Range{Target: from, From: p.onlyInTo.To, To: p.onlyInTo.From}
 	for step := to; ; {
-		r, err := g.History.Range(ctx, step, "", "")
+		r, err := j.History.Range(ctx, step, "", "")
 		if err != nil {
 			return p, err
 		}
@@ -42,14 +41,14 @@ func findPath(ctx context.Context, g *release.Generator, fromName, toName string
 		}
 	}
 	has := func(commit string, tag history.Tag) (bool, error) {
-		found, err := g.History.Contained(ctx, []history.Tag{tag}, commit)
+		found, err := j.History.Contained(ctx, []history.Tag{tag}, commit)
 		return len(found) > 0, err
 	}
 	for step := from; step.Tag.Name != ""; {
 		if inTo, err := has(p.onlyInTo.To.Commit, step.Tag); err != nil || inTo {
 			return p, err
 		}
-		r, err := g.History.Range(ctx, step, "", "")
+		r, err := j.History.Range(ctx, step, "", "")
 		if err != nil {
 			return p, err
 		}
@@ -65,14 +64,14 @@ func findPath(ctx context.Context, g *release.Generator, fromName, toName string
 }
 
 // targets finds two releases of one component. Either name may tell which component that is.
-func targets(g *release.Generator, fromName, toName string) (from, to history.Target, err error) {
+func (j Job) targets(fromName, toName string) (from, to history.Target, err error) {
 	if toName == "HEAD" {
 		toName = "unreleased"
 	}
-	from, fromErr := g.Components.Target(fromName)
-	to, toErr := g.Components.Target(toName)
+	from, fromErr := j.Components.Target(fromName)
+	to, toErr := j.Components.Target(toName)
 	within := func(component *history.Component, name string) (history.Target, error) {
-		return history.Select(g.Components.All, history.Query{Version: name, Component: component.Flag()})
+		return history.Select(j.Components.All, history.Query{Version: name, Component: component.Flag()})
 	}
 	switch {
 	case fromErr == nil && from.Tag.Commit != "" && (toErr != nil || to.Tag.Name != toName):

@@ -11,6 +11,7 @@ import (
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/release/overrides"
+	"github.com/relnotes/relnotes/internal/repo/component"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/surface"
 )
@@ -49,23 +50,39 @@ type Lost struct {
 	RestoredIn string `json:"restored_in"`
 }
 
+// Writer writes the notes of ranges, as a release.Generator does.
+type Writer interface {
+	Header(history.Range) changelog.Release
+	NotesOf(context.Context, []history.Range, release.Request) ([]*release.Notes, error)
+	CompareRange(context.Context, history.Range, []*history.Change) (*surface.Report, error)
+}
+
+// Job has what writing a guide needs.
+type Job struct {
+	// History is the one that Writer reads.
+	History    *history.History
+	Components *component.Set
+	Writer     Writer
+	Log        report.Log
+}
+
 // Run writes the guide.
-func Run(ctx context.Context, g *release.Generator, request Request) (*Guide, error) {
+func (j Job) Run(ctx context.Context, request Request) (*Guide, error) {
 	// What a patch release shipped is still new to a user who does not run it.
-	g.History.Config.RepeatedBackports = "keep"
-	p, err := findPath(ctx, g, request.From, request.To)
+	j.History.Config.RepeatedBackports = "keep"
+	p, err := j.findPath(ctx, request.From, request.To)
 	if err != nil {
 		return nil, err
 	}
-	only, err := g.History.Changes(ctx, p.onlyInTo, p.onlyInFrom)
+	only, err := j.History.Changes(ctx, p.onlyInTo, p.onlyInFrom)
 	if err != nil {
 		return nil, err
 	}
-	compared, err := g.CompareRange(ctx, p.onlyInTo, only[0])
+	compared, err := j.Writer.CompareRange(ctx, p.onlyInTo, only[0])
 	if err != nil {
 		return nil, err
 	}
-	all, err := g.NotesOf(ctx, slices.Concat(p.ahead, p.behind), release.Request{All: true, Compared: compared})
+	all, err := j.Writer.NotesOf(ctx, slices.Concat(p.ahead, p.behind), release.Request{All: true, Compared: compared})
 	if err != nil {
 		return nil, err
 	}
@@ -73,21 +90,21 @@ func Run(ctx context.Context, g *release.Generator, request Request) (*Guide, er
 	if err != nil {
 		return nil, err
 	}
-	inTo, inFrom, err := g.History.ChangeSets(ctx, history.Side{Commit: p.onlyInTo.To.Commit, Changes: only[0]},
+	inTo, inFrom, err := j.History.ChangeSets(ctx, history.Side{Commit: p.onlyInTo.To.Commit, Changes: only[0]},
 		history.Side{Commit: p.onlyInFrom.To.Commit, Changes: only[1]})
 	if err != nil {
 		return nil, err
 	}
-	guide := &Guide{Net: g.Header(p.onlyInTo), From: p.onlyInTo.Previous.Version.Text}
+	guide := &Guide{Net: j.Writer.Header(p.onlyInTo), From: p.onlyInTo.Previous.Version.Text}
 	guide.Releases = gained(all[:len(p.ahead)], inTo, inFrom, areas)
-	if guide.Lost, err = lost(ctx, g, p, all[len(p.ahead):], inTo, inFrom, areas); err != nil {
+	if guide.Lost, err = j.lost(ctx, p, all[len(p.ahead):], inTo, inFrom, areas); err != nil {
 		return nil, err
 	}
 	entries := 0
 	for _, r := range guide.Releases {
 		entries += len(r.Entries)
 	}
-	g.Log.Noticef("%s: %s in %s, %d lost", p.onlyInTo, report.Count(entries, "entry", "entries"),
+	j.Log.Noticef("%s: %s in %s, %d lost", p.onlyInTo, report.Count(entries, "entry", "entries"),
 		report.Count(len(guide.Releases), "release", "releases"), len(guide.Lost))
 	if compared != nil {
 		guide.setNetChanges(*compared, areas)
@@ -105,9 +122,8 @@ func gained(ahead []*release.Notes, inTo, inFrom history.ChangeSet, areas areaFi
 			r.Images = nil
 		}
 		var shown []*history.Change
-		changesOf := changesByEntry(n)
 		for _, entry := range n.Release.Entries {
-			changes, reason := changesOf(entry), ""
+			changes, reason := changesBehind(n, entry), ""
 			isNew := func(c *history.Change) bool { return !inFrom.Has(c) && !listed.Has(c) }
 			switch {
 			case !areas.keeps(entry.Area):
@@ -131,11 +147,9 @@ func gained(ahead []*release.Notes, inTo, inFrom history.ChangeSet, areas areaFi
 	return releases
 }
 
-// changesByEntry returns a function that gives the changes behind one of a release's entries.
-func changesByEntry(n *release.Notes) func(changelog.Entry) []*history.Change {
-	return func(entry changelog.Entry) []*history.Change {
-		return sliceutil.Map(n.Behind(entry), func(d *notes.Decision) *history.Change { return d.Change })
-	}
+// changesBehind returns the changes that make one of a release's entries.
+func changesBehind(n *release.Notes, entry changelog.Entry) []*history.Change {
+	return sliceutil.Map(n.Behind(entry), func(d *notes.Decision) *history.Change { return d.Change })
 }
 
 // setNetChanges keeps the differences that concern the user's areas.

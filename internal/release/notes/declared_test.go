@@ -113,3 +113,17 @@ func TestASquashedFixStaysAFix(t *testing.T) {
 		}
 	}
 }
+
+func TestReleasePleaseBlocks(t *testing.T) {
+	for want, p := range map[string]pr{
+		"added: Read YAML. | fixed: Read YAML files twice.": {title: "docs!: tidy", message: "BREAKING CHANGE: all.",
+			body: "BEGIN_COMMIT_OVERRIDE\r\nfeat: read YAML\r\nfix: read YAML files twice\r\nEND_COMMIT_OVERRIDE\r\n\r\nfeat: no"},
+		"fixed: Close it. | added: Read YAML.": {title: "fix: close it", message: "Why.\nBEGIN_NESTED_COMMIT\nfeat: read YAML\nEND_NESTED_COMMIT"},
+		"fixed: Close it.":                     {title: "fix: close it", body: "Use BEGIN_COMMIT_OVERRIDE to reword it."},
+	} {
+		result := decideChanges(t, notes.Scope{}, squashed(p))
+		if got := kinds(result); got != want || result.Entries[0].Breaking {
+			t.Errorf("%+v: got %q, want %q", p, got, want)
+		}
+	}
+}

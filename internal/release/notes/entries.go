@@ -103,7 +103,7 @@ func (r *rules) decide(s *changeFacts) *Decision {
 			Text: n.text, Kind: kind.kind, KindGuessed: kind.guessed, Area: area.Name, Refs: s.Refs(), Authors: authors,
 			Type:          cmp.Or(n.typ, s.title.TypeAsWritten, s.title.Type),
 			FromChangelog: d.Written && s.written.origin == inChangelog,
-			FixText:       n.fixText,
+			FixText:       n.fixText, RST: n.rst,
 		}
 		if breakage.rule != "" {
 			entry = entry.AsFix()

@@ -6,10 +6,41 @@ import (
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/overlap"
 )
+
+var nestedCommitMark = lazyre.New(`(?m)^[ \t]*(?:BEGIN|END)_NESTED_COMMIT[ \t\r]*$`)
+
+// asWorded returns the change, or a copy with the message that release-please would read: the text of a
+// BEGIN_COMMIT_OVERRIDE block in place of all others, and nested commits as paragraphs.
+func asWorded(change *history.Change) *history.Change {
+	if change.Bot && change.Backport == nil || change.Landing == nil {
+		return change
+	}
+	with := func(subject, body string) *history.Change {
+		worded, commit := *change, *change.Landing
+		commit.Subject, commit.Body = subject, strings.TrimSpace(nestedCommitMark().ReplaceAllString(body, ""))
+		worded.Landing, worded.Commits = &commit, []*git.Commit{&commit}
+		return &worded
+	}
+	for _, body := range bodiesOf(change) {
+		_, override, _ := strings.Cut(body, "BEGIN_COMMIT_OVERRIDE")
+		override, _, _ = strings.Cut(override, "END_COMMIT_OVERRIDE")
+		subject, rest, _ := strings.Cut(strings.TrimSpace(markdown.WithLF(override)), "\n")
+		if classify.Conventional(subject).Type != "" { // prose may mention the words
+			worded := with(subject, rest)
+			worded.Title, worded.Body, worded.Backport = subject, "", nil
+			return worded
+		}
+	}
+	if len(change.Commits) == 1 && strings.Contains(change.Commits[0].Body, "BEGIN_NESTED_COMMIT") {
+		return with(change.Commits[0].Subject, change.Commits[0].Body)
+	}
+	return change
+}
 
 // message is a description or a commit's body, as far as the project wrote it.
 type message struct {
@@ -26,8 +57,8 @@ var (
 // what a bot wrote, since that quotes another project's notes.
 func messagesOf(s *changeFacts) []message {
 	var messages []message
-	descriptions := len(pullRequestsOf(s.Change))
-	for i, text := range bodiesOf(s.Change) {
+	descriptions := len(pullRequestsOf(s.title.worded))
+	for i, text := range bodiesOf(s.title.worded) {
 		m := message{text, i >= descriptions}
 		if s.botUpdate {
 			if start := botTextStart().FindStringIndex(text); start != nil {
@@ -64,19 +95,19 @@ func typedLinesOf(s *changeFacts) []typedLine {
 		if quoted, ok := strings.CutPrefix(text, `Revert "`); ok {
 			reverted = append(reverted, classify.ParseTitle(quoted[:max(0, strings.LastIndex(quoted, `"`))]).Text)
 		} else if t, ok := classify.ParseTypedLine(text); ok {
-			opensSquash := standalone && s.Number != 0 && strings.HasPrefix(s.Landing.Body, text)
+			opensSquash := standalone && s.Number != 0 && s.title.worded == s.Change && strings.HasPrefix(s.Landing.Body, text)
 			lines = append(lines, typedLine{t, standalone && !repeatsTitle(t.Bare, s.title.Bare, opensSquash)})
 		}
 	}
-	for _, commit := range s.Messages() {
-		if commit.Subject != s.Title && (len(s.Commits) > 1 || commit != s.Landing) {
+	for _, commit := range s.title.worded.Messages() {
+		if commit.Subject != s.title.worded.Title && (len(s.title.worded.Commits) > 1 || commit != s.title.worded.Landing) {
 			add(commit.Subject, false)
 		}
 		if !classify.MayHaveTypedLine(commit.Body) {
 			continue
 		}
 		// A merge's body repeats the title, and a revert's may quote what it undoes.
-		ownWords := slices.Contains(s.Commits, commit) && !strings.HasPrefix(commit.Subject, "Revert")
+		ownWords := slices.Contains(s.title.worded.Commits, commit) && !strings.HasPrefix(commit.Subject, "Revert")
 		starts, indentsMessages := true, strings.Contains(commit.Body, "\nAuthor: ") // as `git merge --squash` does
 		for _, line := range readDescription(commit.Body).prose {
 			text, listed := line, markdown.IsListItem(line) && line == strings.TrimLeft(line, " \t")
@@ -86,7 +117,7 @@ func typedLinesOf(s *changeFacts) []typedLine {
 			quoted := strings.HasPrefix(line, ">") || isCode(line) && !indentsMessages
 			before := len(lines)
 			if ownWords && !quoted && (listed || starts) {
-				add(strings.TrimSpace(text), commit == s.Landing && !listed && text == strings.TrimSpace(text))
+				add(strings.TrimSpace(text), commit == s.title.worded.Landing && !listed && text == strings.TrimSpace(text))
 			}
 			starts = strings.TrimSpace(line) == "" || len(lines) > before
 		}

@@ -24,11 +24,17 @@ type title struct {
 	classify.Title
 	// whole is the title before it was taken apart, and source is where it came from.
 	whole, source string
+	// worded is the change with the messages that count: see asWorded.
+	worded *history.Change
 }
 
 func readTitle(change *history.Change) title {
-	text, source := bestTitle(change)
-	return title{classify.ParseTitle(text), text, source}
+	worded := asWorded(change)
+	text, source := bestTitle(worded)
+	if worded.Title != change.Title {
+		source = "its BEGIN_COMMIT_OVERRIDE block"
+	}
+	return title{classify.ParseTitle(text), text, source, worded}
 }
 
 // bestTitle repairs a title that GitHub cut short or made up, from the commits and the description.

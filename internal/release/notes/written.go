@@ -33,6 +33,8 @@ type note struct {
 	text string
 	// fixText is the entry's FixText.
 	fixText string
+	// rst is the entry's RST.
+	rst string
 	// typ is the type of a block or fragment, such as "bug", and section the project's heading for it.
 	typ, section string
 	// breaks is the rule by which the note itself declares a break, if it does.
@@ -204,7 +206,7 @@ func readFragments(filed []fragments.Note, from origin) writtenNotes {
 			read.notes = readParts(note{typ: f.Type, section: f.Section, source: f.Path}, f.Text, f.Categories)
 		}
 		for _, n := range read.notes {
-			n.typ, n.section, n.bump = cmp.Or(n.typ, f.Type), cmp.Or(n.section, f.Section), f.Bump
+			n.typ, n.section, n.bump, n.rst = cmp.Or(n.typ, f.Type), cmp.Or(n.section, f.Section), f.Bump, f.RST
 			if f.Breaking {
 				n.breaks = f.Path + " says so"
 			}

@@ -16,6 +16,8 @@ type Note struct {
 	// Text is Markdown as its author wrote it, not yet made safe. Each item of a list is an entry.
 	// Where it is empty, the title stands in for it.
 	Text string
+	// RST is what Text was converted from, if that is reStructuredText.
+	RST string
 	// Blocks is set where Text is read like a release-note block's content, or holds such blocks.
 	Blocks bool
 	// Categories is set where each heading in Text is the section of the entries below it.

@@ -65,10 +65,10 @@ func (s renoSettings) parse(file, text string) (f fragment, err error) {
 		}
 	}
 	for _, key := range append(keys, slices.Sorted(maps.Keys(sections))...) {
-		for _, text := range sections[key] {
-			if text = strings.TrimSpace(markdown.FromRST(text)); text != "" && key != "" {
+		for _, rst := range sections[key] {
+			if text := strings.TrimSpace(markdown.FromRST(rst)); text != "" && key != "" {
 				section := cmp.Or(titles[key], strings.ToUpper(key[:1])+key[1:])
-				f.more = append(f.more, Note{Text: text, Type: key, Section: section})
+				f.more = append(f.more, Note{Text: text, RST: rst, Type: key, Section: section})
 			}
 		}
 		delete(sections, key)

@@ -53,7 +53,7 @@ func parseScriv(file, text string) (f fragment, err error) {
 		if err != nil {
 			return f, malformed(file, 1, "%v", err)
 		}
-		text = doc.Standalone(markdown.Span{End: len(text)})
+		f.RST, text = text, doc.Standalone(markdown.Span{End: len(text)})
 	}
 	f.Text, f.Categories = strings.TrimSpace(text), true
 	return f, nil

@@ -173,7 +173,7 @@ func parsePlain(file, text string) (f fragment, err error) {
 		return f, malformed(file, strings.Count(text[:at], "\n")+1, "the fragment is not text; save it as UTF-8")
 	}
 	if path.Ext(file) == ".rst" {
-		text = markdown.FromRST(text)
+		f.RST, text = strings.TrimSpace(text), markdown.FromRST(text)
 	}
 	f.Text, f.Blocks = strings.TrimSpace(text), true
 	return f, nil

@@ -131,7 +131,7 @@ func (t towncrier) parse(file, text string) (f fragment, err error) {
 	}
 	// Without an extension, a fragment is written like the file that it ends up in.
 	if ext := strings.ToLower(path.Ext(file)); ext == ".rst" || ext != ".md" && path.Ext(t.Filename) != ".md" {
-		text = markdown.FromRST(text)
+		f.RST, text = strings.TrimSpace(text), markdown.FromRST(text)
 	}
 	typ := t.types[f.Type]
 	f.Text, f.Section, f.None = strings.TrimSpace(text), typ.Name, typ.ShowContent != nil && !*typ.ShowContent
