@@ -108,7 +108,10 @@ func (f entryForm) write(entry Entry, in targetSection, tag string) (string, err
 	if text = markBreaking(text, entry, in); tag != "" {
 		text = markdown.Lead(f.tag.around(tag), text)
 	}
-	return f.citations.Cite(f.file.Markup(text), cite.Refs(entry.Refs), f.links), nil
+	if f.file.RST {
+		text = markdown.RestoreRST(markdown.ToRST(text), entry.RST)
+	}
+	return f.citations.Cite(text, cite.Refs(entry.Refs), f.links), nil
 }
 
 func markBreaking(text string, entry Entry, in targetSection) string {

@@ -1,6 +1,7 @@
 package changelog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -123,7 +124,7 @@ func (w *entryWriter) extend(group sectionEntries) bool {
 	bullet, inList := w.style.bullet, false
 	for _, block := range blocks {
 		if block.Kind == markdown.Item {
-			end, gap, bullet, inList = block.End, w.style.afterEntry, bulletOf(w.file, block), true
+			end, gap, bullet, inList = block.End, w.gapAfter(block.Text.In(w.file.Source)), bulletOf(w.file, block), true
 		} else if !inList && block.Kind != markdown.Definition {
 			end, gap = block.End, "\n"
 		}
@@ -175,15 +176,25 @@ func (w *entryWriter) section(p targetSection, body string) {
 }
 
 func (w *entryWriter) list(group sectionEntries, bullet string) string {
-	var items []string
+	var out strings.Builder
+	gap := ""
 	for _, text := range group.texts {
 		item := markdown.Bullet(bullet, w.style.marks.apply(w.file, text, bullet))
 		if w.style.width > 0 {
 			item = w.file.Wrap(item, w.style.width)
 		}
-		items = append(items, item+"\n")
+		out.WriteString(gap + item + "\n")
+		gap = w.gapAfter(item)
 	}
-	return strings.Join(items, w.style.afterEntry)
+	return out.String()
+}
+
+// gapAfter sets a code block off from the next entry, also in a list that has no blank lines otherwise.
+func (w *entryWriter) gapAfter(item string) string {
+	if strings.HasSuffix(item, "```") || strings.HasSuffix(item, "~~~") {
+		return cmp.Or(w.style.afterEntry, "\n")
+	}
+	return w.style.afterEntry
 }
 
 // addSections writes the release's own sections and its images after the entries, which must not end up under them.

@@ -53,16 +53,23 @@ func (w *headingWriter) unlinkUnreleased(release Release) {
 }
 
 func (w *headingWriter) startComparison(url markdown.Span, release Release) {
-	written := url.In(w.Source)
+	written, links := url.In(w.Source), release.links()
 	if comparison, ok := link.ParseComparison(written); ok {
 		if strings.ContainsAny(comparison.From, "0123456789") { // two branches stay as they are
 			comparison.From = release.tag()
-			w.replace(url, comparison.String())
+			written = comparison.String()
 		}
-	} else if links := release.links(); written == links.Commits("HEAD") {
-		w.replace(url, links.Compare(release.tag(), "HEAD"))
+	} else if written == links.Commits("HEAD") {
+		written = links.Compare(release.tag(), "HEAD")
 	} else if base, ok := strings.CutSuffix(written, "/commits/HEAD"); ok {
-		w.replace(url, link.Links{URL: base}.Compare(release.tag(), "HEAD"))
+		written = link.Links{URL: base}.Compare(release.tag(), "HEAD")
+	}
+	// An underline must grow with its heading, and an ascending file writes the heading anew.
+	if u := w.unreleased; w.RST && u != nil && !w.ascending && u.Heading.Start < url.Start && url.End < u.Heading.End {
+		text := markdown.Apply(w.Source, u.Heading.Text, []markdown.Edit{{Span: url, Text: written}})
+		w.replace(u.Heading.Span, w.Retitle(u.Heading, text))
+	} else {
+		w.replace(url, written)
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/text/link"
+
 	"github.com/relnotes/relnotes/internal/text/outline"
 
 	"github.com/relnotes/relnotes/changelog"
@@ -36,7 +38,7 @@ type example struct {
 // pastNotes finds a release's written notes, or returns changelog.ErrNoSection.
 type pastNotes func(r history.Range) (changelog.Notes, error)
 
-// collector pairs the changes of past releases with their notes.
+// collector pairs the changes of a component's past releases with their notes.
 type collector struct {
 	reader cite.Reader
 	// named are the numbers anywhere in the notes: a patch or a prerelease may have listed a change first.
@@ -47,48 +49,77 @@ type collector struct {
 	// names are the words of the authors' names and logins.
 	names    map[string]bool
 	examples []example
+	// noted are the releases that have notes, newest first, and lines those notes. done counts those that are paired.
+	noted []history.Range
+	lines [][]line
+	done  int
 }
 
-// collect returns examples from the newest releases that have notes, newest first.
-func collect(ctx context.Context, g *release.Generator, ranges []history.Range, notesOf pastNotes) ([]example, error) {
-	c := collector{
-		reader: cite.Reader{Links: g.Remote.Links},
+func newCollector(links link.Links, ranges []history.Range, notesOf pastNotes) (*collector, error) {
+	c := &collector{
+		reader: cite.Reader{Links: links},
 		named:  map[int]bool{}, sections: map[int]line{}, seen: map[string]bool{}, names: map[string]bool{},
 	}
-	var noted []history.Range
-	var lines [][]line
 	for _, r := range ranges {
 		// A first release has all of the history before it, and notes that say "Initial release".
-		if r.From.Name == "" || len(noted) == maxExamples {
+		if r.From.Name == "" || len(c.noted) == maxExamples {
 			continue
 		}
 		if written, err := notesOf(r); err == nil {
-			noted, lines = append(noted, r), append(lines, c.read(written))
+			c.noted, c.lines = append(c.noted, r), append(c.lines, c.read(written))
 		} else if !errors.Is(err, changelog.ErrNoSection) && !errors.Is(err, outline.ErrAmbiguous) {
 			return nil, err
 		}
 	}
-	// The size of a release is unknown until it is read, so read more only while more is needed.
-	for start, size := 0, 4; start < len(noted) && len(c.examples) < maxExamples; {
-		all, err := g.NotesOf(ctx, noted[start:min(len(noted), start+size)], release.Request{})
-		if err != nil {
-			return nil, err
-		}
-		for i, n := range all {
-			if len(c.examples) < maxExamples {
-				c.add(n, lines[start+i], start+i)
+	return c, nil
+}
+
+// wanted returns the releases to read next. Their size is unknown until then, so it asks for more only while
+// more is needed.
+func (c *collector) wanted() []history.Range {
+	size := 4
+	if len(c.examples) >= maxExamples {
+		return nil
+	} else if c.done > 0 {
+		size = min(2*c.done, 1+(maxExamples-len(c.examples))*c.done/max(1, len(c.examples)))
+	}
+	return c.noted[c.done:min(len(c.noted), c.done+size)]
+}
+
+// collect gives each collector examples from its newest releases, newest first. Components share their history,
+// so each round reads the releases of all of them at once.
+func collect(ctx context.Context, g *release.Generator, collectors []*collector) error {
+	for {
+		var ranges []history.Range
+		var takers []*collector
+		for _, c := range collectors {
+			for _, r := range c.wanted() {
+				ranges, takers = append(ranges, r), append(takers, c)
 			}
 		}
-		start += size
-		size = min(2*start, 1+(maxExamples-len(c.examples))*start/max(1, len(c.examples)))
+		if ranges == nil {
+			break
+		}
+		all, err := g.NotesOf(ctx, ranges, release.Request{})
+		if err != nil {
+			return err
+		}
+		for i, c := range takers {
+			if len(c.examples) < maxExamples {
+				c.add(all[i], c.lines[c.done], c.done)
+			}
+			c.done++
+		}
 	}
-	isName := func(text string) bool {
-		return slices.ContainsFunc(wordsOfName(text), func(word string) bool { return c.names[word] })
+	for _, c := range collectors {
+		isName := func(text string) bool {
+			return slices.ContainsFunc(wordsOfName(text), func(word string) bool { return c.names[word] })
+		}
+		for i := range c.examples {
+			c.examples[i].age, c.examples[i].traits = i, c.examples[i].Traits(isName)
+		}
 	}
-	for i := range c.examples {
-		c.examples[i].age, c.examples[i].traits = i, c.examples[i].Traits(isName)
-	}
-	return c.examples, nil
+	return nil
 }
 
 func (c *collector) read(written changelog.Notes) []line {

@@ -51,15 +51,15 @@ func Run(ctx context.Context, where release.Options, options Options) (results s
 	if err != nil {
 		return "", err
 	}
-	s := sources{g: g, file: options.File}
+	s := sources{g: g, file: options.File, changelogs: map[string]changelogfile.Changelog{}}
+	examples, err := s.examples(ctx, components)
+	if err != nil {
+		return "", err
+	}
 	var reports []string
 	learned := false
-	for _, component := range components {
-		examples, err := s.examples(ctx, component)
-		if err != nil {
-			return "", err
-		}
-		if model, result := evaluate(component.Name, examples); result != "" {
+	for i, component := range components {
+		if model, result := evaluate(component.Name, examples[i]); result != "" {
 			if reports = append(reports, result); model.Listing != nil || model.Sections != nil {
 				file.Set(model)
 				learned = true

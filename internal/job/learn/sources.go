@@ -3,6 +3,9 @@ package learn
 import (
 	"context"
 	"errors"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/release"
@@ -16,33 +19,58 @@ import (
 type sources struct {
 	g    *release.Generator
 	file string
+	// changelogs has those that are read, by their files, since components may share one.
+	changelogs map[string]changelogfile.Changelog
 	// published has the bodies of the forge's releases by tag, once they are read.
 	published map[string]string
 }
 
-func (s *sources) examples(ctx context.Context, component *history.Component) ([]example, error) {
-	ranges, err := s.g.History.Ranges(ctx, []*history.Component{component})
+// examples returns those of each component.
+func (s *sources) examples(ctx context.Context, components []*history.Component) ([][]example, error) {
+	all, err := s.g.History.Ranges(ctx, components)
 	if err != nil {
 		return nil, err
 	}
-	inChangelog, err := s.changelog(component)
-	if err != nil {
-		return nil, err
+	ranges := map[*history.Component][]history.Range{}
+	for _, r := range all {
+		ranges[r.Component] = append(ranges[r.Component], r)
 	}
-	examples, err := collect(ctx, s.g, ranges, inChangelog)
-	if _, _, enough := holdOutNewest(examples); err != nil || enough || s.file != "" {
-		return examples, err
-	}
-	if err := s.readPublished(ctx); err != nil || len(s.published) == 0 {
-		return nil, err
-	}
-	return collect(ctx, s.g, ranges, func(r history.Range) (changelog.Notes, error) {
-		document, err := changelog.Parse([]byte(s.published[r.Tag.Name]))
-		if err != nil || s.published[r.Tag.Name] == "" { // one body that can't be read is no reason to stop
-			return changelog.Notes{}, changelog.ErrNoSection
+	collectors := make([]*collector, len(components))
+	for i, component := range components {
+		inChangelog, err := s.changelog(component)
+		if err != nil {
+			return nil, err
 		}
-		return document.In(s.g.Remote.Links.URL, string(s.g.Remote.Links.Kind)).Whole(), nil
-	})
+		if collectors[i], err = newCollector(s.g.Remote.Links, ranges[component], inChangelog); err != nil {
+			return nil, err
+		}
+	}
+	if err := collect(ctx, s.g, collectors); err != nil {
+		return nil, err
+	}
+	var again []*collector
+	for i, component := range components {
+		if _, _, enough := holdOutNewest(collectors[i].examples); enough || s.file != "" {
+			continue
+		}
+		if err := s.readPublished(ctx); err != nil {
+			return nil, err
+		}
+		if collectors[i], err = newCollector(s.g.Remote.Links, ranges[component], s.publishedNotes); err != nil {
+			return nil, err
+		}
+		again = append(again, collectors[i])
+	}
+	err = collect(ctx, s.g, again)
+	return sliceutil.Map(collectors, func(c *collector) []example { return c.examples }), err
+}
+
+func (s *sources) publishedNotes(r history.Range) (changelog.Notes, error) {
+	document, err := changelog.Parse([]byte(s.published[r.Tag.Name]))
+	if err != nil || s.published[r.Tag.Name] == "" { // one body that can't be read is no reason to stop
+		return changelog.Notes{}, changelog.ErrNoSection
+	}
+	return document.In(s.g.Remote.Links.URL, string(s.g.Remote.Links.Kind)).Whole(), nil
 }
 
 func (s *sources) changelog(component *history.Component) (pastNotes, error) {
@@ -54,7 +82,12 @@ func (s *sources) changelog(component *history.Component) (pastNotes, error) {
 	if err != nil && !errors.Is(err, changelogfile.ErrNone) {
 		return nil, err
 	}
-	written := changelogfile.Read(files, s.g.Remote.Links)
+	key := strings.Join(sliceutil.Map(files, func(f workspace.File) string { return f.Name }), "\n")
+	written, known := s.changelogs[key]
+	if !known {
+		written = changelogfile.Read(files, s.g.Remote.Links)
+		s.changelogs[key] = written
+	}
 	return func(r history.Range) (changelog.Notes, error) {
 		section, err := written.Find(component.Name, r.Tag.Version.Text)
 		return section.Notes, err

@@ -123,7 +123,7 @@ func apply(
 			return updated, err
 		}
 	}
-	if updated, err = document.Update(release.Releases(all), how); err != nil {
+	if updated, err = document.Update(release.ForChangelog(all), how); err != nil {
 		return updated, fmt.Errorf("%s is unchanged: %w", file.Name, err)
 	}
 	if updated.Withheld > 0 {
@@ -190,7 +190,7 @@ func (p *Changelog) startFile(ctx context.Context, g *release.Generator, all []*
 		return err
 	}
 	var rest *changelog.Document
-	p.Document, rest, err = p.Document.Split(release.Releases(all))
+	p.Document, rest, err = p.Document.Split(release.ForChangelog(all))
 	if err == nil && (p.Moved > 0 || len(rest.All()) < sections) {
 		p.Source = &Changelog{File: model, Updated: changelog.Updated{Document: rest}}
 	}

@@ -24,6 +24,8 @@ type Written struct {
 	Name string
 	// Source is all of that, and Text the notes alone, on the lines that they have there.
 	Source, Text string
+	// Whole is set where the file has nothing but these notes.
+	Whole bool
 	// Prereleases are the same changelog's sections for those that led to the release.
 	Prereleases []changelog.Notes
 }
@@ -141,7 +143,7 @@ func (c Changelog) Section(release changelog.Release) (Written, error) {
 }
 
 func (s source) whole(notes changelog.Notes) Written {
-	return Written{Notes: notes, Name: s.Name, Source: string(s.Data), Text: string(s.Data)}
+	return Written{Notes: notes, Name: s.Name, Source: string(s.Data), Text: string(s.Data), Whole: true}
 }
 
 func (s source) section(notes changelog.Notes) Written {
@@ -187,9 +189,6 @@ func ParseWritten(name, text string, release changelog.Release) (Written, error)
 	}
 	return c.files[0].whole(document.Whole()), nil
 }
-
-// NotesText decodes notes.
-func NotesText(data []byte) (string, error) { return textfile.Text(data) }
 
 // WholeRelease reads a file that is named for a release, and has no heading for it, as that release's notes.
 func WholeRelease(file workspace.File, document *changelog.Document) (changelog.Notes, bool) {

@@ -76,6 +76,10 @@ func (f *File) readBody(release *Release) {
 		if section != nil && section.Level == LabelLevel && section.Parent == nil && f.isBareTag(block) {
 			section = nil
 		}
+		// A bulleted section ends with its nested list.
+		if section != nil && section.Heading.Level == LabelLevel && block.Text.Start-block.Start <= section.Heading.Text.Start-section.Heading.Start {
+			section = nil
+		}
 		if section != nil {
 			section.Blocks = release.Body[i-len(section.Blocks) : i+1 : i+1]
 		}
