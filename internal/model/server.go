@@ -101,7 +101,7 @@ func (s *Server) Ask(ctx context.Context, prompt string, schema json.RawMessage)
 	})
 	reply := Reply{Tokens: Tokens{response.Usage.PromptTokens, response.Usage.CompletionTokens}}
 	// Ollama cuts a prompt to fit its context, of 2,048 tokens at least, and says nothing.
-	const smallestContext, mostBytesInToken = 2000, 7
+	const smallestContext, mostBytesInToken = 2000, 6
 	switch {
 	case err != nil:
 		return reply, err
