@@ -53,7 +53,7 @@ func Run(
 	if err := asking.Wait(); err != nil {
 		return nil, err
 	}
-	findings, err := finding.Unsuppressed(written.Source, a.findings(known))
+	findings, err := finding.Unsuppressed(written.Name, written.Source, a.findings(known))
 	return severities.Apply(findings), err
 }
 

@@ -111,7 +111,8 @@ func (r *run) prompt(ctx context.Context, q question) (string, error) {
 		c.describe(&p)
 	}
 	if q.refused != nil {
-		p.say("\n# Refused lines\n\nThese lines of your answer were refused. Answer with them alone, mended or with the claim left out.")
+		p.say("\n# Refused lines\n\nThese lines of your answer were refused. " +
+			"Answer with them alone, mended or with the claim left out.")
 		for _, refused := range q.refused {
 			p.field("\n"+refused.subject(), refused.Text)
 			p.field("because", refused.why)

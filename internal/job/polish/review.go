@@ -249,7 +249,7 @@ func (r *run) layer(accepted []*proposal) (m overrides.Model) {
 
 // place returns an entry's kind and section. Each is empty where the model's is none of the project's.
 func (r *run) place(p *proposal) (kind changelog.Kind, section string) {
-	if kind = changelog.Kind(strings.ToLower(p.Kind)); !slices.Contains(changelog.Kinds(), kind) {
+	if kind = changelog.Kind(plainKey(p.Kind)); !slices.Contains(changelog.Kinds(), kind) {
 		kind = ""
 	}
 	section = r.style.heading(p.Section)

@@ -178,7 +178,8 @@ func (s *style) examples(items []changelog.Item, areas []config.Area) (lines []s
 		if under[heading] == nil {
 			headings = append(headings, heading)
 		}
-		under[heading] = append(under[heading], "- "+evidence.Shorten(markdown.OneLine(linkTarget().ReplaceAllString(text, "]")), longest))
+		text = markdown.OneLine(linkTarget().ReplaceAllString(text, "]"))
+		under[heading] = append(under[heading], "- "+evidence.Shorten(text, longest))
 	}
 	for _, heading := range headings[:min(len(headings), mostHeadings)] {
 		if heading != "" {

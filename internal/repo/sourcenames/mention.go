@@ -24,8 +24,9 @@ var (
 
 	removal = lazyre.New(`(?i)\b(?:remov|drop|delet|renam|replac|retir|supersed|deprecat|revert)\w*|no longer|` +
 		`instead of|rather than|typo|spel|formerly|previously`)
-	renaming         = lazyre.New(`(?i)renam|typo|spel`)
-	successor        = lazyre.New("(?i)(?:\\buse|\\busing|favou?r of|(?:replaced|superseded) (?:by|with)) (?:the )?(?:new )?`?$")
+	renaming  = lazyre.New(`(?i)renam|typo|spel`)
+	successor = lazyre.New("(?i)(?:\\buse|\\busing|favou?r of|(?:replaced|superseded) (?:by|with)) " +
+		"(?:the )?(?:new )?`?$")
 	newName          = lazyre.New("(?i)\\bto (?:the )?`?$|` (?:->|→) `$")
 	otherSystemsName = lazyre.New("^`? (?:error|exception|status|response)")
 )

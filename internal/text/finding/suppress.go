@@ -39,9 +39,9 @@ type ruleSwitch struct {
 	off  bool
 }
 
-// Unsuppressed returns the findings about a Markdown file that its comments don't turn off.
-func Unsuppressed(source string, findings []Finding) ([]Finding, error) {
-	file, err := outline.Parse(source)
+// Unsuppressed returns the findings about a file that its comments don't turn off.
+func Unsuppressed(name, source string, findings []Finding) ([]Finding, error) {
+	file, err := outline.ParseFile(name, source)
 	if err != nil {
 		return nil, err
 	}
