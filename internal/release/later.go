@@ -100,7 +100,9 @@ func (g *Generator) ShippedEntries(
 	if err != nil {
 		return nil, err
 	}
-	if data, _ := g.Objects.File(tags[0].Commit + ":" + name); slices.ContainsFunc(items, mayBeIn(data)) {
+	if data, _ := g.Objects.File(tags[0].Commit + ":" + name); slices.ContainsFunc(items, func(item changelog.Item) bool {
+		return bytes.Contains(data, excerptOf(item))
+	}) {
 		if stood = g.unreleasedAt(tags[0].Commit, name); len(tags) > 1 {
 			stoodBefore = g.unreleasedAt(tags[1].Commit, name)
 		}
@@ -114,11 +116,12 @@ func (g *Generator) ShippedEntries(
 	return isShipped, err
 }
 
-// mayBeIn returns a test that spares most runs parsing a second changelog.
-func mayBeIn(data []byte) func(changelog.Item) bool {
-	return func(item changelog.Item) bool {
-		return bytes.Contains(data, []byte(item.Markdown[:strings.IndexAny(item.Markdown+"\n", "[]`#\n")]))
-	}
+// excerptOf returns the longest run of an entry's text that its file has byte for byte, whatever its markup and links.
+// Looking for that spares most runs parsing another changelog.
+func excerptOf(item changelog.Item) []byte {
+	runs := strings.FieldsFunc(item.Text, func(r rune) bool { return strings.ContainsRune("[]()`#\n", r) })
+	runs = slices.DeleteFunc(runs, func(run string) bool { return strings.Contains(run, "://") })
+	return []byte(strings.Trim(slices.MaxFunc(append(runs, ""), func(a, b string) int { return len(a) - len(b) }), " ."))
 }
 
 // refsOf returns the pull requests and commits of a tagged release.

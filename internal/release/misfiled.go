@@ -1,8 +1,10 @@
 package release
 
 import (
+	"bytes"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/git"
@@ -34,26 +36,48 @@ func (g *Generator) MisfiledEntries(
 		return nil, err
 	}
 	changes, err := g.changesAfter(ctx, history.Range{Target: target, To: history.Point{Commit: target.Tag.Commit}})
+	if err != nil {
+		return nil, err
+	}
+	released := sync.OnceValues(func() (changelog.Refs, error) { return g.refsOf(ctx, target) })
 	found := map[int]string{}
 	for _, change := range changes {
 		if !changesCode(change.Files) {
 			continue
 		}
-		var own []changelog.Item
+		var before, after []byte
 		if slices.ContainsFunc(change.Files, func(f git.File) bool { return f.Path == name }) {
-			section := func(commit string) changelog.Notes {
-				return g.committedSection(commit, name, target.Component.Name, target.Tag.Version.Text)
-			}
-			own = changelogfile.Added(section(change.Landing.ID+"^"), section(change.Landing.ID))
+			before, _ = g.Objects.File(change.Landing.ID + "^:" + name) // either may be missing
+			after, _ = g.Objects.File(change.Landing.ID + ":" + name)
 		}
 		for _, item := range added {
-			wrote := slices.ContainsFunc(own, func(other changelog.Item) bool { return textKey(other) == textKey(item) })
-			if item.Overlaps(change.Refs()) || wrote && len(item.PRs) == 0 {
+			if item.Overlaps(change.Refs()) {
 				found[item.Line] = change.Name()
+			} else if words := excerptOf(item); bytes.Count(after, words) > bytes.Count(before, words) {
+				// Its author may cite an issue, or have added a line that the release lacked.
+				refs, err := released()
+				if err != nil {
+					return nil, err
+				}
+				if !item.Overlaps(refs) && g.wrote(change, name, target, item) {
+					found[item.Line] = change.Name()
+				}
 			}
 		}
 	}
-	return found, err
+	return found, nil
+}
+
+// wrote reports whether a change added an entry to a release's section or to the unreleased changes.
+func (g *Generator) wrote(change *history.Change, name string, target history.Target, item changelog.Item) bool {
+	has := func(commit string) bool {
+		document := g.committedDocument(commit, name)
+		return slices.ContainsFunc([]string{target.Tag.Version.Text, ""}, func(version string) bool {
+			section, _ := document.Find(target.Component.Name, version)
+			return slices.ContainsFunc(section.Items, func(other changelog.Item) bool { return textKey(other) == textKey(item) })
+		})
+	}
+	return has(change.Landing.ID) && !has(change.Landing.ID+"^")
 }
 
 // changesCode tells a change that may need an entry from one that only corrects the notes.
@@ -61,8 +85,8 @@ func changesCode(files []git.File) bool {
 	return slices.ContainsFunc(files, func(f git.File) bool { return !classify.IsProse(f.Path) })
 }
 
-// MisfiledIn returns a finding for each entry about itself that the checked-out pull request adds to a
-// released section. In a clone without tags, a section with a date counts as released.
+// MisfiledIn returns a finding for each entry that the checked-out pull request adds to a released section
+// along with its code. In a clone without tags, a section with a date counts as released.
 func (g *Generator) MisfiledIn(ctx context.Context, change *history.Change) (findings []finding.Finding, err error) {
 	landing, err := g.proposedLanding(ctx, &change.PullRequest)
 	if err != nil || landing == nil || len(landing.Parents) == 0 {
@@ -94,10 +118,8 @@ func (g *Generator) MisfiledIn(ctx context.Context, change *history.Change) (fin
 				continue
 			}
 			for _, item := range changelogfile.Added(was, section) {
-				if len(item.PRs) == 0 || slices.ContainsFunc(history.Numbers(change), item.Cites) {
-					found := RuleMisfiled.Findingf(MisfiledMessage, r.Version, change.Name())
-					findings = append(findings, found.At(file.Path, item.Line, item.Column))
-				}
+				found := RuleMisfiled.Findingf(MisfiledMessage, r.Version, change.Name())
+				findings = append(findings, found.At(file.Path, item.Line, item.Column))
 			}
 		}
 	}
