@@ -160,6 +160,7 @@ func (g *Generator) versionTest(
 		Repo: g.Git, Objects: g.Objects, Range: n.Range, Changes: changes, Names: g.ownNames(n.Scope.Component)[:2],
 	}
 	return func(change *history.Change, files []classify.File) (bool, error) {
+		detector.Thorough = n.Scope.Diff != nil
 		return detector.OnlySetsVersion(ctx, change, files)
 	}
 }

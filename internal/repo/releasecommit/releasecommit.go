@@ -26,6 +26,8 @@ type Detector struct {
 	Changes []*history.Change
 	// Names are the repository's and the component's.
 	Names []string
+	// Thorough also reads the code that the range's last change touches, which is mostly in vain.
+	Thorough bool
 }
 
 // OnlySetsVersion reports whether all that a change does to what users get is to put one of the component's
@@ -77,6 +79,9 @@ func (d Detector) isCandidate(change *history.Change, files []classify.File) boo
 	}
 	if title := strings.ToLower(change.Title); strings.Contains(title, "version") || strings.Contains(title, "releas") ||
 		strings.Contains(title, ".") && (&edit{versions: d.versions(), title: title}).titleHasVersion() {
+		return true
+	}
+	if d.Thorough && len(d.Changes) > 0 && change == d.Changes[len(d.Changes)-1] {
 		return true
 	}
 	atEnd := slices.Contains(d.Changes[:min(ends, len(d.Changes))], change) ||

@@ -20,6 +20,7 @@ func TestOnlySetsVersion(t *testing.T) {
 	}{
 		"Update manifests":              {[]string{image, "README.md|Old|New"}, true},
 		"Update Kiln's image to v1.5.0": {[]string{image}, true},
+		"Ship it":                       {[]string{"main.go|const v = \"1.4.0\"|const v = \"1.5.0\""}, true},
 		"Onwards":                       {[]string{"version.py|v = '1.4.0'|v = '1.4.1.dev0'"}, true},
 		"Ship 1.5.0":                    {[]string{"kiln.h|#define MINOR 4\r\n|#define MINOR 5\r\n"}, true},
 		"Cut 1.5.0":                     {[]string{"VERSION|1.5.0-rc.1|1.5.0", "go.sum|a|b"}, true},
@@ -57,7 +58,7 @@ func TestOnlySetsVersion(t *testing.T) {
 			commit := &git.Commit{ID: ids[1], Parents: ids[:1]}
 			change := &history.Change{Landing: commit, Commits: []*git.Commit{commit}}
 			change.Title = title
-			d := Detector{Repo: repo, Objects: objects, Changes: []*history.Change{change}, Names: []string{"kiln"}}
+			d := Detector{Repo: repo, Objects: objects, Changes: []*history.Change{change}, Names: []string{"kiln"}, Thorough: true}
 			d.Range.Previous.Version, d.Range.Tag.Version = version.Parse("1.4.0"), version.Parse("1.5.0")
 			d.Range.Component = &history.Component{Releases: []history.Tag{d.Range.Previous}}
 			if got, err := d.OnlySetsVersion(t.Context(), change, files); got != c.want || err != nil {
