@@ -83,23 +83,41 @@ func (r *run) question(batch []*change, last bool) question {
 
 // take keeps the lines that passed, and names the others. asked are the changes that the model saw.
 func (r *run) take(proposals []*proposal, asked []*change) {
+	// listed is the answer's word on each change. Entries come before omissions, and win.
+	listed := map[*change]bool{}
+	isOut := func(c *change) bool {
+		if is, said := listed[c]; said {
+			return !is
+		}
+		return !slices.ContainsFunc(r.n.Release.Entries, func(e changelog.Entry) bool { return e.Overlaps(c.refs) })
+	}
 	var accepted []*proposal
 	for _, p := range proposals {
+		if p.why == "" && p.part == highlightPart && sliceutil.All(p.changes, isOut) {
+			p.why = "the notes don't list that"
+		}
 		if p.why != "" {
 			r.refuse(p)
 			continue
 		}
-		accepted = append(accepted, p)
-		if p.part == doubtPart {
-			r.doubts = append(r.doubts, cmp.Or(p.names(), "the release")+": "+p.Text)
-		} else if p.part == entryPart || p.part == omitPart {
-			asked = append(slices.Clip(asked), p.changes...)
+		if p.part == omitPart && listed[p.changes[0]] {
+			continue
+		}
+		if accepted = append(accepted, p); p.part == entryPart || p.part == omitPart {
+			for _, c := range p.changes {
+				listed[c] = p.part == entryPart
+			}
 		}
 	}
 	r.accepted += len(accepted)
 	layer := r.layer(accepted)
 	for _, c := range asked {
-		layer.Asked = append(layer.Asked, overrides.SelectorsOf(c.refs)...)
+		listed[c] = true
+	}
+	for _, c := range r.changes.all {
+		if _, seen := listed[c]; seen {
+			layer.Asked = append(layer.Asked, overrides.SelectorsOf(c.refs)...)
+		}
 	}
 	r.stored, r.answered = r.stored.With(layer), true
 }
@@ -119,6 +137,10 @@ func (r *run) finish(store Store) ([]textfile.Change, error) {
 		report.Count(r.accepted, "line", "lines"), r.refused,
 		report.Count(len(r.n.Release.Entries), "entry", "entries"), len(r.n.Edits.Unpolished.Entries))
 	return store(r.n, r.n.Edits.File)
+}
+
+func (r *run) doubt(p *proposal, text string) {
+	r.doubts = append(r.doubts, cmp.Or(p.names(), "the release")+": "+text)
 }
 
 func (r *run) refuse(p *proposal) {

@@ -10,12 +10,9 @@ import (
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
-	"github.com/relnotes/relnotes/internal/config"
-	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release/claims"
 	"github.com/relnotes/relnotes/internal/release/evidence"
 	"github.com/relnotes/relnotes/internal/release/notes"
-	"github.com/relnotes/relnotes/internal/release/overrides"
 	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/markdown"
@@ -137,7 +134,9 @@ func (r *run) propose(part part, l line) *proposal {
 	case len(p.Text) > longestText:
 		p.Text, p.mendable = evidence.Shorten(p.Text, longestText), p.why == ""
 		p.why = cmp.Or(p.why, fmt.Sprintf("it is over %d bytes long", longestText))
-	case part != introPart && p.why == "":
+	case part == introPart: // a list in it would be read back as entries
+		p.Text = strings.TrimLeft(markdown.OneLine(p.Text), "-*+ ")
+	case p.why == "":
 		p.Text = r.withoutFrame(strings.TrimPrefix(p.Text, "- "), p)
 	}
 	p.Text = markdown.Note(p.Text)
@@ -146,7 +145,8 @@ func (r *run) propose(part part, l line) *proposal {
 
 // withoutFrame takes off what rendering adds: a heading's tag, and citations of the line's own changes.
 func (r *run) withoutFrame(text string, p *proposal) string {
-	if tag, rest := (changelog.Item{Entry: changelog.Entry{Text: text}}).CutTag(); r.style.heading(tag) != "" {
+	if tag, rest := (changelog.Item{Entry: changelog.Entry{Text: text}}).CutTag(); r.style.heading(tag) != "" ||
+		classify.TopicOf(tag).Kind() {
 		text, p.Section = rest, cmp.Or(p.Section, tag)
 	}
 	read := cite.Reader{Links: r.w.Remote.Links}.Line(text)
@@ -208,80 +208,6 @@ func (p *proposal) badWording() string {
 				}
 			}
 		}
-	}
-	return ""
-}
-
-// layer returns the overrides that the accepted lines make.
-func (r *run) layer(accepted []*proposal) (m overrides.Model) {
-	listed := map[*change]bool{}
-	for _, p := range accepted {
-		var selectors []overrides.Selector
-		for _, c := range p.changes {
-			selectors = append(selectors, overrides.SelectorsOf(c.refs)...)
-			listed[c] = listed[c] || p.part == entryPart
-		}
-		text := overrides.Markdown(notes.LinkAdvisories(p.Text))
-		switch p.part {
-		case entryPart:
-			entry := overrides.ModelEntry{For: selectors, Text: text, Area: r.area(p)}
-			entry.Kind, entry.Section = r.place(p)
-			m.Entries = append(m.Entries, entry)
-		case omitPart:
-			if c := p.changes[0]; !listed[c] { // when in doubt, list
-				reason := evidence.Shorten(markdown.OneLine(p.Reason), longestReason)
-				if last := len(m.Omit) - 1; last >= 0 && m.Omit[last].Reason == reason {
-					m.Omit[last].For = append(m.Omit[last].For, selectors...)
-				} else {
-					m.Omit = append(m.Omit, overrides.Omit{For: selectors, Reason: reason})
-				}
-			}
-		case doubtPart:
-			m.Doubts = append(m.Doubts, overrides.Line{For: selectors, Text: text})
-		case highlightPart:
-			m.Highlights = append(m.Highlights, overrides.Line{For: selectors, Text: text})
-		case introPart:
-			m.Intro = text
-		}
-	}
-	return m
-}
-
-// place returns an entry's kind and section. Each is empty where the model's is none of the project's.
-func (r *run) place(p *proposal) (kind changelog.Kind, section string) {
-	if kind = changelog.Kind(plainKey(p.Kind)); !slices.Contains(changelog.Kinds(), kind) {
-		kind = ""
-	}
-	section = r.style.heading(p.Section)
-	topic := classify.TopicOf(cmp.Or(section, p.Section))
-	if topic == classify.Breaking && !slices.ContainsFunc(p.changes, (*change).isBreaking) {
-		return kind, "" // it would be read back as a break
-	}
-	// A heading that is a kind's needs no section, and must not stand beside the kind's own.
-	if named := changelog.Kind(topic); topic.Kind() && (kind == "" || strings.EqualFold(section, named.Heading())) {
-		if kind = named; section == named.Heading() && !slices.Contains(r.n.Release.SectionOrder, section) {
-			section = ""
-		}
-	}
-	return kind, section
-}
-
-// area returns where an entry belongs, or "" to leave that to the rules. The model may move it only to a provider
-// that one of its changes touches.
-func (r *run) area(p *proposal) string {
-	own := p.changes[0].Entries[0].Area
-	for _, area := range r.n.Scope.Areas {
-		inArea := func(file git.File) bool { return config.MatchesAny(area.Paths, file.Path) }
-		touches := func(c *change) bool {
-			return c.Entries[0].Area == area.Name || slices.ContainsFunc(c.Change.Files, inArea)
-		}
-		if p.Area != "" && area.Answers(p.Area) && slices.ContainsFunc(p.changes, touches) {
-			return area.Name
-		}
-	}
-	differs := slices.ContainsFunc(p.changes, func(c *change) bool { return c.Entries[0].Area != own })
-	if own != changelog.General && (differs && p.Text != "" || strings.EqualFold(p.Area, changelog.General)) {
-		return changelog.General
 	}
 	return ""
 }
