@@ -152,7 +152,7 @@ func (r *rules) providerOf(file string) int {
 }
 
 // areasInTitle returns the areas that the title names and the files don't speak against.
-// Where no provider's source changed, a name counts as a scope, or with some file to back it.
+// Where no provider's source changed, a name counts as a scope, written as a name, or with some file to back it.
 func (r *rules) areasInTitle(s *changeFacts, touched map[int]int) []config.Area {
 	words, scopes := wordKeys(s.title.Text), wordKeys(strings.TrimSuffix(s.title.Text, s.title.Bare))
 	var named []config.Area
@@ -162,11 +162,30 @@ func (r *rules) areasInTitle(s *changeFacts, touched map[int]int) []config.Area 
 			continue
 		}
 		backs := func(f classify.File) bool { return f.Class != classify.DependencyFile && p.isInPath(f.Path) }
-		if touched[at] > 0 || len(touched) == 0 && (asScope || p.titleIsEnough || slices.ContainsFunc(s.files, backs)) {
+		if touched[at] > 0 || len(touched) == 0 &&
+			(asScope || p.titleIsEnough || p.isNamedIn(s.title.Bare) || slices.ContainsFunc(s.files, backs)) {
 			named = append(named, p.Area)
 		}
 	}
 	return named
+}
+
+// isNamedIn reports whether a title uses one of the area's names as a name, and not as a common word or within a
+// module's path: it is a cloud's, has a capital letter within the sentence, or stands beside a word such as "plugin".
+func (p provider) isNamedIn(title string) bool {
+	words := append(append([]string{""}, strings.Fields(title)...), "")
+	for i := 1; i < len(words)-1; i++ {
+		word := strings.Trim(strings.TrimSuffix(words[i], "'s"), "`\"'()[],.:;")
+		key, pair := spelling.Key(word), spelling.Key(words[i-1]+word)
+		if slices.Contains(p.keys, pair) && pair != key && (spelling.IsVendor(pair) || spelling.IsFamily(words[i-1])) {
+			return true
+		}
+		if len(key) > 2 && slices.Contains(p.keys, key) && (spelling.IsVendor(key) || strings.Contains(word, "/") ||
+			i > 1 && word != strings.ToLower(word) || spelling.IsFamily(words[i+1])) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p provider) isInPath(file string) bool {

@@ -45,76 +45,137 @@ type providerSearch struct {
 }
 
 // providerFolder is a folder, and the name of the provider that it belongs to.
-type providerFolder struct{ path, name string }
+type providerFolder struct {
+	path, name string
+	// stray is set if it merely stands among clouds, and family if it merely stands among plugins or the like.
+	stray, family bool
+}
 
-// providersIn finds the providers under a folder ("" for the top) at a commit: the
-// subfolders of any folder that is called "providers" or the like, or is full of clouds.
+// survey is what a search found, and through how many folders it went.
+type survey struct {
+	found   []providerFolder
+	folders int
+}
+
+// providersIn finds the areas under a folder ("" for the top) at a commit: the subfolders of any folder that is
+// called "providers" or the like, or is full of clouds, and plugins or the like if they are much of the project.
 func (t *trees) providersIn(commit, folder string) ([]config.Area, error) {
-	found, err := t.providerFolders(providerSearch{commit + ":" + folder, path.Base(folder), providerDepth})
+	const manyPlugins, leastShare = 10, 5
+	s, err := t.providerFolders(providerSearch{commit + ":" + folder, path.Base(folder), providerDepth})
+	places, members := map[string]int{}, 0
+	for _, provider := range s.found {
+		if provider.family {
+			members++
+		} else {
+			places[provider.name]++
+		}
+	}
 	var areas []config.Area
-	for _, provider := range found {
+	for _, provider := range s.found {
+		// What is no cloud, but stands among them wherever they are, is a platform too. Once it is a helper.
+		if provider.stray && places[provider.name] < 2 ||
+			provider.family && members < manyPlugins && members*leastShare < s.folders {
+			continue
+		}
+		own := path.Join(folder, provider.path)
 		area := config.DetectedArea(provider.name)
-		area.Paths = []config.Glob{config.Glob(path.Join(folder, provider.path))}
+		area.Paths = []config.Glob{config.Glob(own)}
+		if provider.family { // as in "plugin/cache: ..."
+			area.Words = append(area.Words, path.Base(path.Dir(own))+"/"+provider.name)
+		}
 		areas = append(areas, area)
 	}
 	return areas, err
 }
 
-func (t *trees) providerFolders(s providerSearch) ([]providerFolder, error) {
-	if found, ok := t.providers[s]; ok || s.depth == 0 {
-		return found, nil
+func (t *trees) providerFolders(s providerSearch) (result survey, err error) {
+	if known, ok := t.providers[s]; ok || s.depth == 0 {
+		return known, nil
 	}
 	own, err := t.list(s.tree)
 	if err != nil {
-		return nil, err
+		return result, err
 	}
-	folders := own.folders
-	isProvider, alike := providersAmong(s.name, folders), vendorsBySharedAffix(folders)
-	var found []providerFolder
-	for _, folder := range folders {
-		if vendor := alike[folder.Name]; vendor != "" {
-			found = append(found, providerFolder{folder.Name, vendor})
-		} else if isProvider(folder.Name) {
-			found = append(found, providerFolder{folder.Name, folder.Name})
-		} else if !classify.IsSideFolder(folder.Name) {
-			deeper, err := t.providerFolders(providerSearch{folder.ID, folder.Name, s.depth - 1})
+	kind, alike := siblingsIn(s.name, own), vendorsBySharedAffix(own.folders)
+	for _, folder := range own.folders {
+		name, isVendor := folder.Name, spelling.IsVendor(folder.Name)
+		if alike[name] == "" && classify.IsSideFolder(name) {
+			continue
+		}
+		result.folders++
+		switch {
+		case alike[name] != "":
+			result.found = append(result.found, providerFolder{path: name, name: alike[name]})
+		case kind == providers && !isHelper(name), kind >= someClouds && isVendor:
+			result.found = append(result.found, providerFolder{path: name, name: name})
+		case kind == clouds && !isHelper(name):
+			result.found = append(result.found, providerFolder{path: name, name: name, stray: true})
+		default:
+			deeper, err := t.providerFolders(providerSearch{folder.ID, name, s.depth - 1})
 			if err != nil {
-				return nil, err
+				return result, err
 			}
-			for _, provider := range deeper {
-				found = append(found, providerFolder{path.Join(folder.Name, provider.path), provider.name})
+			// Plugins may be sorted into inputs and outputs, or have clouds of their own.
+			if kind == plugins && !isHelper(name) && len(deeper.found) == 0 {
+				result.found = append(result.found, providerFolder{path: name, name: name, family: true})
+				continue
+			}
+			result.folders += deeper.folders
+			for _, provider := range deeper.found {
+				provider.path = path.Join(name, provider.path)
+				result.found = append(result.found, provider)
 			}
 		}
 	}
-	t.providers[s] = found
-	return found, nil
+	t.providers[s] = result
+	return result, nil
 }
 
-// providersAmong decides which of a folder's subfolders are providers.
-func providersAmong(parent string, folders []git.TreeEntry) func(name string) bool {
-	candidate := func(name string) bool {
-		return !classify.IsSideFolder(name) && !slices.Contains(helperFolders, strings.ToLower(name))
-	}
+func isHelper(name string) bool { return slices.Contains(helperFolders, strings.ToLower(name)) }
+
+// siblings is what the subfolders of a folder are.
+type siblings int
+
+const (
+	unrelated siblings = iota
+	plugins
+	// someClouds stand among other packages, and clouds are most of the folders.
+	someClouds
+	clouds
+	providers
+)
+
+func siblingsIn(parent string, own listing) siblings {
 	candidates, known := 0, 0
-	for _, folder := range folders {
-		if candidate(folder.Name) {
+	for _, folder := range own.folders {
+		if !classify.IsSideFolder(folder.Name) && !isHelper(folder.Name) {
 			candidates++
 		}
 		if spelling.IsVendor(folder.Name) {
 			known++
 		}
 	}
-	named := strings.HasSuffix(strings.TrimSuffix(spelling.Key(parent), "s"), "provider") ||
-		strings.TrimSuffix(spelling.Key(parent), "s") == "cloud"
-	surelyNamed := slices.Contains([]string{"providers", "cloudprovider", "cloudproviders"}, spelling.Key(parent))
-	switch {
-	case named && known > 0, surelyNamed && candidates >= 2, known >= 2 && known*3 >= candidates*2:
-		return candidate
-	case known >= 2 && known*4 >= candidates: // clouds that stand among other packages
-		return spelling.IsVendor
-	default:
-		return func(string) bool { return false }
+	if candidates == 0 {
+		return unrelated
 	}
+	key := spelling.Key(parent)
+	one := strings.TrimSuffix(key, "s")
+	mostlyClouds := known >= 2 && known*3 >= candidates*2
+	// Where most are files, the folders are not the plugins.
+	isFamily := spelling.IsFamily(parent) && candidates >= 3 && 2*candidates >= own.files
+	switch {
+	case (strings.HasSuffix(one, "provider") || one == "cloud") && known > 0,
+		slices.Contains([]string{"providers", "cloudprovider", "cloudproviders"}, key) && candidates >= 2,
+		mostlyClouds && (one == "platform" || spelling.IsFamily(parent)):
+		return providers
+	case mostlyClouds:
+		return clouds
+	case isFamily:
+		return plugins
+	case known >= 2 && known*4 >= candidates:
+		return someClouds
+	}
+	return unrelated
 }
 
 // vendorsBySharedAffix finds folders whose names differ only in a cloud, such as "awsmodel"
@@ -129,9 +190,9 @@ func vendorsBySharedAffix(folders []git.TreeEntry) map[string]string {
 		}
 		for at := 1; at < len(key); at++ {
 			if start, end := key[:at], key[at:]; spelling.IsVendor(start) {
-				sharing[affix{after: end}] = append(sharing[affix{after: end}], providerFolder{folder.Name, start})
+				sharing[affix{after: end}] = append(sharing[affix{after: end}], providerFolder{path: folder.Name, name: start})
 			} else if spelling.IsVendor(end) {
-				sharing[affix{before: start}] = append(sharing[affix{before: start}], providerFolder{folder.Name, end})
+				sharing[affix{before: start}] = append(sharing[affix{before: start}], providerFolder{path: folder.Name, name: end})
 			}
 		}
 	}

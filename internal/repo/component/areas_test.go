@@ -27,6 +27,15 @@ func TestProviders(t *testing.T) {
 			"awsmodel gcemodel domodel network x/provider-azure x/provider-gcp x/leaks x/azureutil",
 			"AWS, DigitalOcean, GCE, Azure",
 		},
+		{
+			"strays",
+			"a/aws a/gce a/azure a/openstack a/ops a/metal b/aws b/gce b/metal c/aws c/gce c/dns",
+			"AWS, Azure, GCE, Metal, OpenStack",
+		},
+		{"plugins", "plugin/glaze plugin/cone plugin/vent plugin/pkg plugin/test core", "Cone, Glaze, Vent"},
+		{"sorted", "plugins/inputs/a plugins/inputs/b plugins/inputs/c plugins/x plugins/y", "A, B, C, X, Y"},
+		{"few", "connectors/a connectors/b", ""},
+		{"incidental", "drivers/a drivers/b drivers/c d e f g h i j k l m n o", ""},
 		{"one-cloud", "pkg/aws pkg/cache", ""},
 		{"terraform", "internal/provider/validators internal/provider/modifiers", ""},
 		{

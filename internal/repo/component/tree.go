@@ -28,6 +28,8 @@ type listing struct {
 	exists bool
 	// folders leaves out hidden ones.
 	folders []git.TreeEntry
+	// files counts the other entries.
+	files int
 	// manifests are the files that package manifest reads.
 	manifests []git.TreeEntry
 	// isPackage is set if the folder has a manifest of any language.
@@ -42,11 +44,11 @@ func (l listing) has(format manifest.Format) bool {
 type trees struct {
 	objects *git.Objects
 	// providers has the results of providerFolders.
-	providers map[providerSearch][]providerFolder
+	providers map[providerSearch]survey
 }
 
 func newTrees(objects *git.Objects) *trees {
-	return &trees{objects, map[providerSearch][]providerFolder{}}
+	return &trees{objects, map[providerSearch]survey{}}
 }
 
 // list takes a tree's id or "COMMIT:PATH". A missing tree has an empty listing.
@@ -67,6 +69,7 @@ func (t *trees) list(tree string) (listing, error) {
 			l.isPackage = true
 		}
 	}
+	l.files = len(entries) - len(l.folders)
 	return l, nil
 }
 

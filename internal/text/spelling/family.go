@@ -1,0 +1,13 @@
+package spelling
+
+import (
+	"slices"
+	"strings"
+)
+
+// families are what projects call their interchangeable parts.
+var families = strings.Fields(`adapter backend collector connector driver exporter extension input integration
+	notifier output plugin processor provider receiver scaler sink`)
+
+// IsFamily reports whether a word, such as "plugins" or "driver", stands for interchangeable parts.
+func IsFamily(word string) bool { return slices.Contains(families, strings.TrimSuffix(Key(word), "s")) }
