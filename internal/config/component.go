@@ -2,6 +2,8 @@ package config
 
 import (
 	"errors"
+	"path"
+	"slices"
 
 	"github.com/relnotes/relnotes/internal/text/spelling"
 )
@@ -53,6 +55,23 @@ func (a Area) Validate() error {
 // DetectedArea is the area that a folder or a label of this name stands for.
 func DetectedArea(name string) Area {
 	return Area{Name: spelling.Spell(name), Words: append([]string{name}, spelling.VendorNames(name)...)}
+}
+
+// PluginArea is the area of a plugin's folder, which titles may also call as "plugin/cache" does.
+// A name that has no well-known spelling stays as the project writes it.
+func PluginArea(folder string) Area {
+	name := path.Base(folder)
+	area := DetectedArea(name)
+	if !spelling.IsVendor(name) && !spelling.IsTerm(name) {
+		area.Name = name
+	}
+	area.Paths, area.Words = []Glob{Glob(folder)}, append(area.Words, path.Base(path.Dir(folder))+"/"+name)
+	return area
+}
+
+// IsPlugin reports whether the area has a name as PluginArea gives it. Its own is often a common word.
+func (a Area) IsPlugin() bool {
+	return slices.ContainsFunc(a.Words, func(word string) bool { return spelling.IsFamily(path.Dir(word)) })
 }
 
 // Answers reports whether name is one of the area's names, in any spelling.

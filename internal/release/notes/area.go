@@ -74,7 +74,7 @@ func (r *rules) area(s *changeFacts) (config.Area, string) {
 		elsewhere := slices.ContainsFunc(s.title.Scopes, func(sc classify.Scope) bool {
 			return !r.isRedundantScope(sc.Name, r.providers[at].Area)
 		})
-		if len(named) == 1 || count*2 > sources || !elsewhere && count*minorShare >= sources {
+		if len(named) == 1 && (!elsewhere || !named[0].IsPlugin()) || count*2 > sources || !elsewhere && count*minorShare >= sources {
 			rule := fmt.Sprintf("%d of its %d source files are this provider's, and none another's", count, sources)
 			return r.providers[at].Area, rule
 		}
@@ -161,9 +161,13 @@ func (r *rules) areasInTitle(s *changeFacts, touched map[int]int) []config.Area 
 		if !asScope && !p.isIn(words, false) {
 			continue
 		}
-		backs := func(f classify.File) bool { return f.Class != classify.DependencyFile && p.isInPath(f.Path) }
+		backs := func(f classify.File) bool {
+			return f.Class != classify.DependencyFile && !p.IsPlugin() && p.isInPath(f.Path)
+		}
+		// A plugin is often named after what the core does too, so a scope such as "core:" overrules it.
+		inText := p.isNamedIn(s.title.Bare) && (!p.IsPlugin() || len(s.title.Scopes) == 0)
 		if touched[at] > 0 || len(touched) == 0 &&
-			(asScope || p.titleIsEnough || p.isNamedIn(s.title.Bare) || slices.ContainsFunc(s.files, backs)) {
+			(asScope || p.titleIsEnough || inText || slices.ContainsFunc(s.files, backs)) {
 			named = append(named, p.Area)
 		}
 	}
@@ -176,6 +180,9 @@ func (p provider) isNamedIn(title string) bool {
 	words := append(append([]string{""}, strings.Fields(title)...), "")
 	for i := 1; i < len(words)-1; i++ {
 		word := strings.Trim(strings.TrimSuffix(words[i], "'s"), "`\"'()[],.:;")
+		if slices.Contains([]string{"as", "like", "unlike", "except"}, strings.ToLower(words[i-1])) {
+			continue // the change is to something else
+		}
 		key, pair := spelling.Key(word), spelling.Key(words[i-1]+word)
 		if slices.Contains(p.keys, pair) && pair != key && (spelling.IsVendor(pair) || spelling.IsFamily(words[i-1])) {
 			return true

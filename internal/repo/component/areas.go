@@ -47,8 +47,8 @@ type providerSearch struct {
 // providerFolder is a folder, and the name of the provider that it belongs to.
 type providerFolder struct {
 	path, name string
-	// stray is set if it merely stands among clouds, and family if it merely stands among plugins or the like.
-	stray, family bool
+	// among says what its neighbours are. It is unrelated if its own name tells.
+	among siblings
 }
 
 // survey is what a search found, and through how many folders it went.
@@ -60,28 +60,35 @@ type survey struct {
 // providersIn finds the areas under a folder ("" for the top) at a commit: the subfolders of any folder that is
 // called "providers" or the like, or is full of clouds, and plugins or the like if they are much of the project.
 func (t *trees) providersIn(commit, folder string) ([]config.Area, error) {
-	const manyPlugins, leastShare = 10, 5
 	s, err := t.providerFolders(providerSearch{commit + ":" + folder, path.Base(folder), providerDepth})
-	places, members := map[string]int{}, 0
+	places, members, allMembers, hasProviders := map[string]int{}, map[string]int{}, 0, false
 	for _, provider := range s.found {
-		if provider.family {
-			members++
+		if provider.among == plugins {
+			members[parentOf(provider.path)]++
+			allMembers++
 		} else {
 			places[provider.name]++
+			hasProviders = hasProviders || provider.among == providers
 		}
 	}
 	var areas []config.Area
 	for _, provider := range s.found {
-		// What is no cloud, but stands among them wherever they are, is a platform too. Once it is a helper.
-		if provider.stray && places[provider.name] < 2 ||
-			provider.family && members < manyPlugins && members*leastShare < s.folders {
-			continue
-		}
 		own := path.Join(folder, provider.path)
 		area := config.DetectedArea(provider.name)
 		area.Paths = []config.Glob{config.Glob(own)}
-		if provider.family { // as in "plugin/cache: ..."
-			area.Words = append(area.Words, path.Base(path.Dir(own))+"/"+provider.name)
+		switch provider.among {
+		case someClouds:
+			continue
+		case clouds: // what stands among them in several places is a platform too, and in one a helper
+			if places[provider.name] < 2 {
+				continue
+			}
+		case plugins:
+			const many, leastShare = 10, 5
+			if allMembers*leastShare < s.folders && (hasProviders || members[parentOf(provider.path)] < many) {
+				continue
+			}
+			area = config.PluginArea(own)
 		}
 		areas = append(areas, area)
 	}
@@ -106,18 +113,23 @@ func (t *trees) providerFolders(s providerSearch) (result survey, err error) {
 		switch {
 		case alike[name] != "":
 			result.found = append(result.found, providerFolder{path: name, name: alike[name]})
-		case kind == providers && !isHelper(name), kind >= someClouds && isVendor:
+		case kind == providers && !isHelper(name):
+			result.found = append(result.found, providerFolder{name, name, providers})
+		case kind >= someClouds && isVendor:
 			result.found = append(result.found, providerFolder{path: name, name: name})
 		case kind == clouds && !isHelper(name):
-			result.found = append(result.found, providerFolder{path: name, name: name, stray: true})
+			result.found = append(result.found, providerFolder{name, name, clouds})
 		default:
+			if kind == someClouds {
+				result.found = append(result.found, providerFolder{name, name, someClouds})
+			}
 			deeper, err := t.providerFolders(providerSearch{folder.ID, name, s.depth - 1})
 			if err != nil {
 				return result, err
 			}
 			// Plugins may be sorted into inputs and outputs, or have clouds of their own.
 			if kind == plugins && !isHelper(name) && len(deeper.found) == 0 {
-				result.found = append(result.found, providerFolder{path: name, name: name, family: true})
+				result.found = append(result.found, providerFolder{name, name, plugins})
 				continue
 			}
 			result.folders += deeper.folders

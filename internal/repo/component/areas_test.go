@@ -32,8 +32,14 @@ func TestProviders(t *testing.T) {
 			"a/aws a/gce a/azure a/openstack a/ops a/metal b/aws b/gce b/metal c/aws c/gce c/dns",
 			"AWS, Azure, GCE, Metal, OpenStack",
 		},
-		{"plugins", "plugin/glaze plugin/cone plugin/vent plugin/pkg plugin/test core", "Cone, Glaze, Vent"},
-		{"sorted", "plugins/inputs/a plugins/inputs/b plugins/inputs/c plugins/x plugins/y", "A, B, C, X, Y"},
+		{"plugins", "plugin/glaze plugin/cone plugin/vent plugin/pkg plugin/test core", "cone, glaze, vent"},
+		{"sorted", "plugins/inputs/a plugins/inputs/b plugins/inputs/c plugins/x plugins/y", "a, b, c, x, y"},
+		{
+			"two-axes",
+			"providers/a providers/b sinks/0 sinks/1 sinks/2 sinks/3 sinks/4 sinks/5 sinks/6 sinks/7 sinks/8 sinks/9 " +
+				"x/a/b/c/d x/b/b/c/d x/c/b/c/d x/d/b/c/d x/e/b/c/d x/f/b/c/d x/g/b/c/d x/h/b/c/d x/i/b/c/d x/j/b/c/d",
+			"A, B",
+		},
 		{"few", "connectors/a connectors/b", ""},
 		{"incidental", "drivers/a drivers/b drivers/c d e f g h i j k l m n o", ""},
 		{"one-cloud", "pkg/aws pkg/cache", ""},

@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/repo/history"
@@ -158,22 +155,15 @@ func hasSameTag(c *history.Component, tag history.Tag) bool {
 	return ok && twin.Commit == tag.Commit
 }
 
-// IsAmong reports whether globs name the component or a package in its own folder. It reads them as
-// changesets does: one that starts with "!" takes back what earlier ones matched.
+// IsAmong reports whether globs name the component or a package in its own folder.
 func (c *Component) IsAmong(globs []string) bool {
-	matches := func(name string) (matches bool) {
-		for _, glob := range globs {
-			if glob, negated := strings.CutPrefix(glob, "!"); doublestar.MatchUnvalidated(glob, name) {
-				matches = !negated
-			}
-		}
-		return matches
-	}
 	// Without its packages, the name alone decides.
 	home, _ := c.Home()
 	packages, _ := c.Packages()
-	return matches(c.Name) ||
-		slices.ContainsFunc(packages, func(m *manifest.Manifest) bool { return m.Folder() == home.Folder && matches(m.Name) })
+	return manifest.MatchesNames(globs, c.Name) ||
+		slices.ContainsFunc(packages, func(m *manifest.Manifest) bool {
+			return m.Folder() == home.Folder && manifest.MatchesNames(globs, m.Name)
+		})
 }
 
 // Changesets returns what changesets' config in the work tree declares, and whether there is one.

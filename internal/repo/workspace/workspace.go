@@ -2,15 +2,12 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
 	"os/exec"
 	"path"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/config"
@@ -62,22 +59,23 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 
 func (w *Workspace) open(ctx context.Context) (err error) {
 	options := remote.Options{Forge: w.Forge, Offline: w.Offline, OnWait: w.Log.Waiting}
+	var awaitTags func() ([]git.Tag, error)
 	if w.Repo == "" {
+		awaitTags = git.TagsIn(ctx, w.Dir.Join("."))
 		w.Git, err = git.Open(ctx, w.Dir.Join("."))
 	} else if w.cloneDir, err = os.MkdirTemp("", "relnotes-"); err == nil {
 		options.Repo = w.source()
 		w.Git, err = options.Clone(ctx, w.cloneDir, w.Log.Notice)
+		awaitTags = func() ([]git.Tag, error) { return w.Git.Tags(ctx) }
 	}
 	if err != nil {
 		return err
 	}
-	var tags []git.Tag
-	var listing errgroup.Group
-	listing.Go(func() (err error) {
-		tags, err = w.Git.Tags(ctx)
+	if err := w.readSettings(ctx, options); err != nil {
 		return err
-	})
-	if err := cmp.Or(w.readSettings(ctx, options), listing.Wait()); err != nil {
+	}
+	tags, err := awaitTags()
+	if err != nil {
 		return err
 	}
 	w.Components, err = component.Find(ctx, component.Repository{

@@ -9,5 +9,10 @@ import (
 var families = strings.Fields(`adapter backend collector connector driver exporter extension input integration
 	notifier output plugin processor provider receiver scaler sink`)
 
+// IsTerm reports whether a word has a well-known spelling, such as "DNS".
+func IsTerm(word string) bool {
+	return slices.ContainsFunc(terms, func(term string) bool { return strings.EqualFold(term, word) })
+}
+
 // IsFamily reports whether a word, such as "plugins" or "driver", stands for interchangeable parts.
 func IsFamily(word string) bool { return slices.Contains(families, strings.TrimSuffix(Key(word), "s")) }
