@@ -61,7 +61,15 @@ func (item Item) Says(entry Entry) bool {
 		scope, text := cutScope(text)
 		first := firstParagraph(text)
 		text = strings.TrimSuffix(first, ".") + text[len(first):]
-		return sectionKey(scope.name) + " " + strings.Join(strings.Fields(markdown.Unescape(text)), " ")
+		words := []string{sectionKey(scope.name)}
+		for line := range strings.Lines(markdown.Unescape(text)) {
+			fields := strings.Fields(line)
+			if markdown.IsListItem(line) && len(fields[0]) == 1 { // a nested list has the file's bullet
+				fields[0] = "-"
+			}
+			words = append(words, fields...)
+		}
+		return strings.Join(words, " ")
 	}
 	said := key(item.Text)
 	return slices.ContainsFunc(entry.Wordings(), func(text string) bool {

@@ -134,7 +134,7 @@ func (g *Generator) StoreEdits(n *Notes, file overrides.File) (writes []textfile
 		if reflect.DeepEqual(before, after) {
 			return nil
 		}
-		if after.Component == "" && !strings.Contains(name, "~") { // a "-" in its name could stand for a slash
+		if after.Component == "" && len(g.Components.All) > 1 && !strings.Contains(name, "~") { // a "-" in its name could stand for a slash
 			after.Component = r.Component.Name
 		}
 		data, err := overrides.Encode(after, to.Data, edits.Base.Release)

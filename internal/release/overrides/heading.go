@@ -79,6 +79,9 @@ func (r *reader) isEntry(block markdown.Block) bool {
 
 // isCitedOnlyHere reports whether a block is an entry that relnotes' own headings don't have.
 func (r *reader) isCitedOnlyHere(block markdown.Block) bool {
+	if r.isChangelog && r.isLine(block) && r.texts[markdown.OneLine(r.bullet(block).text)] {
+		return true // a change may have entries under several headings
+	}
 	return r.isEntry(block) && !slices.ContainsFunc(r.bullet(block).refs, func(one ref) bool { return r.listed[one] })
 }
 

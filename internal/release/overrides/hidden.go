@@ -2,28 +2,22 @@ package overrides
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
-	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 )
 
 // learnHidden returns the changes that no line of the draft stands for, except the kept ones.
-func (l *learner) learnHidden(kept []changelog.Refs) []Selector {
+func (l *learner) learnHidden() []Selector {
 	hide := sliceutil.Filter(l.previous.Hide, func(selector Selector) bool { return !l.isCited(selector) })
-	handled, cited := map[changeRef]bool{}, map[ref]bool{}
+	handled, cited := maps.Clone(l.kept), map[ref]bool{}
 	for _, e := range l.edited {
 		for _, one := range e.changes {
 			handled[one], cited[one.ref] = true, true
 		}
 	}
-	accountedFor := slices.Clone(hide)
-	for _, refs := range kept {
-		for _, one := range refsOf(refs) {
-			accountedFor = append(accountedFor, one.selector())
-		}
-	}
-	for _, selector := range accountedFor {
+	for _, selector := range hide {
 		for _, one := range l.find(selector) {
 			handled[one] = true
 		}

@@ -82,12 +82,18 @@ func learn(release changelog.Release, previous File, edited Edited) (file File, 
 		return previous, nil, err
 	}
 	l := &learner{index: before.index, release: release, previous: previous, before: before,
-		layout: edited.Layout, isChangelog: edited.IsChangelog, warnings: d.warnings}
+		layout: edited.Layout, isChangelog: edited.IsChangelog, warnings: d.warnings, kept: map[changeRef]bool{}}
 	l.readEdited(d.lines)
 
 	file = previous
-	file.Entries = l.learnEntries()
-	file.Hide = l.learnHidden(slices.Concat(edited.Kept, d.replacedByDependencies(before.Release), []changelog.Refs{d.cited}))
+	for _, refs := range slices.Concat(edited.Kept, d.replacedByDependencies(before.Release), []changelog.Refs{d.cited}) {
+		for _, selector := range SelectorsOf(refs) {
+			for _, one := range l.find(selector) {
+				l.kept[one] = true
+			}
+		}
+	}
+	file.Entries, file.Hide = l.learnEntries(), l.learnHidden()
 	if !l.isChangelog { // there, entries stand in the order in which they were added
 		l.learnOrder(&file)
 	}
@@ -104,7 +110,9 @@ type learner struct {
 	// isChangelog is that of Edited.
 	isChangelog bool
 	edited      []editedEntry
-	warnings    []string
+	// kept are the changes that stay as they are where no line stands for them.
+	kept     map[changeRef]bool
+	warnings []string
 }
 
 func (l *learner) warn(line int, format string, args ...any) {
@@ -129,9 +137,12 @@ func (l *learner) learnEntries() (entries []Entry) {
 		}
 	}
 	for at, override := range l.previous.Entries {
-		applied := slices.ContainsFunc(l.before.entries, func(entry resultEntry) bool { return entry.override == at })
-		if !applied && !slices.ContainsFunc(override.For, l.isCited) {
-			entries = append(entries, override) // it may match again, as with a token or on another branch
+		shown := slices.ContainsFunc(l.before.entries, func(entry resultEntry) bool {
+			return entry.override == at && !slices.ContainsFunc(entry.changes, func(one changeRef) bool { return l.kept[one] })
+		})
+		// One that matches nothing may match again, as with a token or on another branch.
+		if !shown && !slices.ContainsFunc(override.For, l.isCited) {
+			entries = append(entries, override)
 		}
 	}
 	return entries
