@@ -75,7 +75,7 @@ func Run(ctx context.Context, g *release.Generator, options Options) (diff strin
 		kept = append(kept, prerelease.Cited)
 	}
 	edited := overrides.Edited{Name: written.Name, Text: written.Source, Kept: kept, HasOwnForm: g.Config.ChangelogEntry != ""}
-	if written.Text != written.Source {
+	if !written.Whole {
 		edited.Section = &written.Notes
 	}
 	edited.IsChangelog = edited.Section != nil || e.isOwnChangelog(written.Name)

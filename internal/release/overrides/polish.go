@@ -25,6 +25,7 @@ const (
 	Excluded
 	edited
 	hiddenByHand
+	mergedByHand
 	setsHeading
 	setsArea
 )
@@ -34,6 +35,9 @@ func limitsOf(override Entry) Limit {
 	limits := edited
 	if override.Text.String() != "" {
 		limits |= Written
+	}
+	if override.Text.String() != "" && len(override.For) > 1 {
+		limits |= mergedByHand
 	}
 	if override.Kind != "" || override.Section != nil || override.Dependency != nil {
 		limits |= setsHeading
@@ -138,8 +142,8 @@ func (p *polisher) resolve(selectors []Selector) (changes []changeRef, limits Li
 
 func (p *polisher) addEntry(entry ModelEntry) {
 	changes, limits, objection := p.resolve(entry.For)
-	if objection == "" && entry.Text == "" && slices.ContainsFunc(changes, func(one changeRef) bool { return p.taken[one] }) {
-		objection = "another of its lines is about the same change"
+	if limits&mergedByHand != 0 { // its kind and area for one of the changes need not suit the line
+		objection = cmp.Or(objection, "a person wrote its note")
 	}
 	if objection != "" {
 		p.refused = append(p.refused, p.effect(changes, "may not write %q: %s", excerpt(entry.Text.String()), objection))
@@ -152,6 +156,14 @@ func (p *polisher) addEntry(entry ModelEntry) {
 	if objection := p.whyNotReword(changes, limits); objection != "" && override.Text != "" {
 		p.refused = append(p.refused, p.effect(changes, "may not write %q: %s", excerpt(entry.Text.String()), objection))
 		override.Text = ""
+	}
+	if override.Text == "" { // it then applies to whole entries, and two such would split one
+		for _, group := range bySource(changes) {
+			changes = sliceutil.AppendNew(changes, p.refsOfSource(group[0].source)...)
+		}
+		if slices.ContainsFunc(changes, func(one changeRef) bool { return p.taken[one] }) {
+			return
+		}
 	}
 	switch {
 	case limits&setsHeading != 0:
