@@ -48,8 +48,14 @@ func (l Layers) Learn(previous File, edited Edited) (Learned, error) {
 	base := l.under(previous)
 	file, warnings, err := learn(base, previous, edited)
 	// An edit to a part of a model's line does away with that line, and what is left of it becomes the person's.
-	if err == nil && !reflect.DeepEqual(l.under(file), base) {
-		file, _, err = learn(l.under(file), file, edited)
+	const mostRounds = 3 // each can only take more away from the model
+	for range mostRounds {
+		next := l.under(file)
+		if err != nil || reflect.DeepEqual(next, base) {
+			break
+		}
+		base = next
+		file, _, err = learn(base, file, edited)
 	}
 	release, _, _ := l.Apply("", file)
 	hidden := sliceutil.Filter(file.Hide, func(s Selector) bool { return !slices.Contains(previous.Hide, s) })
