@@ -1,10 +1,7 @@
 package fragments
 
 import (
-	"cmp"
-	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -38,40 +35,28 @@ func openReno(folder, file, text string) (*tool, error) {
 	return &tool{name: "reno", has: has, parse: settings.parse, keepsFiles: true}, nil
 }
 
-// renoTexts is a section of a note: one text, or a list of them.
-type renoTexts []string
-
-// UnmarshalYAML takes either form.
-func (t *renoTexts) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind == yaml.ScalarNode {
-		*t = renoTexts{node.Value}
-		return nil
-	}
-	return node.Decode((*[]string)(t))
-}
-
-// parse also takes the prelude, and any section that the settings lack: somebody wrote it to be read.
+// parse takes the sections that the settings name, as reno does, and the prelude. Other tools, such as Istio's,
+// keep files of another form in the same folder.
 func (s renoSettings) parse(file, text string) (f fragment, err error) {
-	var sections map[string]renoTexts
+	const form = "a note has a list of texts under keys such as features and fixes"
+	var sections map[string]yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &sections); err != nil {
-		return f, malformed(file, 1, "a note has a list of texts under keys such as features and fixes: %s",
-			markdown.OneLine(err.Error()))
+		return f, malformed(file, 1, "%s: %s", form, markdown.OneLine(err.Error()))
 	}
-	var keys []string
-	titles := map[string]string{}
-	for _, section := range s.Sections {
-		if len(section) > 1 {
-			keys, titles[section[0]] = append(keys, section[0]), section[1]
+	for _, section := range append([][]string{{"prelude", "Prelude"}}, s.Sections...) {
+		if len(section) < 2 {
+			continue
 		}
-	}
-	for _, key := range append(keys, slices.Sorted(maps.Keys(sections))...) {
-		for _, rst := range sections[key] {
-			if text := strings.TrimSpace(markdown.FromRST(rst)); text != "" && key != "" {
-				section := cmp.Or(titles[key], strings.ToUpper(key[:1])+key[1:])
-				f.more = append(f.more, Note{Text: text, RST: rst, Type: key, Section: section})
+		node := sections[section[0]]
+		texts := []string{node.Value}
+		if node.Kind != yaml.ScalarNode && node.Decode(&texts) != nil {
+			return f, malformed(file, node.Line, form)
+		}
+		for _, rst := range texts {
+			if text := strings.TrimSpace(markdown.FromRST(rst)); text != "" {
+				f.more = append(f.more, Note{Text: text, RST: rst, Type: section[0], Section: section[1]})
 			}
 		}
-		delete(sections, key)
 	}
 	return f, nil
 }

@@ -17,6 +17,7 @@ func TestScrivRenoAndKnope(t *testing.T) {
 			"#1 Add fans. [features New Features]; #1 Close `lid`. [fixes Bug Fixes]; #1 Hot. [prelude Prelude]"},
 		"reno with its own sections": {files{"reno.yaml": "sections:\n  - [api, API Changes, 2]\n"},
 			files{"releasenotes/notes/2.0/lid.yaml": "api: [A.]"}, "#1 A. [api API Changes]"},
+		"another tool's notes": {files{"a.c": ""}, files{"releasenotes/notes/a.yaml": "kind: feature\nissue: [12]\nsteps: [{title: A}]"}, ""},
 		"Knope's only package": {files{"knope.toml": knope}, files{".changeset/a.md": "---\ndefault: major\n---\n# A"}, "#1 # A [major breaking]"},
 		"Knope's own type":     {files{"knope.toml": knope}, files{".changeset/a.md": "---\noven: safety\n---\nA."}, "#1 A. [safety Security patch]"},
 	} {

@@ -38,7 +38,7 @@ var kindPatterns = []kindPattern{
 		prefix:   List("remov+, drop+, delet+"),
 		anywhere: List("is removed, are removed, been removed, was removed, were removed"),
 		unless: List(`unused, unnecessary, redundant, leftover, duplicate+, usage+, call+, check+, validation+,
-			warning+, when, if, after, before`),
+			warning+, dead code, test, tests, ci, when, if, after, before`),
 	},
 	{
 		kind:     Fixed,
