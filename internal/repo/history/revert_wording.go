@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/link"
 )
@@ -67,12 +68,17 @@ func isRevert(title string) bool {
 	return verb != ""
 }
 
-// isRevertCommit also knows a revert whose subject was rewritten, unless it is one item of a squash.
+// isRevertCommit also knows a revert whose subject was rewritten, unless it is one item of a squash among others.
 // Looking for git's words first spares most bodies the pattern: see BenchmarkGenerate.
 func isRevertCommit(commit *git.Commit) bool {
 	return isRevert(commit.Subject) || strings.Contains(commit.Body, "This reverts commit ") &&
-		gitSentence().MatchString(commit.Body) && len(commit.ListItems()) == 0 &&
-		!partly().MatchString(commit.Subject)
+		gitSentence().MatchString(commit.Body) && !partly().MatchString(commit.Subject) &&
+		sliceutil.All(commit.ListItems(), isRevertItem)
+}
+
+func isRevertItem(item string) bool {
+	subject, _, _ := strings.Cut(item, "\n")
+	return isRevert(subject)
 }
 
 // revertWording is what a revert says that it undoes.
@@ -105,7 +111,8 @@ func readRevert(revert *Change) (w revertWording, ok bool) {
 			return w, false
 		}
 		w.readCommit(commit, revert.links)
-		w.doesMore = w.doesMore || !titled && !isRevert(commit.Subject) && hasOwnText(commit.Body)
+		w.doesMore = w.doesMore || !titled && !isRevert(commit.Subject) && hasOwnText(commit.Body) &&
+			len(commit.ListItems()) == 0
 	}
 	if len(w.commits) == 0 {
 		w.commits = idsIn(idsInBody().FindAllStringSubmatch(revert.Body, 1))

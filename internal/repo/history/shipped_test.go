@@ -119,3 +119,16 @@ func TestAnIssueNumberInsideAMergeIsNoPullRequest(t *testing.T) {
 	f.Tag("v1.1.0")
 	f.wantChanges("v1.1.0", "#8 Fix paging")
 }
+
+func TestASquashOfRevertsIsARevert(t *testing.T) {
+	f := newFixture(t)
+	item := func(title, file string) string {
+		return "\n\n* Revert \"" + title + "\"\n\nThis reverts commit " + f.Commit(title, file) + "."
+	}
+	f.Commit("Take the fan out again (#4)"+item("Add a fan (#2)", "fan.c")+item("Tune the fan (#3)", "tune.c"),
+		"fan.c", "tune.c")
+	f.Commit("Rework the lid (#6)"+item("Add a lid (#5)", "lid.c")+"\n\n* Add a better lid", "lid.c")
+	f.Tag("v1.1.0")
+	f.wantChanges("v1.1.0", "#2 Add a fan [reverted]", "#3 Tune the fan [reverted]",
+		"#4 Take the fan out again [reverted]", "#5 Add a lid", "#6 Rework the lid")
+}
