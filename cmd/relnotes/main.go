@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -19,7 +20,14 @@ const (
 	exitFailed   = 2 // could not do the job
 )
 
-func main() { os.Exit(run()) }
+func main() {
+	// Most runs allocate a few megabytes and end. The collector takes this for live data, and so leaves them
+	// alone; as it is never touched, it takes no memory.
+	ballast := make([]byte, 24<<20)
+	code := run()
+	runtime.KeepAlive(ballast)
+	os.Exit(code)
+}
 
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -24,6 +24,9 @@ type File struct {
 	Status Status
 }
 
+// IsFile is false for what is missing, a symbolic link or a submodule.
+func (b Blob) IsFile() bool { return strings.HasPrefix(b.Mode, "100") }
+
 // File returns the path and what happened to it.
 func (d Difference) File() File {
 	switch {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -88,18 +89,54 @@ func (o *Objects) File(name string) ([]byte, error) {
 
 func notExist(name string) error { return &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist} }
 
+// EachFile calls visit with the text of each file, in order. It asks for all at once, so that git reads on
+// meanwhile. visit must not use the Objects.
+func (o *Objects) EachFile(ids []string, visit func(id, text string)) (err error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	const batch = 50 // the questions must fit into the pipe
+	var buffer []byte
+	for some := range slices.Chunk(ids, batch) {
+		if err = o.ask(strings.Join(some, "\n")); err != nil {
+			return err
+		}
+		for i := 0; i < len(some) && o.process != nil; i++ { // every answer is read, also after an error
+			_, data, failure := o.answer(some[i], "blob", buffer)
+			if err, buffer = cmp.Or(err, failure), data; err == nil {
+				visit(some[i], string(data))
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (o *Objects) read(name, wantType string) (id string, data []byte, err error) {
 	if strings.ContainsAny(name, "\r\n") {
 		return "", nil, notExist(name)
 	}
+	if err := o.ask(name); err != nil {
+		return "", nil, err
+	}
+	return o.answer(name, wantType, nil)
+}
+
+func (o *Objects) ask(names string) error {
 	if o.process == nil {
 		if err := o.start(); err != nil {
-			return "", nil, err
+			return err
 		}
 	}
-	if _, err := io.WriteString(o.in, name+"\n"); err != nil {
-		return "", nil, o.failure(err)
+	if _, err := io.WriteString(o.in, names+"\n"); err != nil {
+		return o.failure(err)
 	}
+	return nil
+}
+
+// answer reads the next object, into buffer if it fits.
+func (o *Objects) answer(name, wantType string, buffer []byte) (id string, data []byte, err error) {
 	header, err := o.out.ReadString('\n')
 	if err != nil {
 		return "", nil, o.failure(err)
@@ -113,7 +150,7 @@ func (o *Objects) read(name, wantType string) (id string, data []byte, err error
 		_, _ = o.out.Discard(size + 1)
 		return "", nil, fmt.Errorf("%s is %w of %d MiB", name, ErrTooLarge, textfile.MaxSize>>20)
 	}
-	data = make([]byte, size+1)
+	data = slices.Grow(buffer[:0], size+1)[:size+1]
 	if _, err := io.ReadFull(o.out, data); err != nil {
 		return "", nil, o.failure(err)
 	}

@@ -3,6 +3,7 @@ package release
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -39,18 +40,13 @@ func (g *Generator) NotesOf(ctx context.Context, ranges []history.Range, request
 	if err != nil {
 		return nil, err
 	}
-	reader := g.fragmentReader()
+	warnings, err := g.decideAll(ctx, all, changes, request.Compared)
+	if err != nil {
+		return nil, err
+	}
 	for i, n := range all {
-		g.Log.Progressf("writing the notes of release %d of %d", i+1, len(all))
-		if n.Scope.Written, err = g.writtenNotes(ctx, reader, n, changes[i]); err != nil {
-			return nil, err
-		}
-		n.Scope.OnlySetsVersion = g.versionTest(ctx, n, changes[i])
-		if n.Scope.Diff == nil && request.Compared != nil {
-			n.Scope.Diff = diffOfChanges(*request.Compared, changes[i])
-		}
-		if err := g.decide(n, changes[i]); err != nil {
-			return nil, err
+		for _, warning := range warnings[i] {
+			g.Log.Warn(warning)
 		}
 		if firsts != nil {
 			n.Release.Contributors = notes.Contributors(n.Decisions, firsts)
@@ -122,17 +118,34 @@ func (g *Generator) blankNotes(ranges []history.Range, limit []config.Glob, lear
 	return all, nil
 }
 
-// decide turns a release's changes into entries and omissions.
-func (g *Generator) decide(n *Notes, changes []*history.Change) error {
+// decideAll turns each release's changes into entries and omissions, and returns the warnings about each.
+// The rules are applied to one release while the next one's written notes are read.
+func (g *Generator) decideAll(ctx context.Context, all []*Notes, changes [][]*history.Change,
+	compared *surface.Report) (warnings [][]string, err error) {
+	var deciding errgroup.Group
+	deciding.SetLimit(runtime.GOMAXPROCS(0))
+	warnings, failures, reader := make([][]string, len(all)), make([]error, len(all)), g.fragmentReader()
+	for i, n := range all {
+		g.Log.Progressf("writing the notes of release %d of %d", i+1, len(all))
+		if n.Scope.Written, failures[i] = g.writtenNotes(ctx, reader, n, changes[i]); failures[i] != nil {
+			break
+		}
+		n.Scope.OnlySetsVersion = g.versionTest(ctx, n, changes[i])
+		if n.Scope.Diff == nil && compared != nil {
+			n.Scope.Diff = diffOfChanges(*compared, changes[i])
+		}
+		deciding.Go(func() error {
+			warnings[i], failures[i] = n.decide(changes[i])
+			return nil
+		})
+	}
+	return warnings, cmp.Or(deciding.Wait(), cmp.Or(failures...))
+}
+
+func (n *Notes) decide(changes []*history.Change) (warnings []string, err error) {
 	result, err := notes.Decide(changes, n.Scope)
-	if err != nil {
-		return err
-	}
 	n.Decisions, n.Release.Entries, n.Release.Omitted = result.Decisions, result.Entries, result.Omitted
-	for _, warning := range result.Warnings {
-		g.Log.Warn(warning)
-	}
 	n.Release.SectionOrder = n.Scope.SectionOrder()
 	n.Release.HasProviders = len(n.Scope.Areas) > 0
-	return nil
+	return result.Warnings, err
 }

@@ -1,79 +1,205 @@
 package fragments
 
 import (
-	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/text/classify"
 )
 
-// excerpt is the part of a changelog that an edit concerns: the blocks that differ, and the headings
+// excerpt is the part of a changelog that an edit concerns: the hunks of its diff, and the headings
 // above them. Parsing all of a long changelog twice for each change would take many seconds.
 type excerpt struct {
 	text strings.Builder
-	// changed has the lines of text that the other version lacks.
+	// lines counts those of text, and changed has those that the other version lacks.
+	lines   int
 	changed map[int]bool
 	// onlyBullets is set where nothing else differs, so that both versions have the same releases.
 	onlyBullets bool
+	// definitions are those of the reference links in the changed lines.
+	definitions string
 }
 
 // excerpts cuts two versions of a changelog down to what differs. pr made the edit, or is 0.
-func excerpts(old, now []byte, pr int) (before, after *excerpt) {
-	tail := commonTail(old, now)
-	oldBlocks, blocks := blocksOf(old[:len(old)-tail]), blocksOf(now[:len(now)-tail])
-	const inOld, inNow = 1, 2
-	versions := make(map[string]int, len(blocks))
-	for _, block := range oldBlocks {
-		versions[strings.TrimSpace(block)] |= inOld
-	}
-	for _, block := range blocks {
-		versions[strings.TrimSpace(block)] |= inNow
-	}
-	differs := func(block string) bool { return versions[strings.TrimSpace(block)] != inOld|inNow }
-	for len(oldBlocks) > 0 && len(blocks) > 0 && oldBlocks[len(oldBlocks)-1] == blocks[len(blocks)-1] {
-		oldBlocks, blocks = oldBlocks[:len(oldBlocks)-1], blocks[:len(blocks)-1]
-	}
+func excerpts(old, now string, pr int) (before, after *excerpt) {
+	before = &excerpt{changed: map[int]bool{}, onlyBullets: true}
+	after = &excerpt{changed: map[int]bool{}, onlyBullets: true}
+	hunks := hunksOf(old, now)
 	// Other bullets show where the file puts its citations, which only matters for numbers beside the edit's own.
 	samples, own := 0, "#"+strconv.Itoa(pr)
-	if slices.ContainsFunc(slices.Concat(oldBlocks, blocks), func(block string) bool {
-		return isBullet(block) && strings.Count(block, "#") > min(1, strings.Count(block, own)) && differs(block)
-	}) {
-		samples = 2
+	for _, h := range hunks {
+		for line := range strings.Lines(old[h.Start:h.End] + h.New) {
+			if line[0] != '#' && strings.Count(line, "#") > min(1, strings.Count(line, own)) {
+				samples = 2
+			}
+		}
 	}
-	return excerptOf(old, oldBlocks, differs, samples), excerptOf(now, blocks, differs, samples)
+	// Far below the edit, an equal entry is an older release's own.
+	const near = 1024
+	end, far := 0, 0
+	if len(hunks) > 0 {
+		far = max(0, len(old)-hunks[len(hunks)-1].End-near)
+	}
+	for _, h := range hunks {
+		shared := headingsAbove(old[end:h.Start], samples)
+		before.add(shared, withoutEntriesOf(now[:max(0, len(now)-far)], old[h.Start:h.End]), old)
+		after.add(shared, withoutEntriesOf(old[:len(old)-far], h.New), now)
+		end, samples = h.End, 0
+	}
+	return before, after
 }
 
-func excerptOf(file []byte, blocks []string, differs func(block string) bool, samples int) *excerpt {
-	e := &excerpt{changed: map[int]bool{}, onlyBullets: true}
-	var definitions []byte
-	line := 1
-	for _, block := range blocks {
-		lines := strings.Count(block, "\n")
-		switch {
-		case differs(block):
-			for i := range max(lines, 1) {
-				e.changed[line+i] = true
-			}
-			e.onlyBullets = e.onlyBullets && isBullet(block)
-			definitions = append(definitions, definitionsFor(block, file)...)
-		case isBullet(block) && samples > 0:
-			samples--
-		case isBullet(block), isSentence(block):
-			block, lines = "\n", 1
-		}
-		e.text.WriteString(block)
-		line += lines
+// withoutEntriesOf takes out of a hunk the bullets that the other version has too: moved ones, and placeholders.
+func withoutEntriesOf(other, hunk string) (rest string) {
+	const longest = 16 << 10 // in a rewritten file, the search would take longer than parsing them
+	if len(hunk) > longest {
+		return hunk
 	}
-	e.text.WriteString("\n\n" + string(definitions))
-	return e
+	for start, end := 0, 0; start < len(hunk); start = end {
+		for end == start || continuesEntry(hunk[:end], hunk[end:]) {
+			end += len(firstLine(hunk[end:]))
+		}
+		entry := strings.TrimSuffix(hunk[start:end], "\n") + "\n"
+		if _, below, found := strings.Cut(other, "\n"+entry); !found || !isBullet(entry) || continuesEntry(entry, below) {
+			rest += hunk[start:end]
+		}
+	}
+	return rest
 }
+
+// add appends lines that both versions have, and then changed ones of file.
+func (e *excerpt) add(shared, changed, file string) {
+	e.text.WriteString(shared)
+	e.lines += strings.Count(shared, "\n")
+	for line := range strings.Lines(changed) {
+		if isDefinition(line) {
+			continue
+		}
+		e.text.WriteString(line)
+		if e.lines++; strings.TrimSpace(line) != "" {
+			e.changed[e.lines] = true
+			e.onlyBullets = e.onlyBullets && (isBullet(line) || isIndented(line))
+			e.definitions += definitionsFor(line, file)
+		}
+	}
+}
+
+// hunksOf returns the lines that differ, widened to whole entries. It leaves out those that
+// are only link definitions, which are often edited at the far end of the file.
+func hunksOf(old, now string) (hunks []udiff.Edit) {
+	start, tail := commonEnds(old, now)
+	edits := udiff.Lines(old[start:len(old)-tail], now[start:len(now)-tail])
+	// at is how far old has gone into the hunks, and open says that the last one ends within an entry.
+	at, open := 0, false
+	finish := func(limit int) {
+		for open && at < limit {
+			if open = continuesEntry(old[:at], old[at:]); open {
+				at += len(firstLine(old[at:]))
+			}
+		}
+		if last := len(hunks) - 1; last >= 0 {
+			hunks[last].New += old[hunks[last].End:at]
+			hunks[last].End = at
+		}
+	}
+	for _, edit := range edits {
+		edit.Start, edit.End = edit.Start+start, edit.End+start
+		if onlyDefinitions(old[edit.Start:edit.End]) && onlyDefinitions(edit.New) {
+			continue
+		}
+		if finish(edit.Start); !open {
+			from := edit.Start
+			inEntry := continuesEntry(old[:from], old[from:]) || continuesEntry(old[:from], edit.New+firstLine(old[edit.End:]))
+			for inEntry && from > at {
+				from -= len(lastLine(old[:from]))
+				inEntry = strings.TrimSpace(firstLine(old[from:])) == "" || continuesEntry(old[:from], old[from:])
+			}
+			hunks = append(hunks, udiff.Edit{Start: from, New: old[from:edit.Start]})
+		}
+		last := &hunks[len(hunks)-1]
+		last.End, last.New, at, open = edit.End, last.New+edit.New, edit.End, true
+	}
+	finish(len(old))
+	return hunks
+}
+
+// commonEnds returns the sizes of the whole lines that two texts share at their start and at their end.
+func commonEnds(a, b string) (start, tail int) {
+	shortest := min(len(a), len(b))
+	for step := 4096; step > 0; step /= 8 {
+		for start+step <= shortest && a[start:start+step] == b[start:start+step] {
+			start += step
+		}
+	}
+	start = strings.LastIndexByte(a[:start], '\n') + 1
+	for step := 4096; step > 0; step /= 8 {
+		for start+tail+step <= shortest && a[len(a)-tail-step:len(a)-tail] == b[len(b)-tail-step:len(b)-tail] {
+			tail += step
+		}
+	}
+	return start, tail - len(firstLine(a[len(a)-tail:]))
+}
+
+// continuesEntry reports whether the first text below belongs with the last above: it is indented,
+// or goes on with a paragraph, or is a heading's underline.
+func continuesEntry(above, below string) bool {
+	gap := strings.TrimSpace(lastLine(above)) == "" || lastLine(above)[0] == '#'
+	for line := range strings.Lines(below) {
+		if strings.TrimSpace(line) != "" {
+			return isIndented(line) || !gap && !isBullet(line) && !isDefinition(line) && line[0] != '#'
+		}
+		gap = true
+	}
+	return false
+}
+
+// headingsAbove returns those lines of text that may say which release and section its end is in, and
+// a few bullets as samples. It goes back as far as the second version, which shows that there are newer ones.
+func headingsAbove(text string, samples int) string {
+	var kept []string
+	var bullets []int
+	end, versions, level := len(text), 0, 7
+	for at := len(text); at > 0 && versions < 2; {
+		line := lastLine(text[:at])
+		if at -= len(line); at > 0 && (strings.TrimSpace(line) == "" || continuesEntry(text[:at], line)) {
+			continue
+		}
+		entry, title := text[at:end], strings.TrimLeft(line, "#")
+		switch depth := len(line) - len(title); {
+		case isBullet(line):
+			bullets = append(bullets, len(kept))
+		case isDefinition(line), isSentence(entry), depth >= level && classify.TopicOf(strings.TrimSpace(title)).Kind():
+			entry = "\n"
+		case depth > 0 || len(entry) < 100:
+			if versionLike().MatchString(line) {
+				versions++
+			}
+			level = min(level, cmp.Or(depth, level))
+		}
+		end, kept = at, append(kept, entry)
+	}
+	for _, at := range bullets[:max(0, len(bullets)-samples)] {
+		kept[at] = "\n"
+	}
+	if end > 0 {
+		kept = append(kept, "\n")
+	}
+	slices.Reverse(kept)
+	return strings.Join(slices.CompactFunc(kept, func(a, b string) bool { return a == "\n" && b == a }), "")
+}
+
+var versionLike = lazyre.New(`^\W*(?i:version |release )?[\w@/-]*\d+\.\d`)
 
 // releases returns them with only the entries that differ. It finds none in
 // what is no changelog: a past version of the file is nobody's to fix.
 func (e *excerpt) releases() []changelog.Notes {
-	document, err := changelog.Parse([]byte(e.text.String()))
+	document, err := changelog.Parse([]byte(e.text.String() + "\n\n" + e.definitions))
 	if err != nil {
 		return nil
 	}
@@ -84,62 +210,51 @@ func (e *excerpt) releases() []changelog.Notes {
 	return all
 }
 
-// commonTail returns how many bytes at the end of both files are well past their last difference.
-func commonTail(a, b []byte) int {
-	const block, context = 256, 1024
-	size := 0
-	for size+block <= min(len(a), len(b)) &&
-		bytes.Equal(a[len(a)-size-block:len(a)-size], b[len(b)-size-block:len(b)-size]) {
-		size += block
+func firstLine(text string) string {
+	if end := strings.IndexByte(text, '\n'); end >= 0 {
+		return text[:end+1]
 	}
-	tail := a[len(a)-max(size-context, 0):]
-	// At a block's start, so that no entry is cut short.
-	for line := range bytes.Lines(tail) {
-		if tail = tail[len(line):]; len(tail) > 0 && strings.IndexByte("-*#", tail[0]) >= 0 {
-			break
-		}
-	}
-	return len(tail)
+	return text
 }
 
-// blocksOf cuts a file before each bullet and ATX heading, and before other text that follows an empty line.
-// It leaves out link definitions, which are often edited at the far end of the file.
-func blocksOf(data []byte) (blocks []string) {
-	text, start, end, afterGap := string(data), 0, 0, false
-	for line := range strings.Lines(text) {
-		isIndented := strings.IndexByte(" \t\r\n", line[0]) >= 0
-		if end > 0 && !isIndented && (afterGap || isBullet(line) || isDefinition(line) || line[0] == '#') {
-			blocks, start = append(blocks, text[start:end]), end
-		}
-		end, afterGap = end+len(line), strings.TrimSpace(line) == ""
-	}
-	return slices.DeleteFunc(append(blocks, text[start:]), isDefinition)
+func lastLine(text string) string {
+	return text[strings.LastIndexByte(strings.TrimSuffix(text, "\n"), '\n')+1:]
 }
 
-func isBullet(block string) bool {
-	return len(block) > 1 && block[1] == ' ' && strings.IndexByte("-*+", block[0]) >= 0
+func isIndented(line string) bool { return line[0] == ' ' || line[0] == '\t' }
+
+func isBullet(line string) bool {
+	return len(line) > 1 && line[1] == ' ' && strings.IndexByte("-*+", line[0]) >= 0
 }
 
-// isSentence reports whether a block is one line of prose, which can be neither a heading nor the end of a comment.
-func isSentence(block string) bool {
-	line := strings.TrimSpace(block)
+// isSentence reports whether text is one line of prose, which can be neither a heading nor the end of a comment.
+func isSentence(text string) bool {
+	line := strings.TrimSpace(text)
 	return len(line) > 60 && line[0] >= 'A' && line[0] <= 'Z' && !strings.ContainsAny(line, "\n>")
 }
 
-func isDefinition(block string) bool {
-	return strings.HasPrefix(block, "[") && strings.HasPrefix(block[strings.IndexByte(block, ']')+1:], ": ")
+func isDefinition(line string) bool {
+	return strings.HasPrefix(line, "[") && strings.HasPrefix(line[strings.IndexByte(line, ']')+1:], ": ")
 }
 
-// definitionsFor returns the lines of file that define a block's reference links.
-func definitionsFor(block string, file []byte) (lines []byte) {
-	for _, rest := range strings.Split(block, "[")[1:] {
+func onlyDefinitions(text string) bool {
+	for line := range strings.Lines(text) {
+		if !isDefinition(line) && strings.TrimSpace(line) != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// definitionsFor returns the lines of file that define a line's reference links.
+func definitionsFor(line, file string) (lines string) {
+	for _, rest := range strings.Split(line, "[")[1:] {
 		label, after, closed := strings.Cut(rest, "]")
 		if !closed || strings.HasPrefix(after, "(") {
 			continue
 		}
-		if at := bytes.Index(file, []byte("["+label+"]: ")); at > 0 && file[at-1] == '\n' {
-			line, _, _ := bytes.Cut(file[at:], []byte("\n"))
-			lines = append(append(lines, line...), '\n')
+		if at := strings.Index(file, "["+label+"]: "); at > 0 && file[at-1] == '\n' {
+			lines += strings.TrimSuffix(firstLine(file[at:]), "\n") + "\n"
 		}
 	}
 	return lines

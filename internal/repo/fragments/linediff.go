@@ -1,8 +1,12 @@
 package fragments
 
 import (
+	"cmp"
 	"fmt"
+	"runtime"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
@@ -19,29 +23,46 @@ type entryDiff struct {
 	releases bool
 }
 
-func (r *Reader) diff(edit changelogEdit) (entryDiff, error) {
-	key := edit.old + edit.now
-	if diff, known := r.diffs[key]; known { // a stable release repeats the changes of its prereleases
-		return diff, nil
-	}
-	// One edit mostly starts from what the one before left.
-	old, err := r.lastChangelog.data, error(nil)
-	if r.lastChangelog.id != edit.old {
-		if old, err = r.Objects.File(edit.old); err != nil {
-			return entryDiff{}, fmt.Errorf("reading %s: %w", edit.path, err)
+func (e changelogEdit) key() string { return e.old + e.now }
+
+// readDiffs compares the versions of those edits that are not known yet: a stable release repeats the changes of
+// its prereleases. Git reads on while the ones before are parsed.
+func (r *Reader) readDiffs(edits []changelogEdit) error {
+	edits = sliceutil.Filter(edits, func(e changelogEdit) bool {
+		_, known := r.diffs[e.key()]
+		return !known
+	})
+	var ids []string
+	for i, edit := range edits {
+		if i == 0 || edits[i-1].now != edit.old { // one edit mostly starts from what the one before left
+			ids = append(ids, edit.old)
 		}
+		ids = append(ids, edit.now)
 	}
-	now, err := r.Objects.File(edit.now)
-	if err != nil {
-		return entryDiff{}, fmt.Errorf("reading %s: %w", edit.path, err)
+	var parsing errgroup.Group
+	parsing.SetLimit(runtime.GOMAXPROCS(0))
+	diffs, done, previous := make([]entryDiff, len(edits)), 0, ""
+	err := r.Objects.EachFile(ids, func(id, text string) {
+		if at, old := done, previous; id == edits[at].now {
+			done++
+			parsing.Go(func() error {
+				diffs[at] = diffEntries(old, text, edits[at].change.Number)
+				return nil
+			})
+		}
+		previous = text
+	})
+	if err = cmp.Or(err, parsing.Wait()); err != nil {
+		return fmt.Errorf("reading %s: %w", edits[min(done, len(edits)-1)].path, err)
 	}
-	r.lastChangelog.id, r.lastChangelog.data = edit.now, now
-	r.diffs[key] = diffEntries(old, now, edit.change.Number)
-	return r.diffs[key], nil
+	for i, edit := range edits {
+		r.diffs[edit.key()] = diffs[i]
+	}
+	return nil
 }
 
 // diffEntries compares two versions of a changelog.
-func diffEntries(old, now []byte, pr int) entryDiff {
+func diffEntries(old, now string, pr int) entryDiff {
 	diff := entryDiff{reworded: map[string]changelog.Item{}}
 	before, after := excerpts(old, now, pr)
 	if len(after.changed) == 0 {
@@ -95,12 +116,12 @@ func diffEntries(old, now []byte, pr int) entryDiff {
 // lines agree are paired first: a bullet that is put inside another takes over that one's further lines.
 func rewordings(removed, fresh []changelog.Item) []string {
 	olds, taken := make([]string, len(fresh)), make([]bool, len(removed))
-	firstLine := func(item changelog.Item) overlap.Words {
+	firstWords := func(item changelog.Item) overlap.Words {
 		line, _, _ := strings.Cut(item.Text, "\n")
 		return overlap.Of(line)
 	}
 	whole := func(item changelog.Item) overlap.Words { return overlap.Of(item.Text) }
-	for _, wordsOf := range []func(changelog.Item) overlap.Words{firstLine, whole} {
+	for _, wordsOf := range []func(changelog.Item) overlap.Words{firstWords, whole} {
 		was, is := sliceutil.Map(removed, wordsOf), sliceutil.Map(fresh, wordsOf)
 		for _, enough := range []float64{1, 0.5} {
 			for i := range fresh {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/cite"
@@ -59,16 +60,21 @@ func (r *Reader) readLines(ctx context.Context, q Query, notes map[*history.Chan
 	if err != nil {
 		return err
 	}
+	if err := r.readDiffs(sliceutil.Filter(edits, changelogEdit.hasWork)); err != nil {
+		return err
+	}
 	var lines []*ownLine
 	byText, byNumber := map[string]*ownLine{}, changesByNumber(q.Changes)
-	for _, edit := range edits {
+	for i, edit := range edits {
 		if len(lines) == 0 && !edit.hasWork() {
 			continue
 		}
-		diff, err := r.diff(edit)
-		if err != nil {
-			return err
+		if _, known := r.diffs[edit.key()]; !known { // now there are lines that the other edits may reword
+			if err := r.readDiffs(edits[i:]); err != nil {
+				return err
+			}
 		}
+		diff := r.diffs[edit.key()]
 		for old, item := range diff.reworded {
 			if line := byText[old]; line != nil {
 				line.item, byText[item.Text] = item, line
@@ -95,35 +101,14 @@ func (r *Reader) changelogEdits(ctx context.Context, q Query) (edits []changelog
 				len(edits) == 0 && !edit.hasWork() {
 				continue
 			}
-			blobs, err := r.blobsOf(change, file.Path)
-			if err != nil {
-				return nil, err
-			}
 			// A new changelog tells of the past, and a moved one of nothing new.
-			if edit.old, edit.now = blobs[0], blobs[1]; edit.old != "" && edit.now != "" && edit.old != edit.now {
+			before, after := change.TextEdit(file.Path)
+			if edit.old, edit.now = before.ID, after.ID; before.IsFile() && after.IsFile() && edit.old != edit.now {
 				edits, ids = append(edits, edit), append(ids, edit.old, edit.now)
 			}
 		}
 	}
 	return edits, r.Repo.Prefetch(ctx, ids)
-}
-
-// blobsOf returns the ids of a file before and after a change, or "" where it is no file.
-func (r *Reader) blobsOf(change *history.Change, file string) (ids [2]string, err error) {
-	for i, commit := range []string{parentCommit(change), change.Landing.ID} {
-		name := commit + ":" + file
-		if _, known := r.blobs[name]; !known { // a stable release repeats the changes of its prereleases
-			entry, err := r.entry(commit, file)
-			if err != nil {
-				return ids, err
-			}
-			if r.blobs[name] = ""; entry.File {
-				r.blobs[name] = entry.ID
-			}
-		}
-		ids[i] = r.blobs[name]
-	}
-	return ids, nil
 }
 
 // hasWork reports whether the change touches more than the changelog.
