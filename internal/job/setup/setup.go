@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/release/versionfiles"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/images"
@@ -75,6 +77,12 @@ func detect(ctx context.Context, w *workspace.Workspace) (detection Detection, e
 		detection.Config = imported.Config
 		detection.Imported, detection.NotImported = imported.Files, imported.NotImported
 	}
+	var versions *versionfiles.Set
+	if !w.Git.Bare && !w.Git.Shallow {
+		if versions, err = versionfiles.Read(w); err != nil {
+			return detection, err
+		}
+	}
 	detection.Components = nil
 	for _, component := range w.Components.All {
 		// To list one would bring it back.
@@ -93,6 +101,11 @@ func detect(ctx context.Context, w *workspace.Workspace) (detection Detection, e
 			return detection, err
 		}
 		settings.Images = append(settings.Images, found...)
+		if len(settings.VersionFiles) == 0 && versions != nil {
+			if settings.VersionFiles, err = versionFilesOf(ctx, versions, component); err != nil {
+				return detection, err
+			}
+		}
 		areas, err := w.Components.Areas(settings, "HEAD")
 		if err != nil {
 			return detection, err
@@ -101,6 +114,16 @@ func detect(ctx context.Context, w *workspace.Workspace) (detection Detection, e
 		detection.Providers = append(detection.Providers, areas)
 	}
 	return detection, nil
+}
+
+// versionFilesOf returns the files that only the earlier releases show to hold a component's version.
+func versionFilesOf(ctx context.Context, versions *versionfiles.Set, component *history.Component) ([]config.Glob, error) {
+	holder, err := versions.HolderOf(component)
+	if err != nil {
+		return nil, err
+	}
+	names, err := versions.Found(ctx, holder)
+	return sliceutil.Map(names, func(name string) config.Glob { return config.Glob(name) }), err
 }
 
 // imagesOf returns the images that are detected in a component's latest release. They are given for that version
@@ -133,6 +156,11 @@ func settingsOf(w *workspace.Workspace, component *history.Component) (settings 
 	if settings.Paths, err = w.Components.Paths(component, "HEAD"); err != nil {
 		return settings, err
 	}
+	bundled, err := w.Components.Of(component).Bundled()
+	if err != nil {
+		return settings, err
+	}
+	settings.Paths = append(settings.Paths, bundled...)
 	released, err := w.Components.ReleasedPackage(component)
 	if err != nil {
 		return settings, err

@@ -61,6 +61,7 @@ func (s *Set) Active() (Active, error) {
 	active.All = sliceutil.Filter(s.All,
 		func(c *history.Component) bool { return active.folders[own[c]] == c || s.IsConfigured(c) })
 	s.addUntagged(&active, manifests)
+	s.addNewModules(&active)
 	active.packages = map[*history.Component][]*manifest.Manifest{}
 	for _, m := range manifests {
 		holder := active.Holder(m.File)
@@ -107,6 +108,33 @@ func (s *Set) leads(c, other *history.Component) bool {
 	return len(c.Releases) > len(other.Releases)
 }
 
+// addNewModules adds the Go modules that were made since the last release, where all that are tagged
+// were tagged with it. One that had no tag then is a tool or a test, and so is one that nobody can import.
+func (s *Set) addNewModules(active *Active) {
+	l, top := s.locator, active.folders[""]
+	if top == nil {
+		return
+	}
+	modules := sliceutil.Filter(l.atHead.folders, func(f folderEntry) bool { return f.path != "" && f.has(manifest.GoMod) })
+	tagged := sliceutil.Filter(modules, func(f folderEntry) bool { return active.folders[f.path] != nil })
+	last := top.Latest()
+	if len(tagged) == 0 || !sliceutil.All(tagged, func(f folderEntry) bool { return hasSameTag(active.folders[f.path], last) }) {
+		return
+	}
+	for _, module := range modules {
+		file := path.Join(module.path, string(manifest.GoMod))
+		isHidden := func(name string) bool { return slices.Contains([]string{"internal", "tools", "hack"}, name) }
+		if active.folders[module.path] != nil || module.inSideFolder || majorOf(module.path) > 0 ||
+			slices.ContainsFunc(strings.Split(module.path, "/"), isHidden) || l.fileID(last.Commit, file) != nil {
+			continue
+		}
+		added := history.Unreleased(module.path, s.All)
+		added.Tags, l.atHeadOf[added] = []string{module.path + "/v"}, location{head, module.path, file}
+		active.All, active.folders[module.path] = append(active.All, added), added
+		s.Of(added).joins = s.Of(top)
+	}
+}
+
 func (s *Set) addUntagged(active *Active, manifests []*manifest.Manifest) {
 	add := func(name, folder, separator, declaredBy string) {
 		if name == "" || folder == "" || active.folders[folder] != nil {
@@ -120,8 +148,6 @@ func (s *Set) addUntagged(active *Active, manifests []*manifest.Manifest) {
 		active.All, active.folders[folder] = append(active.All, added), added
 	}
 	names := map[string]string{}
-	workspaces := slices.DeleteFunc(slices.Clone(manifests),
-		func(m *manifest.Manifest) bool { return m.Members == nil })
 	for _, m := range manifests {
 		names[m.Folder()] = m.Name
 	}
@@ -138,7 +164,7 @@ func (s *Set) addUntagged(active *Active, manifests []*manifest.Manifest) {
 		slices.ContainsFunc(s.All, func(c *history.Component) bool { return strings.HasPrefix(c.Name, "@") })
 	for _, m := range manifests {
 		if m.Private || m.Version.Text == "" && !m.InheritsVersion || active.Holder(m.File) != nil ||
-			!isMember(m, workspaces) {
+			!isMember(m, s.locator.atHead.workspaces) {
 			continue
 		}
 		if scoped {

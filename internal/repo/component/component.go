@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/manifest"
@@ -20,8 +19,11 @@ type Component struct {
 	lastTagged time.Time
 	// renamed says why tags with another name are its own, if any are.
 	renamed string
+	// joins is the component whose group it starts in, before it has a tag.
+	joins   *Component
 	home    func() (Home, error)
 	retired func() (string, error)
+	bundled func() ([]config.Glob, error)
 }
 
 // Of returns the component that has a line of tags.
@@ -30,6 +32,7 @@ func (s *Set) Of(line *history.Component) *Component {
 	if c == nil {
 		c = &Component{Component: line, set: s}
 		c.home, c.retired = sync.OnceValues(c.findHome), sync.OnceValues(c.whyRetired)
+		c.bundled = sync.OnceValues(c.findBundled)
 		for _, tag := range line.Releases {
 			if tag.Date.After(c.lastTagged) {
 				c.lastTagged = tag.Date
@@ -82,8 +85,7 @@ func (c *Component) Packages() ([]*manifest.Manifest, error) {
 	if err != nil || home.Folder == "" {
 		return nil, err
 	}
-	manifests, err := c.set.Manifests()
-	return sliceutil.Filter(manifests, func(m *manifest.Manifest) bool { return m.Folder() == home.Folder }), err
+	return c.set.locator.atHead.byFolder[home.Folder], nil
 }
 
 // Standing returns what the user should know of the component for one release: that it goes on from a tag of

@@ -31,7 +31,11 @@ func (s *Set) Describe(r history.Range, settings config.Component) string {
 	}
 	// InRange has met any error.
 	if home, _ := s.locator.lastKnownFolder(component.NamedIn(r.Tag)); len(component.Paths) == 0 && home.why() != "" {
-		files += " (" + home.why() + ")"
+		why := home.why()
+		if bundled, _ := s.Of(component).Bundled(); len(bundled) > 0 && settings.Paths != nil {
+			why += ", with the private packages that it depends on"
+		}
+		files += " (" + why + ")"
 	}
 	if len(detected) > 0 {
 		files += ", without " + listFolders(detected)

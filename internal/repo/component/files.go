@@ -54,6 +54,13 @@ func (s *Set) InRange(r history.Range) (settings config.Component, err error) {
 				func(own config.Glob) bool { return nested.Matches(own.Folder()) })
 		})...)
 	}
+	bundled, err := s.Of(r.Component).Bundled()
+	if err != nil {
+		return settings, err
+	}
+	if settings.Paths != nil {
+		settings.Paths = sliceutil.AppendNew(slices.Clip(settings.Paths), bundled...)
+	}
 	released, err := s.ReleasedPackage(r.Component)
 	for _, name := range released.Exclude {
 		settings.Exclude = append(settings.Exclude, config.Glob(name))

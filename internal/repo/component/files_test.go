@@ -2,8 +2,10 @@ package component_test
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
@@ -20,7 +22,8 @@ func open(t *testing.T, built *testrepo.Repo) *workspace.Workspace {
 	return w
 }
 
-// build runs steps: "FILE" or "FILE=TEXT" writes, "mv A B" moves, and "tag A B" commits and tags.
+// build runs steps: "FILE" or "FILE=TEXT" writes, "mv A B" moves, "tag A B" commits and tags,
+// "tags A B" does so for each, and "year N" sets the clock.
 func build(t *testing.T, steps []string) *testrepo.Repo {
 	t.Helper()
 	built := testrepo.New(t, t.TempDir())
@@ -30,6 +33,14 @@ func build(t *testing.T, steps []string) *testrepo.Repo {
 		case "tag":
 			built.Commit("Work")
 			built.Tag(words[1:]...)
+		case "year":
+			year, _ := strconv.Atoi(words[1])
+			built.SetClock(time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC))
+		case "tags":
+			for _, tag := range words[1:] {
+				built.Commit("Work")
+				built.Tag(tag)
+			}
 		case "mv":
 			built.Git(words...)
 		default:
@@ -127,6 +138,35 @@ func TestFilesOfARelease(t *testing.T) {
 			[]string{"cli/go.mod", "extensions/editor/pom.xml", "server/f", "tag kiln-cli-v1.0.0 editor_kiln-v2.0.0 kiln-server-v3.0.0"},
 			map[string]string{"kiln-cli-v1.0.0": "[cli] []", "editor_kiln-v2.0.0": "[extensions/editor] []",
 				"kiln-server-v3.0.0": "[] [cli extensions/editor]"},
+		},
+		"moves before the first release": {
+			[]string{"a/fan.js", "tag vent@1.0.0", "mv a b", "tag", "mv b fan", "tag fan@1.0.0"},
+			map[string]string{"fan@1.0.0": "[fan b a] []"},
+		},
+		"a first release in another's old folder": {
+			[]string{"vent/f", "tag vent@3.0.0", "mv vent fan", "tag fan@0.1.0"},
+			map[string]string{"fan@0.1.0": "[fan] []"},
+		},
+		"a deep member": {
+			[]string{`package.json={"workspaces": ["a/*/c/d/*", "x/**"]}`, `a/b/c/d/e/package.json={"name": "fan"}`,
+				`x/1/2/3/4/5/package.json={"name": "lid"}`, "tag fan@1.0.0 lid@1.0.0"},
+			map[string]string{"fan@1.0.0": "[a/b/c/d/e] []", "lid@1.0.0": "[x/1/2/3/4/5] []"},
+		},
+		"bundled packages": {
+			[]string{`a/package.json={"name": "fan", "dependencies": {"b": "*", "lid": "*"}, "devDependencies": {"d": "*"}}`,
+				`b/package.json={"name": "b", "private": true, "dependencies": {"c": "*"}}`,
+				`c/package.json={"name": "c", "private": true, "dependencies": {"b": "*"}}`,
+				`d/package.json={"name": "d", "private": true}`, `e/package.json={"name": "lid", "private": true}`,
+				"tag fan@1.0.0 lid@1.0.0"},
+			map[string]string{"fan@1.0.0": "[a b c] []", "lid@1.0.0": "[e] []"},
+		},
+		"a former name has its own files": {
+			[]string{"tag v1.0.0", "tag v1.1.0", "kiln/pom.xml", "tag", "tag kiln-1.2.0", "tag kiln-1.3.0"},
+			map[string]string{"v1.1.0": "[] []", "kiln-1.2.0": "[] []", "kiln-1.3.0": "[kiln] []"},
+		},
+		"tags that were given up take nothing": {
+			[]string{"core/pom.xml", "lib/go.mod", "tag core-0.5.0 lib/v0.5.0", "tag v2.0.0", "tag v2.1.0", "tag v2.2.0"},
+			map[string]string{"v2.2.0": "[] [lib]"},
 		},
 		"moves": {
 			[]string{"packages/fan/a", "old/b", "tag fan@1.0.0 lid@1.0.0", "tag lid@1.0.1", "mv packages/fan packages/air",

@@ -49,6 +49,8 @@ type locator struct {
 	atHead    *packageIndex
 	atHeadOf  map[*history.Component]location
 	lastKnown map[*history.Component]location
+	// shared has the results of sharedVersions.
+	shared map[string]map[sharedEntry]string
 	// origins has where each folder came from, and destinations where it went.
 	origins, destinations map[string]location
 	releasePlease         *manifest.ReleasePlease
@@ -66,6 +68,7 @@ func newLocator(ctx context.Context, repo Repository, components []*history.Comp
 		repository:   nameKey(repo.Name),
 		atHeadOf:     map[*history.Component]location{},
 		lastKnown:    map[*history.Component]location{},
+		shared:       map[string]map[sharedEntry]string{},
 		origins:      map[string]location{},
 		destinations: map[string]location{},
 	}

@@ -111,6 +111,9 @@ func (c *Component) declaredTies(changesets manifest.Changesets) (ties []tie, er
 // taggedTies returns what the tags show. Packages often start together, so among siblings one release says nothing.
 func (c *Component) taggedTies(active Active) (ties []tie) {
 	const why = "they are tagged together"
+	if c.joins != nil {
+		return []tie{{why: why, parent: c.joins}}
+	}
 	if len(c.Releases) > 1 {
 		last := tie{why: why}
 		for _, tag := range c.Releases[max(len(c.Releases)-habit, 0):] {

@@ -7,21 +7,26 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/relnotes/relnotes/internal/base/paths"
+
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/manifest"
 )
 
-// packageDepth is how many folders deep packages are looked for.
-const packageDepth = 4
+// Packages are looked for packageDepth folders deep, and memberDepth where a workspace says that it has members.
+const packageDepth, memberDepth = 4, 10
 
 // folderEntry is a folder of a commit.
 type folderEntry struct {
 	path string
 	listing
-	// inSideFolder is set among tests, docs and examples, where only a workspace's members are packages.
+	// inSideFolder is set among tests, docs and examples, and in the depths, where only a workspace's members are packages.
 	inSideFolder bool
+	// inPackage is set for a package below the top, and for its subfolders.
+	inPackage bool
 }
 
 // packageIndex has the folders and manifests of one commit, shallowest first.
@@ -30,9 +35,11 @@ type packageIndex struct {
 	folders []folderEntry
 	// byFolderName has the names in lower case.
 	byFolderName map[string][]folderEntry
-	// manifests and byName are nil until readManifests.
-	manifests []*manifest.Manifest
-	byName    map[string][]*manifest.Manifest
+	// manifests and what follows are nil until readManifests.
+	manifests        []*manifest.Manifest
+	byName, byFolder map[string][]*manifest.Manifest
+	// workspaces are those that have members.
+	workspaces []*manifest.Manifest
 }
 
 // index lists a commit's folders. That of HEAD is kept, since every component is looked for there.
@@ -50,31 +57,58 @@ func (l *locator) index(commit string) (*packageIndex, error) {
 		byFolderName: map[string][]folderEntry{},
 	}
 	for i := 0; i < len(index.folders); i++ {
-		parent := index.folders[i]
-		if strings.Count(parent.path, "/")+1 >= packageDepth ||
-			parent.inSideFolder && !classify.IsSideFolder(path.Base(parent.path)) {
-			continue
-		}
-		for _, child := range parent.folders {
-			entry := folderEntry{
-				path:         path.Join(parent.path, child.Name),
-				inSideFolder: parent.inSideFolder || classify.IsSideFolder(child.Name),
-			}
-			if _, vendored := classify.VendorFolder(entry.path + "/"); vendored {
-				continue
-			}
-			if entry.listing, err = l.trees.list(child.ID); err != nil {
+		if parent := index.folders[i]; parent.isSearched() {
+			if err := l.addChildren(index, parent, parent.inSideFolder); err != nil {
 				return nil, err
 			}
-			name := strings.ToLower(child.Name)
-			index.folders = append(index.folders, entry)
-			index.byFolderName[name] = append(index.byFolderName[name], entry)
 		}
 	}
 	if commit == head {
 		l.atHead = index
 	}
 	return index, nil
+}
+
+func (f folderEntry) depth() int { return strings.Count(f.path, "/") + 1 }
+
+// isSearched reports whether any package may lie in the folder's subfolders.
+func (f folderEntry) isSearched() bool {
+	return f.depth() < packageDepth && (!f.inSideFolder || classify.IsSideFolder(path.Base(f.path)))
+}
+
+func (l *locator) addChildren(index *packageIndex, parent folderEntry, aside bool) (err error) {
+	for _, child := range parent.folders {
+		entry := folderEntry{path: path.Join(parent.path, child.Name), inSideFolder: aside || classify.IsSideFolder(child.Name)}
+		if _, vendored := classify.VendorFolder(entry.path + "/"); vendored {
+			continue
+		}
+		if entry.listing, err = l.trees.list(child.ID); err != nil {
+			return err
+		}
+		entry.inPackage = parent.inPackage || entry.isPackage
+		name := strings.ToLower(child.Name)
+		index.folders = append(index.folders, entry)
+		index.byFolderName[name] = append(index.byFolderName[name], entry)
+	}
+	return nil
+}
+
+// mayHoldMembers reports whether a workspace's globs reach below a folder. Under "**" they stop at a package,
+// whose sources would take long to list.
+func (f folderEntry) mayHoldMembers(w *manifest.Manifest) bool {
+	names := strings.Split(f.path, "/")
+	return slices.ContainsFunc(w.Members, func(glob string) bool {
+		parts := strings.Split(path.Join(w.Folder(), glob), "/")
+		for i, part := range parts[:min(len(parts), len(names))] {
+			if part == "**" {
+				return !f.inPackage
+			}
+			if !doublestar.MatchUnvalidated(part, names[i]) {
+				return false
+			}
+		}
+		return len(parts) > len(names)
+	})
 }
 
 // indexWithManifests is index with the manifests read.
@@ -92,11 +126,28 @@ func (l *locator) readManifests(index *packageIndex) error {
 	if index.byName != nil {
 		return nil
 	}
-	index.byName = map[string][]*manifest.Manifest{}
+	index.byName, index.byFolder = map[string][]*manifest.Manifest{}, map[string][]*manifest.Manifest{}
+	searched := len(index.folders)
+	if err := l.readFolders(index, index.folders); err != nil {
+		return err
+	}
+	for i := 0; i < len(index.folders); i++ {
+		parent := index.folders[i]
+		if (i >= searched || !parent.isSearched()) && parent.depth() < memberDepth &&
+			slices.ContainsFunc(index.workspaces, parent.mayHoldMembers) {
+			if err := l.addChildren(index, parent, true); err != nil {
+				return err
+			}
+		}
+	}
+	return l.readFolders(index, index.folders[searched:])
+}
+
+func (l *locator) readFolders(index *packageIndex, folders []folderEntry) error {
 	var files []git.TreeEntry
 	var ids []string
 	aside := map[string]bool{}
-	for _, folder := range index.folders {
+	for _, folder := range folders {
 		for _, file := range folder.manifests {
 			if file.Name != string(manifest.GoMod) {
 				file.Name, aside[folder.path] = path.Join(folder.path, file.Name), folder.inSideFolder
@@ -104,11 +155,13 @@ func (l *locator) readManifests(index *packageIndex) error {
 			}
 		}
 	}
+	if len(files) == 0 {
+		return nil
+	}
 	pnpm := l.fileID(index.commit, manifest.PNPMWorkspace)
 	if !l.download(append(ids, pnpm...)) {
 		return l.ctx.Err()
 	}
-	var workspaces []*manifest.Manifest
 	for _, file := range files {
 		data, err := l.trees.objects.File(file.ID)
 		if err != nil {
@@ -124,11 +177,11 @@ func (l *locator) readManifests(index *packageIndex) error {
 			}
 			_ = m.AddPNPMMembers(data) // a list that does not parse has no members
 		}
-		if aside[m.Folder()] && !isMember(m, workspaces) {
+		if aside[m.Folder()] && !isMember(m, index.workspaces) {
 			continue
 		}
 		if m.Members != nil {
-			workspaces = append(workspaces, m)
+			index.workspaces = append(index.workspaces, m)
 		}
 		index.add(m)
 	}
@@ -137,6 +190,7 @@ func (l *locator) readManifests(index *packageIndex) error {
 
 func (index *packageIndex) add(m *manifest.Manifest) {
 	index.manifests = append(index.manifests, m)
+	index.byFolder[m.Folder()] = append(index.byFolder[m.Folder()], m)
 	for _, name := range slices.Compact([]string{nameKey(m.Name), nameKey(manifest.Unscoped(m.Name))}) {
 		index.byName[name] = append(index.byName[name], m)
 	}

@@ -192,11 +192,10 @@ func (c *Component) isVersionOf(m *manifest.Manifest) bool {
 	return len(claims) == 0 || slices.Contains(claims, c.Component)
 }
 
-// isOvertakenBy reports whether another was tagged later or, if it has the repository's name, as late and higher.
+// isOvertakenBy reports whether another was tagged later, or as late and higher.
 func (c *Component) isOvertakenBy(other *history.Component) bool {
 	order := c.set.Of(other).lastTagged.Compare(c.lastTagged)
-	return order > 0 ||
-		order == 0 && c.set.locator.isNamesake(other) && other.Latest().Version.Compare(c.Latest().Version) > 0
+	return order > 0 || order == 0 && other.Latest().Version.Compare(c.Latest().Version) > 0
 }
 
 // isOutlivedBy reports whether another has had several releases that are at least a year newer than c's last.
