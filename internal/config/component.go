@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/text/spelling"
 )
 
@@ -34,6 +35,14 @@ func (c Component) Files() PathSet {
 		files.except = new(NewPathSet(c.Exclude))
 	}
 	return files
+}
+
+// Folders returns the folder of each of a component's paths; with none, the top.
+func Folders(paths []Glob) []string {
+	if len(paths) == 0 {
+		return []string{""}
+	}
+	return sliceutil.Map(paths, Glob.Folder)
 }
 
 // Area is a provider heading.

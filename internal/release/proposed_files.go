@@ -8,11 +8,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/fragments"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/cite"
 )
 
@@ -47,7 +47,7 @@ func (g *Generator) proposedNotes(ctx context.Context, changes []*history.Change
 		if err != nil {
 			return set, err
 		}
-		query.Folders = append(query.Folders, workspace.Folders(paths)...)
+		query.Folders = append(query.Folders, config.Folders(paths)...)
 		changelogs = append(changelogs, reader.changelogOf(component, paths))
 	}
 	query.IsChangelog = func(file string) bool {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/manifest"
 )
@@ -51,8 +52,8 @@ func (s *Set) Active() (Active, error) {
 		} else if retired != "" {
 			continue
 		}
-		own[c] = Folders(paths)[0]
-		for _, folder := range Folders(paths) {
+		own[c] = config.Folders(paths)[0]
+		for _, folder := range config.Folders(paths) {
 			if other := active.folders[folder]; other == nil || s.leads(c, other) {
 				active.folders[folder] = c
 			}

@@ -15,7 +15,7 @@ import (
 // Areas returns a component's areas: the configured ones, then those that its paths hold at any of the commits.
 func (s *Set) Areas(component config.Component, commits ...string) ([]config.Area, error) {
 	var detected []config.Area
-	for _, folder := range Folders(component.Paths) {
+	for _, folder := range config.Folders(component.Paths) {
 		for _, commit := range commits {
 			if commit == "" || !s.config.DetectsAreas() {
 				continue

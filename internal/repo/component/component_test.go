@@ -147,8 +147,7 @@ func TestInheritedVersions(t *testing.T) {
 		target, h := must(w.Components.Target("")), w.NewHistory()
 		inherited := must(w.Components.Of(target.Component).Inherited())
 		changes := must(h.Changes(t.Context(), must(h.Range(t.Context(), target, "", ""))))[0]
-		if len(changes) != 2 || inherited.ChangedBy(changes[0]) == inherited.ChangedBy(changes[1]) ||
-			inherited.ChangedBy(changes[0]) != (changes[0].Landing.ID == must(w.Git.Resolve(t.Context(), "HEAD"))) {
+		if len(changes) != 2 || inherited.ChangedBy(changes[0]) || !inherited.ChangedBy(changes[1]) {
 			t.Errorf("%s: want only the later of %d changes to concern %+v", name, len(changes), inherited)
 		}
 	}

@@ -43,7 +43,7 @@ func (s *Set) InRange(r history.Range) (settings config.Component, err error) {
 			return settings, err
 		}
 	}
-	for _, folder := range Folders(settings.Paths) {
+	for _, folder := range config.Folders(settings.Paths) {
 		separate, err := s.separatePackages(folder, r)
 		if err != nil {
 			return settings, err
@@ -132,7 +132,7 @@ func (s *Set) keepOneMajor(settings *config.Component, r history.Range) error {
 	if r.Unreleased() {
 		current = r.Previous.Version
 	}
-	at := location{commit: r.To.Commit, folder: Folders(settings.Paths)[0]}
+	at := location{commit: r.To.Commit, folder: config.Folders(settings.Paths)[0]}
 	own, others, err := s.locator.splitMajors(r.Component, at, current)
 	if own != at.folder {
 		settings.Paths = []config.Glob{config.Glob(own)}
@@ -145,18 +145,6 @@ func (s *Set) keepOneMajor(settings *config.Component, r history.Range) error {
 func (s *Set) Folder(c *history.Component) (string, error) {
 	home, err := s.Of(c).Home()
 	return home.Folder, err
-}
-
-// Folders returns the folder of each path; with none, the top.
-func Folders(paths []config.Glob) []string {
-	if len(paths) == 0 {
-		return []string{""}
-	}
-	var found []string
-	for _, glob := range paths {
-		found = append(found, glob.Folder())
-	}
-	return found
 }
 
 // Manifests returns the repository's manifests at HEAD, shallowest first. It leaves out go.mod, and

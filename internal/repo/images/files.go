@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/git"
-	"github.com/relnotes/relnotes/internal/repo/component"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/textfile"
@@ -75,7 +75,7 @@ func (d *detector) list(commit, folder string) []git.TreeEntry {
 
 // findFiles looks through the component's folders, and through those for deployment at the top.
 func (d *detector) findFiles() {
-	commit, folders := d.Range.To.Commit, component.Folders(d.Settings.Paths)
+	commit, folders := d.Range.To.Commit, config.Folders(d.Settings.Paths)
 	if d.isChart = git.Lookup(d.list(commit, folders[0]), string(manifest.Chart)).File; d.isChart {
 		return
 	}

@@ -9,7 +9,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/relnotes/relnotes/internal/repo/component"
+	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/text/safetemplate"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
@@ -39,7 +39,7 @@ type goreleaserImage struct {
 
 // addDeclared lists the images that the release's own build pushes.
 func (d *detector) addDeclared() {
-	folder := component.Folders(d.Settings.Paths)[0]
+	folder := config.Folders(d.Settings.Paths)[0]
 	var names []string
 	for _, name := range []string{".goreleaser", "goreleaser", ".config/goreleaser"} {
 		names = append(names, path.Join(folder, name+".yml"), path.Join(folder, name+".yaml"))

@@ -1,18 +1,6 @@
 package workspace
 
-import "github.com/relnotes/relnotes/internal/repo/component"
+import "github.com/relnotes/relnotes/internal/config"
 
-// These have moved to package component, and stay until their callers have followed.
-type (
-	// Components is component.Set.
-	Components = *component.Set
-	// Active is component.Active.
-	Active = component.Active
-)
-
-var (
-	// Folders is component.Folders.
-	Folders = component.Folders
-	// InLockstep is component.InLockstep.
-	InLockstep = component.InLockstep
-)
+// Folders is config.Folders, until its callers have followed.
+var Folders = config.Folders
