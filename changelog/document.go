@@ -33,6 +33,8 @@ func newDocument(file *outline.File, links link.Links) *Document {
 type Notes struct {
 	// Release has what the text tells: the version, date, entries and images.
 	Release Release
+	// Planned is the version that unreleased changes are meant for, as in "1.3.0 (Unreleased)", or empty.
+	Planned string
 	// Line is the heading's, from 1, and BodyLine is the one on which Body starts.
 	Line, BodyLine int
 	// Body is the Markdown under the heading, with reference links made inline

@@ -18,7 +18,9 @@ func (d *Document) notes(from *outline.Release) Notes {
 		notes.BodyLine = f.Line(from.Body[0].Start)
 	}
 	release := Release{Component: from.Component, Yanked: from.Yanked}
-	if !from.Unreleased {
+	if from.Unreleased {
+		notes.Planned = from.Version.Text
+	} else {
 		release.Version, release.Date = from.Version.Text, from.Date.ISO()
 	}
 	for _, version := range from.Also {

@@ -80,7 +80,7 @@ func (w *entryWriter) fill(entries []Entry, matched []match, isNew bool, empty s
 		}
 	}
 	for _, group := range fresh {
-		w.section(group.targetSection, w.list(group, w.style.bullet))
+		w.section(group.targetSection, w.list(group, w.style.bulletIn(group.targetSection)))
 	}
 	if isNew {
 		w.addSections()
@@ -102,7 +102,7 @@ func (w *entryWriter) addHighlights() {
 	if w.layout.order.index(highlightsTitle) < 0 {
 		w.layout.order = slices.Insert(w.layout.order, 0, highlightsTitle)
 	}
-	w.section(group.targetSection, w.list(group, w.style.bullet))
+	w.section(group.targetSection, w.list(group, w.style.bulletIn(group.targetSection)))
 }
 
 func (w *entryWriter) paragraph(text string) {
@@ -121,7 +121,7 @@ func (w *entryWriter) extend(group sectionEntries) bool {
 		}
 		end, gap, blocks = section.Heading.End, w.style.afterSection, section.Blocks
 	}
-	bullet, inList := w.style.bullet, false
+	bullet, inList := w.style.bulletIn(group.targetSection), false
 	for _, block := range blocks {
 		if block.Kind == markdown.Item {
 			end, gap, bullet, inList = block.End, w.gapAfter(block.Text.In(w.file.Source)), bulletOf(w.file, block), true
@@ -169,7 +169,7 @@ func (w *entryWriter) section(p targetSection, body string) {
 	if !strings.HasPrefix(p.heading, "#") && before == "" { // it would run into the text above
 		before = "\n"
 	}
-	if !strings.HasPrefix(p.heading, "#") && after == "" && !strings.HasPrefix(body, w.style.bullet) {
+	if !strings.HasPrefix(p.heading, "#") && after == "" && !markdown.IsListItem(body) {
 		after = "\n"
 	}
 	w.after(end, before, p.heading+after+body)

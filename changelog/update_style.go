@@ -17,6 +17,8 @@ type style struct {
 	betweenReleases, afterHeading           string
 	beforeSection, afterSection, afterEntry string
 	bullet                                  string
+	// nestedBullet is that of the entries under a section that is itself a bullet.
+	nestedBullet string
 	// width is where entries are wrapped, or 0.
 	width int
 	marks marks
@@ -35,7 +37,9 @@ func styleOf(h series) style {
 	}
 	var votes styleVotes
 	for _, release := range s.recent {
-		votes.count(f, release)
+		var own styleVotes
+		own.count(f, release)
+		votes.add(own)
 	}
 	votes.elect(&s)
 	s.width, s.marks = widthOf(f, s.recent), marksOf(f, s.recent)
@@ -81,9 +85,17 @@ func widthOf(f *outline.File, releases []*outline.Release) int {
 	return 0
 }
 
+// bulletIn returns the bullet of a new section's entries.
+func (s style) bulletIn(section targetSection) string {
+	if markdown.IsListItem(section.heading) {
+		return s.nestedBullet
+	}
+	return s.bullet
+}
+
 // styleVotes counts the ways in which releases write each thing.
 type styleVotes struct {
-	afterHeading, beforeSection, afterSection, afterEntry, bullet votes[string]
+	afterHeading, beforeSection, afterSection, afterEntry, bullet, nestedBullet votes[string]
 }
 
 // votes keeps the first hundred, so that a style that has changed follows the newest releases.
@@ -127,9 +139,29 @@ func (b *styleVotes) count(f *outline.File, release *outline.Release) {
 	}
 	for _, entry := range release.Entries {
 		if entry.Kind == markdown.Item && !entry.Section.Under(classify.Contributors) {
-			b.bullet.cast(bulletOf(f, entry.Block))
+			if s := entry.Section; s != nil && s.Heading.Level == outline.LabelLevel {
+				b.bullet.cast(bulletOf(f, s.Heading))
+				b.nestedBullet.cast(bulletOf(f, entry.Block))
+			} else {
+				b.bullet.cast(bulletOf(f, entry.Block))
+			}
 		}
 	}
+}
+
+// add takes an older release's votes only where the newer ones have too few to go by.
+func (b *styleVotes) add(older styleVotes) {
+	const enough = 3
+	theirs := older.all()
+	for i, own := range b.all() {
+		if len(*own) < enough {
+			*own = append(*own, *theirs[i]...)
+		}
+	}
+}
+
+func (b *styleVotes) all() []*votes[string] {
+	return []*votes[string]{&b.afterHeading, &b.beforeSection, &b.afterSection, &b.afterEntry, &b.bullet, &b.nestedBullet}
 }
 
 func (b *styleVotes) elect(s *style) {
@@ -138,6 +170,8 @@ func (b *styleVotes) elect(s *style) {
 	b.afterSection.elect(&s.afterSection)
 	b.afterEntry.elect(&s.afterEntry)
 	b.bullet.elect(&s.bullet)
+	s.nestedBullet = "  " + s.bullet
+	b.nestedBullet.elect(&s.nestedBullet)
 }
 
 // bulletOf returns an item's indentation and marker, and the spaces after it.

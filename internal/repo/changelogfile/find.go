@@ -25,7 +25,7 @@ var ErrNone = errors.New("there is no " + DefaultName +
 	"; name the changelog with --file, or start one with `relnotes update`")
 
 // usualNames are those that are a changelog whatever they hold. The others must show that they have releases.
-var usualNames = append(classify.ChangelogNames(".md", ".markdown")[:8], classify.ChangelogNames(".rst")[:4]...)
+var usualNames = append(classify.UsualChangelogNames(".md", ".markdown"), classify.UsualChangelogNames(".rst")...)
 
 func firstAmong(wanted, names []string) string {
 	for _, usual := range wanted {
@@ -147,11 +147,7 @@ func Existing(w *workspace.Workspace, components []*history.Component) (files []
 	seen, absent := map[string]bool{}, ErrNone
 	for _, tried := range [][]*history.Component{components, {{}}} {
 		for _, component := range tried {
-			pattern, err := Locate(w, component)
-			if err != nil {
-				return nil, err
-			}
-			names, err := pattern.Existing(w, component)
+			names, err := namesOf(w, component)
 			if err != nil {
 				return nil, err
 			}
@@ -172,6 +168,15 @@ func Existing(w *workspace.Workspace, components []*history.Component) (files []
 		}
 	}
 	return nil, absent
+}
+
+// namesOf returns the paths of a component's changelog files, newest first.
+func namesOf(w *workspace.Workspace, component *history.Component) ([]string, error) {
+	pattern, err := Locate(w, component)
+	if err != nil {
+		return nil, err
+	}
+	return pattern.Existing(w, component)
 }
 
 // Local returns the changelog in the working directory. It needs no repository.

@@ -19,11 +19,7 @@ type Owners []*history.Component
 func OwnersByFile(w *workspace.Workspace) (map[string]Owners, error) {
 	owners := map[string]Owners{}
 	for _, component := range w.Components.All {
-		pattern, err := Locate(w, component)
-		if err != nil {
-			return nil, err
-		}
-		names, err := pattern.Existing(w, component)
+		names, err := namesOf(w, component)
 		if err != nil {
 			return nil, err
 		}

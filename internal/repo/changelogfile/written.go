@@ -22,8 +22,8 @@ type Written struct {
 	changelog.Notes
 	// Name is the file or the address that it was read from.
 	Name string
-	// Source is all of that, and Text the notes alone, on the lines that they have there.
-	Source, Text string
+	// Source is all of that.
+	Source string
 	// Whole is set where the file has nothing but these notes.
 	Whole bool
 	// Prereleases are the same changelog's sections for those that led to the release.
@@ -143,12 +143,11 @@ func (c Changelog) Section(release changelog.Release) (Written, error) {
 }
 
 func (s source) whole(notes changelog.Notes) Written {
-	return Written{Notes: notes, Name: s.Name, Source: string(s.Data), Text: string(s.Data), Whole: true}
+	return Written{Notes: notes, Name: s.Name, Source: string(s.Data), Whole: true}
 }
 
 func (s source) section(notes changelog.Notes) Written {
-	return Written{Notes: notes, Name: s.Name, Source: string(s.Data),
-		Text: strings.Repeat("\n", notes.BodyLine-1) + notes.Body}
+	return Written{Notes: notes, Name: s.Name, Source: string(s.Data)}
 }
 
 func linksOf(release changelog.Release) link.Links {

@@ -51,15 +51,24 @@ func IsProse(file string) bool {
 	return false
 }
 
-// changelogStems are a changelog's usual names without an extension, likeliest first.
-var changelogStems = []string{
-	"changelog", "changes", "history", "news", "release-notes", "release_notes", "releasenotes", "releases",
-	"versionhistory", "version-history", "version_history",
+// changelogStems are a changelog's names without an extension, likeliest first. A file with one of the rarer
+// ones may also tell how to make a release.
+var (
+	usualStems     = []string{"changelog", "changes", "history", "news"}
+	changelogStems = append(usualStems, "release-notes", "release_notes", "releasenotes", "releases",
+		"versionhistory", "version-history", "version_history")
+)
+
+// ChangelogNames returns the names of a changelog with each of the extensions, in lower case and likeliest first.
+func ChangelogNames(extensions ...string) []string { return withExtensions(changelogStems, extensions) }
+
+// UsualChangelogNames returns those of ChangelogNames that nothing but a changelog has.
+func UsualChangelogNames(extensions ...string) []string {
+	return withExtensions(usualStems, extensions)
 }
 
-// ChangelogNames returns the usual names of a changelog with each of the extensions, in lower case and likeliest first.
-func ChangelogNames(extensions ...string) (names []string) {
-	for _, stem := range changelogStems {
+func withExtensions(stems, extensions []string) (names []string) {
+	for _, stem := range stems {
 		for _, extension := range extensions {
 			names = append(names, stem+extension)
 		}

@@ -35,7 +35,7 @@ func (f *File) labelOf(item markdown.Block) markdown.Span {
 	const mostWords = 3
 	text := item.Text.In(f.Source)
 	end := strings.IndexAny(text[:min(len(text), maxLabelSize)], "\r\n")
-	if end < 0 || strings.ContainsAny(text[:end], "0123456789[`.") || len(words(text[:end])) > mostWords ||
+	if end < 0 || strings.ContainsAny(strings.TrimRight(text[:end], ":*_ "), "0123456789[`.:") || len(words(text[:end])) > mostWords ||
 		!markdown.IsListItem(strings.TrimSpace(text[end:])) {
 		return markdown.Span{}
 	}
