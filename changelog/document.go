@@ -35,8 +35,8 @@ type Notes struct {
 	Release Release
 	// Planned is the version that unreleased changes are meant for, as in "1.3.0 (Unreleased)", or empty.
 	Planned string
-	// Line is the heading's, from 1, and BodyLine is the one on which Body starts.
-	Line, BodyLine int
+	// Line is the heading's, from 1.
+	Line int
 	// Body is the Markdown under the heading, with reference links made inline
 	// and "\n" line ends, ready to be the body of a GitHub release.
 	Body string

@@ -14,9 +14,6 @@ import (
 func (d *Document) notes(from *outline.Release) Notes {
 	f, reader := d.file, d.readerFor(from)
 	notes := Notes{Line: f.Line(from.Heading.Start), Body: d.text(from.Body), Blank: f.IsBlank(from)}
-	if notes.BodyLine = f.Line(from.Heading.End); len(from.Body) > 0 {
-		notes.BodyLine = f.Line(from.Body[0].Start)
-	}
 	release := Release{Component: from.Component, Yanked: from.Yanked}
 	if from.Unreleased {
 		notes.Planned = from.Version.Text

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/markdown"
@@ -174,6 +176,7 @@ func (w *entryWriter) defineNumbers() {
 		}
 	}
 	slices.SortFunc(labels, func(a, b string) int { return direction * (numberOf(a) - numberOf(b)) })
+	numbers := sliceutil.Map(others, func(d markdown.LinkDefinition) int { return numberOf(d.Label) })
 	gap := "\n"
 	for _, label := range labels {
 		line := w.file.NewDefinition(markdown.LinkDefinition{}, label, w.undefined[label])
@@ -182,10 +185,11 @@ func (w *entryWriter) defineNumbers() {
 			gap = ""
 			continue
 		}
-		at := w.file.LineAt(others[0].Start).Start
-		for _, other := range others {
-			if direction*(numberOf(label)-numberOf(other.Label)) > 0 {
-				at = w.file.LineAt(other.End).End
+		at, own := w.file.LineAt(others[0].Start).Start, numberOf(label)
+		for i, number := range slices.Backward(numbers) {
+			if direction*(own-number) > 0 {
+				at = w.file.LineAt(others[i].End).End
+				break
 			}
 		}
 		if !endsLine(w.file.Source[:at]) {

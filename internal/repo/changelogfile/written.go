@@ -38,6 +38,8 @@ type Changelog struct {
 // source is a file that is parsed on first use.
 type source struct {
 	workspace.File
+	// version is the one in its name, if any.
+	version  version.Version
 	document func() (*changelog.Document, error)
 }
 
@@ -45,7 +47,7 @@ type source struct {
 func Read(files []workspace.File, links link.Links) Changelog {
 	var c Changelog
 	for _, file := range files {
-		c.files = append(c.files, source{file, sync.OnceValues(func() (*changelog.Document, error) {
+		c.files = append(c.files, source{file, version.Parse(VersionIn(file.Name)), sync.OnceValues(func() (*changelog.Document, error) {
 			document, err := Parse(file)
 			if err != nil {
 				return nil, err
@@ -98,7 +100,7 @@ func (c Changelog) Find(component, wanted string) (Written, error) {
 		} else if absent = err; !errors.Is(err, changelog.ErrNoSection) {
 			return Written{}, fmt.Errorf("%s: %w", file.Name, err)
 		}
-		if v.Same(version.Parse(VersionIn(file.Name))) {
+		if v.Same(file.version) {
 			if whole, ok := WholeRelease(file.File, document); ok {
 				return file.whole(whole), nil
 			}
@@ -118,8 +120,7 @@ func (c Changelog) filesOfLine(v version.Version) []source {
 }
 
 func (s source) holdsLine(v version.Version) bool {
-	named := version.Parse(VersionIn(s.Name))
-	return !v.Numbered() || !named.Numbered() || named.SameLine(v)
+	return !v.Numbered() || !s.version.Numbered() || s.version.SameLine(v)
 }
 
 // Section returns what the changelog says about a release, under any of its versions.
