@@ -15,7 +15,17 @@ inputs:
   config:
     description: The config file, if it is not .relnotes.yaml.
   file:
-    description: The changelog to publish a section of, in place of generated notes, or to lint.
+    description: The changelog to publish a section of, in place of the component's, or to lint.
+  generated:
+    description: Publish generated notes, whatever the changelog says.
+    default: "false"
+  pre:
+    description: For release, propose prereleases with this name, such as rc.
+  run:
+    description: For release, a shell command whose changes go into the release pull request. It has RELNOTES_VERSION and RELNOTES_TAG.
+  polish:
+    description: For release, have a language model choose and word the new entries. Set RELNOTES_MODEL_URL, RELNOTES_MODEL and RELNOTES_MODEL_KEY in env.
+    default: "false"
   draft:
     description: Save the release as a draft. With command publish on a branch, keep a draft of the next release.
     default: "false"
@@ -102,6 +112,10 @@ runs:
         INPUT_COMPONENT: ${{ inputs.component }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_FILE: ${{ inputs.file }}
+        INPUT_GENERATED: ${{ inputs.generated }}
+        INPUT_PRE: ${{ inputs.pre }}
+        INPUT_RUN: ${{ inputs.run }}
+        INPUT_POLISH: ${{ inputs.polish }}
         INPUT_DRAFT: ${{ inputs.draft }}
         INPUT_FORCE: ${{ inputs.force }}
         INPUT_ANNOUNCE: ${{ inputs.announce }}

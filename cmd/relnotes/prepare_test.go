@@ -100,8 +100,7 @@ func TestReleaseBranchKeepsPeoplesWork(t *testing.T) {
 	wantText(t, r.onRemote("show", releaseBranch+":CHANGELOG.md"), "the oven door", "Mind the heat.", "First firing",
 		"Add a timer", "Seal the lid", "## 1.1.0", "!hinge", "!dor", "!1.0.1")
 	wantText(t, r.onRemote("show", releaseBranch+":package.json"), "1.1.0", "b.js")
-	wantText(t, r.onRemote("ls-tree", "-r", "--name-only", releaseBranch), ".relnotes/v1.1.0.yaml", "!v1.0.1",
-		"!uncommitted")
+	wantText(t, r.onRemote("ls-tree", "-r", "--name-only", releaseBranch), "!.relnotes", "!uncommitted")
 	wantText(t, r.onRemote("log", "--format=%an: %s", "main.."+releaseBranch), "contributor-2: Change the entry point",
 		"chore: release v1.1.0")
 	wantText(t, r.proposals()[0].Body, "Wait for Friday.", "Seal the lid")
@@ -125,15 +124,10 @@ func TestReleaseBranchKeepsPeoplesWork(t *testing.T) {
 func TestReleaseBranchIsNeverOverwrittenBlindly(t *testing.T) {
 	t.Parallel()
 	for want, change := range map[string]func(*releasing){
-		"amended": func(r *releasing) { r.byHand("CHANGELOG.md", "dor", "door", "--amend") },
+		"amended": func(r *releasing) { r.byHand("package.json", "a.js", "b.js", "--amend") },
 		"edit to src/a.c that conflicts": func(r *releasing) {
 			r.byHand("src/a.c", "", "theirs", "-m", "Add a file")
 			r.land("fix: add the same file", "src/a.c")
-		},
-		"merge that also edits src/a.c": func(r *releasing) {
-			r.land("fix: oil the hinge")
-			r.updateBranch()
-			r.byHand("src/a.c", "", "theirs", "--amend")
 		},
 		"none of relnotes": func(r *releasing) { r.byHand("CHANGELOG.md", "dor", "door", "--amend", "-m", "Mine") },
 		"push them first":  func(r *releasing) { r.Commit("fix: only here") },

@@ -16,6 +16,9 @@ func newPublishCommand(a *app) *cobra.Command {
 		Short: "Create or update the release on the forge",
 		Long: `Create or update the release of a pushed tag, and print its address.
 
+The text is the version's section in the changelog, followed by what only the
+diff knows. If there is none, or nobody has edited it, it is generated.
+
 The semver gate runs first. Only a marked part of the release's text is replaced,
 so what people wrote around it stays. A draft is reused, a prerelease is marked,
 and only the main component's highest stable version becomes Latest. It is safe
@@ -35,7 +38,6 @@ that on each push; publishing the tag then publishes the same draft.`,
 		},
 		RunE: a.withGenerator(func(ctx context.Context, g *release.Generator, args []string) error {
 			options.Request.Version = optionalArg(args)
-			g.UseLayout(options.Look.Layout)
 			s, err := publish.Publish(ctx, g, options)
 			if err != nil {
 				return err
@@ -48,7 +50,8 @@ that on each push; publishing the tag then publishes the same draft.`,
 	imageFlags(cmd, &options.Images)
 	flags := cmd.Flags()
 	flags.StringVar(&options.File, "file", "",
-		"publish the notes in `FILE`, or its section for VERSION, not generated ones")
+		"publish the notes in `FILE`, or its section for VERSION")
+	flags.BoolVar(&options.Generated, "generated", false, "publish generated notes, whatever the changelog says")
 	flags.BoolVar(&options.Draft, "draft", false,
 		"save a draft, without VERSION of the next release; a published release stays published")
 	flags.BoolVar(&options.Force, "force", false,
@@ -56,6 +59,7 @@ that on each push; publishing the tag then publishes the same draft.`,
 	flags.BoolVar(&options.Replace, "replace", false, "discard what people wrote in the release's text")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "print the change as a diff and write nothing; needs no token")
 	cmd.MarkFlagsMutuallyExclusive("file", "layout", "template")
+	cmd.MarkFlagsMutuallyExclusive("file", "generated")
 	return cmd
 }
 

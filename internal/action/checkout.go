@@ -72,30 +72,46 @@ func fetchAll(ctx context.Context, repo *git.Repo, gitDir string, log report.Log
 // deleteStaleTags deletes the tags that a kept workspace has from earlier jobs, and that have
 // since been deleted on origin. A tag that this job made after its checkout is not one.
 func deleteStaleTags(ctx context.Context, repo *git.Repo, gitDir string, log report.Log) error {
-	local, err := repo.Output(ctx, "for-each-ref", "--format=%(refname)", "refs/tags")
-	if err != nil || local == "" {
+	local, err := repo.Tags(ctx)
+	if err != nil || local == nil {
 		return err
 	}
-	remote, err := repo.Output(ctx, "ls-remote", "--tags", "--refs", "origin")
+	origin, err := repo.Output(ctx, "ls-remote", "--tags", "--refs", "origin")
 	if err != nil {
 		return err
 	}
 	onOrigin := map[string]bool{}
-	for field := range strings.FieldsSeq(remote) {
+	for field := range strings.FieldsSeq(origin) {
 		onOrigin[field] = true
 	}
 	// A checkout of the same commit as the last job's leaves HEAD alone, but still fetches.
-	checkedOut, fetched := modTime(gitDir, "HEAD"), modTime(gitDir, "FETCH_HEAD")
-	stale := slices.DeleteFunc(strings.Fields(local), func(ref string) bool {
-		made := modTime(gitDir, ref)
-		return onOrigin[ref] || !made.Before(checkedOut) && !made.Before(fetched)
-	})
+	started := slices.MaxFunc([]time.Time{modTime(gitDir, "HEAD"), modTime(gitDir, "FETCH_HEAD")}, time.Time.Compare)
+	var stale []string
+	for _, tag := range local {
+		if ref := "refs/tags/" + tag.Name; !onOrigin[ref] && !isMadeSince(ctx, repo, gitDir, tag, started) {
+			stale = append(stale, ref)
+		}
+	}
 	if len(stale) == 0 {
 		return nil
 	}
 	log.Notice("removing tags that an earlier job left and origin no longer has: " +
 		strings.ReplaceAll(strings.Join(stale, ", "), "refs/tags/", ""))
 	return deleteRefs(ctx, repo, stale)
+}
+
+// isMadeSince goes by a tag's file. With packed refs or reftable it has none: an annotated tag then tells its own time,
+// and a plain one counts as new if it is on the job's commit and the refs have been written since.
+func isMadeSince(ctx context.Context, repo *git.Repo, gitDir string, tag git.Tag, started time.Time) bool {
+	if written := modTime(gitDir, "refs/tags/"+tag.Name); !written.IsZero() {
+		return !written.Before(started)
+	}
+	if kind, _ := repo.Output(ctx, "cat-file", "-t", "refs/tags/"+tag.Name); kind == "tag" {
+		return !tag.Date.Before(started.Truncate(time.Second))
+	}
+	head, _ := repo.Resolve(ctx, "HEAD")
+	return tag.Commit == head &&
+		(modTime(gitDir, "packed-refs").After(started) || modTime(gitDir, "reftable/tables.list").After(started))
 }
 
 // modTime returns when one of git's files was written, or the zero time if there is none.

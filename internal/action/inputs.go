@@ -17,7 +17,8 @@ import (
 type inputs struct {
 	publish.PublishOptions
 	command, component, config string
-	announce                   bool
+	pre, run                   string
+	announce, polish           bool
 	limit                      int
 	// pullRequest is the number of the event's pull request, or 0.
 	pullRequest int
@@ -31,8 +32,8 @@ func readInputs() (inputs, error) {
 	boolean := func(name string) bool { return parseInput(&err, name, "true or false", strconv.ParseBool) }
 	in := inputs{
 		command: strings.ToLower(cmp.Or(input("command"), "auto")), component: input("component"), config: input("config"),
-		announce: boolean("announce"),
-		limit:    parseInput(&err, "limit", "a whole number", strconv.Atoi),
+		pre: input("pre"), run: input("run"), announce: boolean("announce"), polish: boolean("polish"),
+		limit: parseInput(&err, "limit", "a whole number", strconv.Atoi),
 		PublishOptions: publish.PublishOptions{
 			Request: release.Request{Version: input("version")},
 			Images: release.ImageCheck{
@@ -40,6 +41,7 @@ func readInputs() (inputs, error) {
 				Wait:   parseInput(&err, "wait", "a length of time such as 20m", time.ParseDuration),
 			},
 			File: input("file"), Draft: boolean("draft"), Force: boolean("force"), DryRun: boolean("dry-run"),
+			Generated: boolean("generated"),
 		},
 	}
 	in.pullRequest, _ = strconv.Atoi(os.Getenv("RELNOTES_PULL_REQUEST")) // other events leave it empty

@@ -15,6 +15,7 @@ func (s step) generate(ctx context.Context, g *release.Generator) error {
 	if err != nil {
 		return err
 	}
+	s.Generated = true
 	shipment, err := publish.Prepare(ctx, g, n, s.PublishOptions)
 	if err != nil {
 		return err

@@ -7,12 +7,13 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"github.com/relnotes/relnotes/internal/git"
-	"github.com/relnotes/relnotes/internal/job/prepare"
+	"github.com/relnotes/relnotes/internal/job/polish"
 	"github.com/relnotes/relnotes/internal/job/publish"
+	"github.com/relnotes/relnotes/internal/job/releasepr"
+	"github.com/relnotes/relnotes/internal/job/tag"
+	"github.com/relnotes/relnotes/internal/model"
 	"github.com/relnotes/relnotes/internal/release"
 )
 
@@ -25,16 +26,15 @@ func (s step) release(ctx context.Context) error {
 	case s.File != "":
 		return errors.New("release publishes each component's own changelog; leave out the input file")
 	}
-	var due []prepare.Tagged
+	var due []tag.Tagged
 	err := s.openWithHistory(ctx, func(ctx context.Context, g *release.Generator) error {
-		options := prepare.TagOptions{All: s.allComponents(g), Push: true, Force: s.Force, DryRun: s.DryRun}
-		tagged, err := prepare.Tag(ctx, g, options)
-		if errors.Is(err, prepare.ErrTooSmall) {
-			g.Log.Warn("nothing was released: the merged version is too small for what landed before the merge, " +
-				"so a new pull request replaces it")
+		options := tag.Options{All: s.allComponents(g), Push: true, Force: s.Force, DryRun: s.DryRun}
+		tagged, err := tag.Run(ctx, g, options)
+		if errors.Is(err, tag.ErrOutOfDate) {
+			g.Log.Warn("nothing was released, and a new pull request replaces the merged one: " + err.Error())
 			return nil
 		}
-		if errors.Is(err, prepare.ErrMisplaced) { // also when a changelog is first written for old releases
+		if errors.Is(err, tag.ErrMisplaced) { // also when a changelog is first written for old releases
 			g.Log.Warn("nothing was released: " + err.Error())
 			return nil
 		}
@@ -48,7 +48,7 @@ func (s step) release(ctx context.Context) error {
 	}
 	// A generator reads the tags when it opens, so the new ones need another.
 	return s.open(ctx, func(ctx context.Context, g *release.Generator) error {
-		if s.DryRun && slices.ContainsFunc(due, func(t prepare.Tagged) bool { return t.New }) {
+		if s.DryRun && slices.ContainsFunc(due, func(t tag.Tagged) bool { return t.New }) {
 			g.Log.Notice("dry run: a real run would go on to publish")
 			return setReleased(nil)
 		}
@@ -65,18 +65,17 @@ func (s step) allComponents(g *release.Generator) bool {
 
 // releasesOfThisRun picks this run's releases from each component's newest. An earlier attempt may have
 // tagged one and failed: its tag is on the run's commit, or was made after that commit.
-func releasesOfThisRun(ctx context.Context, repo *git.Repo, tagged []prepare.Tagged) (due []prepare.Tagged, err error) {
-	head, err := repo.Output(ctx, "rev-list", "--timestamp", "--max-count=1", "HEAD", "--")
+func releasesOfThisRun(ctx context.Context, repo *git.Repo, tagged []tag.Tagged) (due []tag.Tagged, err error) {
+	newest, err := repo.Mainline(ctx, git.Mainline{Tip: "HEAD", Limit: 1})
 	if err != nil {
 		return nil, err
 	}
-	timestamp, commit, _ := strings.Cut(head, " ")
-	seconds, _ := strconv.ParseInt(timestamp, 10, 64)
+	head := newest[0]
 	tags, err := repo.Tags(ctx)
 	attempt, _ := strconv.Atoi(os.Getenv("GITHUB_RUN_ATTEMPT"))
 	for _, t := range tagged {
-		madeSince := func(tag git.Tag) bool { return tag.Name == t.Tag && !tag.Date.Before(time.Unix(seconds, 0)) }
-		if t.New || t.Commit == commit || attempt > 1 && slices.ContainsFunc(tags, madeSince) {
+		madeSince := func(made git.Tag) bool { return made.Name == t.Tag && !made.Date.Before(head.Date) }
+		if t.New || t.Commit == head.ID || attempt > 1 && slices.ContainsFunc(tags, madeSince) {
 			due = append(due, t)
 		}
 	}
@@ -84,13 +83,15 @@ func releasesOfThisRun(ctx context.Context, repo *git.Repo, tagged []prepare.Tag
 }
 
 // ship publishes all the releases before it announces any, so that a failed comment holds none back.
-func (s step) ship(ctx context.Context, g *release.Generator, due []prepare.Tagged) error {
+func (s step) ship(ctx context.Context, g *release.Generator, due []tag.Tagged) error {
 	var shipments []publish.Shipment
 	for _, t := range due {
 		if t.Nested {
 			continue
 		}
-		shipment, err := s.publishPrepared(ctx, g, t)
+		options := s.PublishOptions
+		options.Request.Version = t.Tag
+		shipment, err := publish.Publish(ctx, g, options)
 		if err == nil {
 			err = s.print.Shipment(shipment)
 		}
@@ -113,23 +114,7 @@ func (s step) ship(ctx context.Context, g *release.Generator, due []prepare.Tagg
 	return nil
 }
 
-// publishPrepared publishes the release's section. Without a changelog in Markdown, the notes are generated.
-func (s step) publishPrepared(ctx context.Context, g *release.Generator, t prepare.Tagged) (publish.Shipment, error) {
-	options := s.PublishOptions
-	options.Request.Version = t.Tag
-	if t.Changelog != "" {
-		file, err := g.Files.Read(t.Changelog)
-		if options.File = file.Name; err == nil && file.Path == "" { // a sparse checkout has it only in git
-			options.File, err = tempFile("relnotes-*.md", string(file.Data))
-		}
-		if err != nil {
-			return publish.Shipment{}, err
-		}
-	}
-	return publish.Publish(ctx, g, options)
-}
-
-func setReleased(released []prepare.Tagged) error {
+func setReleased(released []tag.Tagged) error {
 	tags := []string{}
 	for _, t := range released {
 		tags = append(tags, t.Tag)
@@ -154,14 +139,23 @@ func (s step) propose(ctx context.Context, g *release.Generator) error {
 			version = ""
 		}
 	}
-	proposal, err := prepare.PullRequest(ctx, g, prepare.Options{
-		Version: version, All: s.allComponents(g) && version == "", Force: s.Force, DryRun: s.DryRun,
-	})
+	options := releasepr.Options{Command: s.run, DryRun: s.DryRun}
+	options.Version, options.All, options.Force = version, s.allComponents(g) && version == "", s.Force
+	if version == "" {
+		options.Pre = s.pre
+	}
+	if s.polish {
+		options.Polish = func(g *release.Generator) (release.Polisher, error) {
+			server, err := model.NewServer(os.Getenv, g.Log.Waiting)
+			return polish.Step(g.Workspace, g.StoreEdits, server), err
+		}
+	}
+	proposal, err := releasepr.Run(ctx, g, options)
 	switch {
-	case errors.Is(err, prepare.ErrBehind):
-		g.Log.Notice("the branch has moved on, so the run of its last push updates the release pull request")
+	case errors.Is(err, releasepr.ErrBehind):
+		g.Log.Notice(releasepr.LeftToLaterRun)
 		return nil
-	case err != nil || proposal.Releases == nil:
+	case err != nil || proposal.Number == 0 && !s.DryRun:
 		return err
 	case s.DryRun:
 		return s.print.Text(proposal.Diff)

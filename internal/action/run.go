@@ -97,7 +97,7 @@ func (s step) openWithHistory(ctx context.Context, run func(context.Context, *re
 
 // lint checks the pull request even if the changelog has errors, so that one run shows both.
 func (s step) lint(ctx context.Context) error {
-	var options lint.Options
+	options := lint.Options{Now: s.options.Now}
 	if s.File != "" {
 		options.Files = []string{s.File}
 	}

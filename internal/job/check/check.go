@@ -55,5 +55,6 @@ func Run(ctx context.Context, g *release.Generator, options Options) ([]finding.
 	}
 	told := func(file string) bool { return slices.Contains(n.Unparsed, file) }
 	g.NoticeUnparsed(slices.DeleteFunc(compared.Unparsed, told))
-	return checked.Findings, nil
+	behind, err := next.LeftBehind(ctx, g, n.Range)
+	return append(checked.Findings, behind...), err
 }

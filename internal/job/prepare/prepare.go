@@ -1,122 +1,85 @@
-// Package prepare cuts releases: it edits changelogs and version files, keeps the pull
-// request that proposes those edits, and tags the commit that merged them.
+// Package prepare edits a checkout's changelogs and version files for a release.
 package prepare
 
 import (
 	"context"
-	"fmt"
+	"errors"
+	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/release/next"
-
-	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/base/shell"
+	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/release/next"
+	"github.com/relnotes/relnotes/internal/release/plan"
+	"github.com/relnotes/relnotes/internal/release/prepared"
 	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
-// Options say what to release.
+// Options say what to release, and how.
 type Options struct {
-	// Version is empty for the one that the changes call for.
-	Version string
-	// All takes every component that has changes, and those that must follow it.
-	All bool
-	// Force goes on even if the version is too small for its changes.
-	Force, DryRun bool
+	plan.Options
+	// Command is a line of shell to run once the files are written, or empty.
+	Command string
+	DryRun  bool
 }
 
-// Release is one component's prepared release.
-type Release struct {
-	// Component is what --component takes.
-	Component, Tag string
-	// Changelog is the path from the top, and Notes the release's section in it. Both are
-	// empty if there is no changelog in Markdown.
-	Changelog, Notes string
-	// Nested is set for a module that is released within its parent, and gets only a tag.
-	Nested bool
-}
-
-func (r *Release) readNotes(data []byte) error {
-	document, err := changelog.Parse(data)
-	if err != nil {
-		return fmt.Errorf("%s: %w", r.Changelog, err)
+// Run edits the work tree for a release, and returns its notes or a dry run's diff.
+// It plans every file before it writes any.
+func Run(ctx context.Context, g *release.Generator, options Options) (string, error) {
+	if g.Git.Bare {
+		return "", errors.New("there is no work tree; run relnotes in a checkout")
 	}
-	r.Notes = next.NewestSection(document, strings.TrimPrefix(r.Component, ".")).Body
-	return nil
-}
-
-// Text joins the notes of what is released together into one page of Markdown.
-func Text(releases []Release) string {
-	var parts []string
-	for _, r := range releases {
-		if !r.Nested {
-			parts = append(parts, strings.TrimSpace("## "+markdown.Code(r.Tag)+"\n\n"+r.Notes)+"\n")
+	p, err := plan.Make(ctx, g, options.Options)
+	switch {
+	case err != nil:
+		return "", err
+	case p.Releases == nil:
+		return "", report.Hint(next.ErrNothingToRelease,
+			"`relnotes generate` tells what was omitted, and naming a version releases anyway")
+	case len(p.Changes) == 0:
+		g.Log.Noticef("%s is prepared already", p.Title())
+	case options.DryRun:
+		g.Log.Noticef("dry run: would prepare %s; nothing was written", p.Title())
+	default:
+		err = write(ctx, g.Git, g.Log, p)
+	}
+	if options.DryRun || err != nil {
+		return textfile.Diff(p.Sorted()), err
+	}
+	if options.Command != "" {
+		if err := shell.Run(ctx, g.Log, options.Command, g.Git.Root, p.Environment()); err != nil {
+			return "", err
 		}
 	}
-	return strings.Join(parts, "\n")
+	if options.Command != "" || len(p.Changes) == 0 && p.InProgress {
+		g.Log.Noticef("commit with the title %q, by which `relnotes tag` knows the release", prepared.TitlePrefix+p.Title())
+	}
+	return p.Text(), nil
 }
 
-// Result is what was prepared.
-type Result struct {
-	Releases []Release
-	// Diff is filled in by a dry run.
-	Diff string
-}
-
-// Run edits the work tree for a release. It plans every file before it writes any.
-func Run(ctx context.Context, g *release.Generator, options Options) (Result, error) {
-	r, err := openRepository(g)
-	if err != nil {
-		return Result{}, err
-	}
-	p, err := r.makePlan(ctx, options, false)
-	if err == nil {
-		err = r.state.WarnOfUncommitted(ctx)
-	}
-	if err != nil {
-		return Result{}, err
-	}
-	if p.releases == nil {
-		return Result{}, report.Hint(next.ErrNothingToRelease,
-			"`relnotes generate` tells what was omitted, and naming a version releases anyway")
-	}
-	result := Result{Releases: p.releases}
-	switch {
-	case len(p.changes) == 0:
-		g.Log.Noticef("%s is prepared already", title(p.releases))
-		return result, nil
-	case options.DryRun:
-		g.Log.Noticef("dry run: would prepare %s; nothing was written", title(p.releases))
-		result.Diff = textfile.Diff(p.sorted())
-		return result, nil
+func write(ctx context.Context, repo *git.Repo, log report.Log, p plan.Plan) error {
+	if err := textfile.Replace(ctx, p.Sorted()...); err != nil {
+		return err
 	}
 	var names []string
-	deleted := 0
-	for _, change := range p.sorted() {
-		if change.Delete {
-			deleted++
-		} else {
+	for _, change := range p.Sorted() {
+		if !change.Delete {
 			names = append(names, change.Name)
 		}
 	}
-	if err := textfile.Replace(ctx, p.sorted()...); err != nil {
-		return Result{}, err
+	log.Noticef("prepared %s in %s", p.Title(), strings.Join(names, ", "))
+	if deleted := len(p.Changes) - len(names); deleted > 0 {
+		log.Noticef("deleted %s that it used up", report.Count(deleted, "file", "files"))
 	}
-	g.Log.Noticef("prepared %s in %s", title(p.releases), strings.Join(names, ", "))
-	if deleted > 0 {
-		g.Log.Noticef("deleted %s that it used up", report.Count(deleted, "file", "files"))
+	// Last, since after a kill a record that is behind its section costs nothing, and one that is ahead loses entries.
+	earlier, file, err := prepared.Checkout(ctx, repo)
+	if err != nil {
+		return err
 	}
-	return result, nil
-}
-
-// title names releases by their first tags.
-func title(releases []Release) string {
-	var tags []string
-	for _, r := range releases {
-		if !r.Nested {
-			tags = append(tags, r.Tag)
-		}
-	}
-	return report.List(tags, report.NamesShown)
+	earlier = slices.DeleteFunc(earlier, func(old prepared.Record) bool {
+		return slices.ContainsFunc(p.Releases, func(r plan.Release) bool { return r.Continues(old) })
+	})
+	return textfile.Replace(ctx, textfile.Change{File: file, After: []byte(prepared.Trailers(append(p.Records(), earlier...)))})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/release/gate"
+	"github.com/relnotes/relnotes/internal/release/next"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/remote"
 	"github.com/relnotes/relnotes/internal/text/link"
@@ -22,8 +23,10 @@ type PublishOptions struct {
 	Request release.Request
 	Look    release.Look
 	Images  release.ImageCheck
-	// File holds written notes to publish in place of generated ones.
-	File                          string
+	// File holds written notes to publish in place of the changelog's.
+	File string
+	// Generated passes over the release's section in the changelog.
+	Generated                     bool
 	Draft, Force, Replace, DryRun bool
 }
 
@@ -117,15 +120,20 @@ func Save(ctx context.Context, g *release.Generator, n *release.Notes, options P
 	if err := checkDrafts(kind, options.Draft); err != nil {
 		return s, err
 	}
-	if n.EmptiedByGuess && options.File == "" && !options.Force {
+	if s, err = Prepare(ctx, g, n, options); err != nil {
+		return s, err
+	}
+	if n.EmptiedByGuess && !s.written && !options.Force {
 		refusal := report.Refusef("nothing was published: the notes of %s are empty because of a guessed folder; "+
 			"set components[].paths in %s, or pass --force", n.Range.Tag.Name, config.FileName)
 		if err := unlessDryRun(g.Log, options.DryRun, refusal); err != nil {
 			return s, err
 		}
 	}
-	if s, err = Prepare(ctx, g, n, options); err != nil {
-		return s, err
+	if behind, err := next.LeftBehind(ctx, g, n.Range); err != nil { // the tag is out, whatever its files are
+		g.Log.Warn("the version files were not checked: " + report.Message(err))
+	} else {
+		gate.Warn(g.Log, behind)
 	}
 	p := publication{
 		Target: n.Range.Target, forge: kind, name: render.Title(n.Release), notes: s.Text,

@@ -2,17 +2,12 @@ package publish
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/repo/changelogfile"
-	"github.com/relnotes/relnotes/render"
 )
 
 // Shipment is a release's notes as they are sent.
@@ -22,62 +17,50 @@ type Shipment struct {
 	Breaking bool
 	// URL is set once they are published, and Diff after a dry run.
 	URL, Diff string
+	// written is set if the text is a section of a file.
+	written bool
 }
 
-// Prepare verifies the images and renders the notes.
-func Prepare(ctx context.Context, g *release.Generator, n *release.Notes, options PublishOptions) (Shipment, error) {
-	s := Shipment{Notes: n, Breaking: hasBreaking(n.Release)}
-	if options.File != "" {
-		return prepareWritten(ctx, g, s, options)
+// Prepare verifies the images and renders the notes: the release's section
+// in the changelog if a person has had a hand in it, and else the generated ones.
+func Prepare(ctx context.Context, g *release.Generator, n *release.Notes, options PublishOptions) (s Shipment, err error) {
+	s = Shipment{Notes: n, Breaking: hasBreaking(n.Release)}
+	var written *section
+	switch {
+	case options.File != "":
+		written, err = namedSection(g, n, options.File)
+	case !options.wantsGenerated():
+		written, err = ownSection(g, n)
 	}
-	look, err := g.RenderOptions(options.Look)
 	if err == nil {
 		err = g.VerifyImages(ctx, options.Images, n)
 	}
-	s.Text = Generated(n.Release, look)
-	return s, err
-}
-
-func prepareWritten(ctx context.Context, g *release.Generator, s Shipment, options PublishOptions) (Shipment, error) {
-	r := &s.Notes.Release
-	section, err := changelogfile.ReadWritten(g.Dir, options.File, *r)
-	if errors.Is(err, changelog.ErrNoSection) && !s.Notes.Range.Tagged() { // a draft of what is still unreleased
-		pending := *r
-		pending.Version, pending.SameAs = "", nil
-		section, err = changelogfile.ReadWritten(g.Dir, options.File, pending)
-	}
-	switch found := section.Release.Version; {
-	case err != nil:
+	if err != nil {
 		return s, err
-	case found != "" && !isVersionOf(*r, found) && !isVersionOf(section.Release, r.Version):
-		return s, fmt.Errorf("%s has the notes of %s, not of %s; add them with `relnotes update %s`",
-			options.File, found, r.Version, r.Tag)
-	case strings.TrimSpace(section.Body) == "":
-		return s, fmt.Errorf("%s says nothing about %s; write its notes, or leave out --file", options.File, r.Version)
-	case !utf8.ValidString(section.Body):
-		return s, fmt.Errorf("%s is not UTF-8, which a release page needs; save it as UTF-8", options.File)
 	}
-	images := ""
-	if options.Images.Wanted() {
-		if err := g.VerifyImages(ctx, options.Images, s.Notes); err != nil {
-			return s, err
-		}
-		if images, err = render.Markdown(*r, render.Options{Template: "\n\n" + `{{template "images" .}}`}); err != nil {
-			return s, err
-		}
+	if written == nil {
+		look, err := g.RenderOptions(options.Look)
+		s.Text = Generated(n.Release, look)
+		return s, err
 	}
-	s.Breaking = s.Breaking || hasBreaking(section.Release)
-	path := filepath.Join(g.Git.Prefix, options.File)
-	if !filepath.IsLocal(path) || filepath.IsAbs(options.File) || options.File == "-" {
-		path = "" // the repository's top folder is the nearest page
+	if !utf8.ValidString(written.Body) {
+		return s, fmt.Errorf("%s is not UTF-8, which a release page needs; save it as UTF-8", written.Name)
 	}
-	url := g.Remote.Links.File(r.Tag, filepath.ToSlash(path))
-	s.Text, err = Written(strings.TrimRight(section.Body, "\n")+images, url)
+	if options.File == "" {
+		g.Log.Noticef("the text is the section in %s", written.Name)
+	}
+	text, err := written.text(n.Release, g.Remote.Links, n.Release.Tag, options.Images.Wanted())
+	if err != nil {
+		return s, err
+	}
+	s.Breaking, s.written = s.Breaking || hasBreaking(written.Release), true
+	s.Text, err = Written(text, g.Remote.Links.File(n.Release.Tag, written.path))
 	return s, err
 }
 
-func isVersionOf(release changelog.Release, version string) bool {
-	return version == release.Version || slices.Contains(release.SameAs, version)
+// wantsGenerated is also true where the user has chosen the form or the changes, which a section can't follow.
+func (o PublishOptions) wantsGenerated() bool {
+	return o.Generated || o.Look != release.Look{} || o.Request.From != "" || o.Request.Paths != nil
 }
 
 func hasBreaking(release changelog.Release) bool {

@@ -3,6 +3,7 @@ package next
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path"
 
 	"github.com/relnotes/relnotes/changelog"
@@ -10,9 +11,7 @@ import (
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/release/gate"
-	"github.com/relnotes/relnotes/internal/release/versionfiles"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
-	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/version"
@@ -39,6 +38,9 @@ func (r *Repository) Choose(ctx context.Context, options Options) ([]*Component,
 	candidates, target, err := r.Candidates(ctx, options.All, options.Version)
 	if err != nil {
 		return nil, err
+	}
+	if options.Version != "" && options.Pre != "" {
+		return nil, errors.New("VERSION names the release in full; leave out --pre, or leave out VERSION")
 	}
 	if target.Tag.Commit != "" {
 		return nil, report.Refusef("%s is tagged already; choose a later version, or leave it out", target.Tag.Name)
@@ -93,28 +95,27 @@ func One(ctx context.Context, g *release.Generator, request release.Request, opt
 // For returns the version for the notes of unreleased changes, which may end before HEAD.
 // With nothing to release, the error is ErrNothingToRelease.
 func For(ctx context.Context, g *release.Generator, n *release.Notes, options Options) (Version, error) {
-	if g.Git.Shallow {
-		return Version{}, history.ErrShallow
-	}
-	r := &Repository{notes: g, byHolder: map[*versionfiles.Holder]*Component{}, to: n.Range.To.Commit}
 	head, _ := g.Git.Resolve(ctx, "HEAD") // a branch may have no commits yet
-	w := *g.Workspace
-	if head != r.to {
-		w.Files = w.Files.At(r.to)
+	files := g
+	if head != n.Range.To.Commit {
+		files = g.At(n.Range.To.Commit)
 	}
-	var err error
-	if r.Files, err = versionfiles.Read(&w); err != nil {
+	r, err := Open(files)
+	if err != nil {
 		return Version{}, err
 	}
+	r.notes, r.to = g, n.Range.To.Commit
 	holder, err := r.Files.HolderOf(n.Range.Component)
 	if err != nil {
 		return Version{}, err
 	}
-	r.Files.FindGroups()
 	chosen := r.Of(holder)
 	chosen.Notes = n
 	group, err := r.loadAll(ctx, holder.Members())
 	if err == nil {
+		if chosen.untagged.Name != "" && n.Range.From.Commit != chosen.untagged.Commit {
+			chosen.Notes = nil // they start too early
+		}
 		err = r.decide(ctx, group, version.Version{}, options)
 	}
 	if err == nil && head == r.to {
@@ -132,7 +133,13 @@ func (r *Repository) decide(ctx context.Context, candidates []*Component, named 
 	}
 	var all []Facts
 	if named.Text == "" {
+		if options.Pre == "" && len(g.Config.Prerelease) > 0 {
+			options.Pre = g.Config.Prerelease.Of(g.Git.CurrentBranch(ctx))
+		}
 		all, err = r.factsOf(ctx, candidates, options)
+		for i := range all {
+			candidates[i].weighSection(&all[i])
+		}
 	} else {
 		all, err = r.factsForNamed(ctx, candidates, named)
 	}

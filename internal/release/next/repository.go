@@ -9,21 +9,32 @@ import (
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/release/prepared"
 	"github.com/relnotes/relnotes/internal/release/versionfiles"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/text/spelling"
+	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 // Repository is the components that are released, as the files have them now.
 type Repository struct {
 	Files *versionfiles.Set
+	// Workspace is where they are read.
+	Workspace *workspace.Workspace
+	// Finder reads what the history says of a version that has no tag.
+	Finder *prepared.Finder
+	// Branch has the records of the release branch whose files are read. It is nil for a checkout.
+	Branch []prepared.Record
 
 	notes    *release.Generator
 	byHolder map[*versionfiles.Holder]*Component
 	// to is the commit to decide for, or empty for HEAD.
 	to string
+	// named is the version that the user gave, which is never taken for history.
+	named version.Version
+	// checkout has the records of what prepare wrote there, once they are read.
+	checkout *[]prepared.Record
 }
 
 // Component is a component on its way to a release.
@@ -33,12 +44,20 @@ type Component struct {
 	Unreleased history.Range
 	// Section is the newest version in its changelog.
 	Section changelog.Notes
-	// Markup is set if its changelog is not in Markdown, and so is left to another tool.
+	// Markup is set if its changelog is in markup that is left to another tool.
 	Markup error
+	// Evidence is that for the Prepared version, and Record says how relnotes last wrote its section, if it is known.
+	Evidence prepared.Evidence
+	Record   prepared.Record
 	// Notes are those of the unreleased range, where they were needed.
 	Notes *release.Notes
 	// Decided is filled in by Choose.
 	Decided Version
+
+	// planned is the version of a heading such as "1.3.0 (Unreleased)".
+	planned version.Version
+	// untagged is a release of the past that has no tag, or the zero value.
+	untagged history.Tag
 }
 
 // Open reads the manifests, and no history.
@@ -47,7 +66,11 @@ func Open(g *release.Generator) (*Repository, error) {
 		return nil, history.ErrShallow
 	}
 	files, err := versionfiles.Read(g.Workspace)
-	return &Repository{Files: files, notes: g, byHolder: map[*versionfiles.Holder]*Component{}}, err
+	r := &Repository{Files: files, Workspace: g.Workspace, notes: g, byHolder: map[*versionfiles.Holder]*Component{}}
+	r.Finder = &prepared.Finder{
+		Git: g.Git, Objects: g.Objects, Source: g.History.Source, Fragments: g.Config.Fragments, Behind: r.behind,
+	}
+	return r, err
 }
 
 // Of returns the component that a holder stands for. It may not be loaded yet.
@@ -67,10 +90,7 @@ func (r *Repository) Candidates(
 		return nil, target, errors.New(
 			"--all takes every component; leave out VERSION and --component, or leave out --all")
 	case all:
-		r.Files.FindGroups()
-		found, err = r.loadAll(ctx, slices.DeleteFunc(slices.Clone(r.Files.Holders), func(h *versionfiles.Holder) bool {
-			return r.Files.IsIgnored(h) || r.isReplaced(h)
-		}))
+		found, err = r.loadAll(ctx, slices.DeleteFunc(slices.Clone(r.Files.Holders), r.Files.IsIgnored))
 		return found, target, err
 	default:
 		if target, err = r.notes.Components.Target(typed); err != nil {
@@ -79,9 +99,9 @@ func (r *Repository) Candidates(
 			}
 			return nil, target, err
 		}
+		r.named = target.Tag.Version
 		chosen, err := r.Files.HolderOf(target.Component)
 		if err == nil {
-			r.Files.FindGroups()
 			found, err = r.loadAll(ctx, chosen.Members())
 		}
 		return found, target, err
@@ -99,18 +119,6 @@ func (r *Repository) loadAll(ctx context.Context, holders []*versionfiles.Holder
 	return found, nil
 }
 
-// isReplaced reports whether the tags without a prefix have given way to a package's, which goes on in their changelog.
-func (r *Repository) isReplaced(c *versionfiles.Holder) bool {
-	if c.Name != "" || c.Changelog != "" {
-		return false
-	}
-	own, err := changelogfile.Locate(r.notes.Workspace, c.Component)
-	return err == nil && slices.ContainsFunc(r.Files.Holders, func(other *versionfiles.Holder) bool {
-		theirs, _ := changelogfile.Locate(r.notes.Workspace, other.Component) // Load reports it
-		return other != c && other.Changelog == "" && theirs == own
-	})
-}
-
 // Load finds the component's last release, and what has been prepared since.
 func (r *Repository) Load(ctx context.Context, c *Component) (err error) {
 	if c.Unreleased.Component != nil {
@@ -119,31 +127,27 @@ func (r *Repository) Load(ctx context.Context, c *Component) (err error) {
 	if c.Unreleased, err = r.notes.History.Range(ctx, history.Target{Component: c.Component}, "", r.to); err != nil {
 		return err
 	}
-	file, err := changelogfile.Of(r.Files.Workspace, c.Component, "")
+	file, err := changelogfile.Of(r.Workspace, c.Component, "")
 	if err != nil {
 		return err
 	}
+	var below changelog.Notes
 	if c.Markup = changelogfile.CheckMarkdown(file); c.Markup == nil {
 		document, err := changelogfile.Parse(file)
 		if err != nil {
 			return err
 		}
-		c.Section = NewestSection(document, c.Name)
+		document = document.In(r.notes.Remote.Links.URL, string(r.notes.Remote.Links.Kind))
+		c.Section, below = prepared.Newest(document, c.Name)
+		pending, _ := document.Find(c.Name, "") // there may be none
+		c.planned = version.Parse(pending.Planned)
 	} else if _, value := c.OwnVersion(); version.Parse(value.Text).Stable() {
 		// The manifest alone tells what is prepared.
 		c.Section.Release.Version = strings.TrimPrefix(value.Text, "v")
 	}
-	c.findPrepared()
+	err = r.findPrepared(ctx, c, below)
 	r.Files.Follow(c.Holder)
-	return nil
-}
-
-func (c *Component) findPrepared() {
-	c.Previous = c.Unreleased.Previous
-	v := version.Parse(c.Section.Release.Version)
-	if _, tagged := c.Release(v); !tagged && v.Numbered() && v.Compare(c.Previous.Version) > 0 {
-		c.Prepared = v
-	}
+	return err
 }
 
 // FollowLineOf lets a version below the last release follow its own line, if that release is on
@@ -158,42 +162,17 @@ func (r *Repository) FollowLineOf(ctx context.Context, c *Component, v version.V
 		return false, err
 	}
 	own, err := r.RangeOf(ctx, c, v, "")
+	if err != nil {
+		return false, err
+	}
 	c.Unreleased.Previous, c.Unreleased.From = own.Previous, own.From
-	c.findPrepared()
-	return true, err
+	return true, r.findPrepared(ctx, c, changelog.Notes{})
 }
 
 // RangeOf returns the range of a version that has no tag yet, up to a commit or else HEAD.
 func (r *Repository) RangeOf(ctx context.Context, c *Component, v version.Version, to string) (history.Range, error) {
 	tag := history.Tag{Version: v}
 	tag.Name = c.TagFor(v.Text)
-	return r.notes.History.Range(ctx, history.Target{Component: c.Component, Tag: tag}, "", to)
-}
-
-// NewestSection returns a component's first finished section, or the zero value. A heading
-// without a date above dated ones is a plan, such as "2.0.0 (unreleased)".
-func NewestSection(document *changelog.Document, component string) (newest changelog.Notes) {
-	sections := slices.DeleteFunc(document.All(), func(section changelog.Notes) bool {
-		own := section.Release.Component == "" || component == "" ||
-			spelling.Key(section.Release.Component) == spelling.Key(component)
-		return !own || !version.Parse(section.Release.Version).Numbered()
-	})
-	unreleased, _ := document.Find(component, "")
-	lines := strings.Split(strings.ToLower(string(document.Bytes())), "\n")
-	for i, section := range sections {
-		planned := section.Line <= len(lines) && strings.Contains(lines[section.Line-1], "unreleased") ||
-			i+1 < len(sections) && sections[i+1].Release.Date != ""
-		if section.Release.Date == "" && planned {
-			continue
-		}
-		// A release is added below Unreleased, also where another tool has put older ones above that.
-		below := section.Line > unreleased.Line
-		if newest.Line == 0 || below && version.Parse(section.Release.Version).Compare(version.Parse(newest.Release.Version)) > 0 {
-			newest = section
-		}
-		if below {
-			break
-		}
-	}
-	return newest
+	span, err := r.notes.History.Range(ctx, history.Target{Component: c.Component, Tag: tag}, "", to)
+	return c.linkable(span), err
 }

@@ -1,0 +1,122 @@
+package git
+
+import (
+	"context"
+	"io"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Mainline selects among a branch's own commits, which are those reached through first parents.
+type Mainline struct {
+	// Tip is a commit's id. After, if set, ends the walk.
+	Tip, After string
+	// Paths, Mentions and Until, if set, keep the commits that change such a file, have that text, or are that old.
+	Paths    []string
+	Mentions string
+	Until    time.Time
+	// Limit, if above zero, is the most commits to return.
+	Limit int
+}
+
+// Mainline returns the commits, newest first.
+func (r *Repo) Mainline(ctx context.Context, line Mainline) ([]*Commit, error) {
+	args := []string{"--first-parent", line.Tip}
+	if line.After != "" {
+		args = append(args, "^"+line.After)
+	}
+	if line.Mentions != "" {
+		args = append(args, "--fixed-strings", "--grep="+line.Mentions)
+	}
+	if !line.Until.IsZero() {
+		args = append(args, "--min-age="+strconv.FormatInt(line.Until.Unix(), 10))
+	}
+	if line.Limit > 0 {
+		args = append(args, "--max-count="+strconv.Itoa(line.Limit))
+	}
+	args = append(args, "--")
+	for _, path := range line.Paths {
+		args = append(args, ":(literal)"+path)
+	}
+	return r.listCommits(ctx, args...)
+}
+
+// ParentsFirst returns the commits that to contains and from does not, each after its parents.
+func (r *Repo) ParentsFirst(ctx context.Context, from, to string) ([]*Commit, error) {
+	return r.listCommits(ctx, "--topo-order", "--reverse", to, "^"+from, "--")
+}
+
+func (r *Repo) listCommits(ctx context.Context, selection ...string) (commits []*Commit, err error) {
+	args := append([]string{"rev-list", "--encoding=UTF-8", "--format=%P%n%aN%n%aE%n%at%n%ce%n%ct%n%B%x00"}, selection...)
+	err = r.Stream(ctx, "", args, func(out io.Reader) error {
+		return eachRecord(out, func(record string) error {
+			commit, err := parseCommit(record)
+			commits = append(commits, commit)
+			return err
+		})
+	})
+	return commits, err
+}
+
+// ForkPoint returns the last commit that two have in common.
+func (r *Repo) ForkPoint(ctx context.Context, a, b string) (string, error) {
+	return r.Output(ctx, "merge-base", a, b)
+}
+
+// TreeOf returns the id of a commit's tree.
+func (r *Repo) TreeOf(ctx context.Context, commit string) (string, error) {
+	return r.Output(ctx, "rev-parse", "--verify", commit+"^{tree}")
+}
+
+// BlobAt returns a file as a commit has it.
+func (r *Repo) BlobAt(ctx context.Context, commit, name string) (Blob, error) {
+	out, err := r.Output(ctx, "--literal-pathspecs", "ls-tree", "-z", commit, "--", name)
+	if fields := strings.Fields(out); len(fields) > 3 && fields[1] != "tree" {
+		return Blob{fields[0], fields[2]}, err
+	}
+	return Blob{}, err
+}
+
+// Patch returns the changes from one tree to another as a unified diff.
+func (r *Repo) Patch(ctx context.Context, from, to string) (string, error) {
+	return r.Pipe(ctx, "", "diff-tree", "--patch", "--no-renames", from, to)
+}
+
+// Fingerprint identifies the changes from one tree to another, but for those to some files. A rebase leaves it as it is.
+func (r *Repo) Fingerprint(ctx context.Context, from, to string, except []string) (string, error) {
+	args := []string{"diff-tree", "--patch", "--unified=0", "--no-renames", from, to, "--"}
+	for _, name := range except {
+		args = append(args, ":(exclude,literal)"+name)
+	}
+	patch, err := r.Pipe(ctx, "", args...)
+	if err != nil || patch == "" {
+		return "none", err
+	}
+	id, err := r.Pipe(ctx, patch, "patch-id", "--stable")
+	id, _, _ = strings.Cut(id, " ")
+	return id, err
+}
+
+// Target returns the path from the top of the file that a name leads to in the work tree, through any symbolic links.
+func (r *Repo) Target(name string) string {
+	if target, err := filepath.EvalSymlinks(filepath.Join(r.Root, name)); err == nil && !r.Bare {
+		if relative, err := filepath.Rel(r.Root, target); err == nil && filepath.IsLocal(relative) {
+			return filepath.ToSlash(relative)
+		}
+	}
+	return name
+}
+
+// PrivatePath returns where a file of that name belongs among the checkout's own, beside HEAD.
+func (r *Repo) PrivatePath(ctx context.Context, name string) (string, error) {
+	dir, err := r.Output(ctx, "rev-parse", "--absolute-git-dir")
+	return filepath.Join(dir, name), err
+}
+
+// HasUncommitted reports whether the work tree differs from HEAD.
+func (r *Repo) HasUncommitted(ctx context.Context) (bool, error) {
+	changes, err := r.Output(ctx, "status", "--porcelain")
+	return changes != "", err
+}

@@ -1,0 +1,160 @@
+package prepared
+
+import (
+	"bytes"
+	"context"
+	"math"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/manifest"
+)
+
+// hasOwnMessage reports whether a commit has relnotes' trailers, or the title that it gives a release of the tag.
+func hasOwnMessage(commit *git.Commit, tag string) bool {
+	title, isOwn := strings.CutPrefix(titleOf(commit), TitlePrefix)
+	return RecordsIn(commit) != nil || MarkedBase(commit.Body) != "" || isOwn && namesTag(title, tag) ||
+		len(commit.Parents) > 1 && strings.Contains(commit.Subject, BranchPrefix)
+}
+
+// SpeaksOfRelease reports whether a commit's message is that of a release.
+func SpeaksOfRelease(commit *git.Commit) bool {
+	return RecordsIn(commit) != nil || saysRelease(titleOf(commit))
+}
+
+// titleOf is the subject, or the pull request's title where a merge has that below it.
+func titleOf(commit *git.Commit) string {
+	if first, _, _ := strings.Cut(commit.Body, "\n"); first != "" && strings.HasPrefix(commit.Subject, "Merge ") &&
+		!strings.HasPrefix(commit.Subject, "Merge pull request '") {
+		return first
+	}
+	return commit.Subject
+}
+
+func namesTag(text, tag string) bool {
+	return regexp.MustCompile(`(?:^|[^\w@/.-])v?` + regexp.QuoteMeta(tag) + `(?:$|[^\w.+-]|\.(?:\s|$))`).MatchString(text)
+}
+
+var (
+	releasing = lazyre.New(`(?i)\b(?:releas(?:e|ed|ing)|publish|prepar(?:e|ing)|version packages|bump(?:ed)? (?:\S+ )?` +
+		`version|version bump)\b|^(?:chore\S* )?(?:version )?(?:\S+[@/-])?v?\d+\.\d+\S*(?: \(.\d+\))?$`)
+	aboutNotes = lazyre.New(`(?i)release[ -]notes?`)
+	opening    = lazyre.New(`(?i)\b(?:start|begin|next (?:release|version|dev\w*|cycle|iteration)|development|` +
+		`post.release|upcoming|wip|draft|revert)\b`)
+)
+
+func saysRelease(title string) bool {
+	return releasing().MatchString(aboutNotes().ReplaceAllString(title, "")) && !opensWork(title)
+}
+
+func opensWork(title string) bool { return opening().MatchString(title) }
+
+// diff is what a commit changes beside the notes.
+type diff struct {
+	// source is a file in which it changes more than versions, or empty.
+	source string
+	// versions are those that it sets.
+	versions []string
+}
+
+func (f *Finder) diffOf(ctx context.Context, commit *git.Commit, s Subject) (d diff, err error) {
+	if len(commit.Parents) == 0 {
+		return diff{source: "all other files"}, nil
+	}
+	if known, ok := f.diffs[commit.ID]; ok && known.source != s.Changelog {
+		return known, nil
+	}
+	changed, err := f.Git.DiffTrees(ctx, commit.Parents[0], commit.ID)
+	for _, file := range changed {
+		if f.isBesideSource(file) || file.Name == s.Changelog {
+			continue
+		}
+		before, _ := f.Objects.File(commit.Parents[0] + ":" + file.Name) // one that is missing or too large is source
+		after, _ := f.Objects.File(commit.ID + ":" + file.Name)
+		set, others := versionsSet(file.Name, before, after)
+		if others > 0 && others <= mostVersionLines {
+			if sets, err := f.setsVersionIn(ctx, commit, s, file.Name); err != nil {
+				return d, err
+			} else if sets {
+				others = 0
+			}
+		}
+		if others > 0 {
+			d.source = file.Name
+			break
+		}
+		d.versions = append(d.versions, set...)
+	}
+	if f.diffs == nil {
+		f.diffs = map[string]diff{}
+	}
+	f.diffs[commit.ID] = d
+	return d, err
+}
+
+// mostVersionLines is how many lines without a number a release may change in a version file, such as a mark "dev".
+const mostVersionLines = 2
+
+func (f *Finder) setsVersionIn(ctx context.Context, commit *git.Commit, s Subject, name string) (bool, error) {
+	before, err := f.Behind(ctx, s, commit.Parents[0])
+	if err != nil || !slices.Contains(before, name) {
+		return false, err
+	}
+	after, err := f.Behind(ctx, s, commit.ID)
+	return !slices.Contains(after, name), err
+}
+
+// isBesideSource is true of notes, docs and lock files, and of a fragment that a release has used up.
+func (f *Finder) isBesideSource(file git.Difference) bool {
+	_, vendored := classify.VendorFolder(file.Name)
+	switch class := classify.ClassOf(file.Name); {
+	case classify.IsReleaseNotes(file.Name), classify.IsProse(file.Name),
+		class == classify.DependencyFile && !vendored && manifest.FormatOf(file.Name) == "",
+		class == classify.OwnersFile, class == classify.DocsFile && !classify.IsCode(file.Name):
+		return true
+	case file.After.ID != "" || classify.IsCode(file.Name):
+		return false
+	}
+	folder := strings.ToLower(path.Dir(file.Name))
+	return strings.Contains(folder, "change") || strings.Contains(folder, "news") ||
+		slices.ContainsFunc(f.Fragments, func(glob config.Glob) bool { return glob.Matches(file.Name) })
+}
+
+var (
+	versionOrDate = lazyre.New(`\d+\.\d+\.\d+(?:[-+.]?[0-9A-Za-z]+)*|\d{4}-\d\d-\d\d`)
+	// anyNumber is for where a version may be short, or spread over several lines.
+	anyNumber   = lazyre.New(`\d+(?:[-+.]?[0-9A-Za-z]+)*`)
+	versionLine = lazyre.New(`(?i)version|release|major|minor|patch`)
+)
+
+// versionsSet returns the new versions in a file, and counts the lines in which more has changed.
+func versionsSet(name string, before, after []byte) (set []string, others int) {
+	old, now := bytes.Split(before, []byte("\n")), bytes.Split(after, []byte("\n"))
+	if before == nil || after == nil || len(old) != len(now) {
+		return nil, math.MaxInt
+	}
+	holdsVersions := manifest.FormatOf(name) != "" || versionLine().MatchString(path.Base(name)) ||
+		len(manifest.Marks(after)) > 0
+	for i, line := range now {
+		if bytes.Equal(line, old[i]) {
+			continue
+		}
+		number := versionOrDate()
+		if holdsVersions || versionLine().Match(line) {
+			number = anyNumber()
+		}
+		if !bytes.Equal(number.ReplaceAll(line, nil), number.ReplaceAll(old[i], nil)) {
+			others++
+		}
+		for _, found := range number.FindAll(line, -1) {
+			set = append(set, string(found))
+		}
+	}
+	return set, others
+}
