@@ -9,6 +9,7 @@ import (
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/text/finding"
 	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
 
@@ -24,6 +25,8 @@ var (
 // Candidate is a version, and the entries that it must be large enough for.
 type Candidate struct {
 	Policy changelog.Policy
+	// Versioning is what release-please's config says of the component's steps.
+	Versioning manifest.Versioning
 	// Previous is empty for a first release. Neither version has a "v".
 	Previous, Version string
 	// Scheme is the component's releases, which show how it spells versions and whether they follow the calendar.
@@ -79,12 +82,14 @@ func (c Candidate) Entries() []changelog.Entry {
 	return append(entries, c.Generated...)
 }
 
-// violations is empty for calendar versions, whose numbers promise nothing.
+// violations is empty for calendar versions, whose numbers promise nothing, and where every release takes one step.
 func (c Candidate) violations(entries ...changelog.Entry) []changelog.Violation {
-	if c.Scheme.Calendar() {
+	if c.Scheme.Calendar() || c.Versioning.Always() != 0 {
 		return nil
 	}
-	return c.Policy.Check(c.Previous, c.Version, entries)
+	return slices.DeleteFunc(c.Policy.Check(c.Previous, c.Version, entries), func(v changelog.Violation) bool {
+		return v.Cause == changelog.CauseFeature && c.Versioning.PatchForFeature && version.Parse(c.Previous).Major() == 0
+	})
 }
 
 // canBeTooSmall reports whether any entry could be too large for the version. If not, the changelog need not be

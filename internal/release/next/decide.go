@@ -32,6 +32,8 @@ type Facts struct {
 	SincePrerelease *Changes
 	// Prepared has a section and no tag. Planned is in the component's files, perhaps as 1.3.0-dev.
 	Prepared, Planned version.Version
+	// Usual is the step that the project is likely to take where only wording tells, or zero.
+	Usual changelog.Bump
 	// Group is one of the components that share its version, the same for all of them, or nil.
 	Group *history.Component
 	// Link is like Group, for those whose releases go on from the highest version among them, LinkedFrom.

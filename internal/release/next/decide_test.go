@@ -13,6 +13,7 @@ import (
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/release/versionfiles"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
 
@@ -26,6 +27,9 @@ type made struct {
 	neededBy string
 	// idle is set if nothing has landed since its last prerelease.
 	idle bool
+	// please is its release-please config, and usual its step where only wording tells, as it then does.
+	please string
+	usual  changelog.Bump
 }
 
 func (m made) changes(component *history.Component, previous string) Changes {
@@ -33,6 +37,7 @@ func (m made) changes(component *history.Component, previous string) Changes {
 	for i, typ := range strings.Fields(m.titles) {
 		entry := changelog.Entry{Text: fmt.Sprint("Change ", i), Refs: changelog.Refs{PRs: []int{i + 1}}, Sources: []int{i}}
 		typ, releaseAs, _ := strings.Cut(typ, "=")
+		entry.KindGuessed = m.usual != 0
 		entry.Breaking = strings.HasSuffix(typ, "!")
 		entry.Kind = map[string]changelog.Kind{"fea": changelog.Added, "fix": changelog.Fixed, "cho": changelog.Changed}[typ[:3]]
 		changes.Generated = append(changes.Generated, entry)
@@ -61,6 +66,10 @@ func factsOf(all []made) []Facts {
 			}
 		}
 		f.Changes, f.Prepared, f.Planned = m.changes(f.Component, previous), version.Parse(m.prepared), version.Parse(m.planned)
+		f.Usual = m.usual
+		if config, _ := manifest.ParseReleasePlease("c.json", []byte(`{"packages": {".": `+m.please+`}}`)); m.please != "" {
+			f.Versioning = config.Packages[0].Versioning
+		}
 		if m.idle {
 			f.SincePrerelease = &Changes{}
 		}
@@ -114,6 +123,27 @@ func TestDecide(t *testing.T) {
 		"the next rc":               {components: []made{{tags: "1.2.0* 1.3.0-rc.1+", titles: "feat"}}, request: rc, want: "1.3.0-rc.2"},
 		"no rc without changes":     {components: []made{{tags: "1.2.0* 1.3.0-rc.1+", titles: "feat", idle: true}}, request: rc, want: "-"},
 		"a stage back":              {components: []made{{tags: "1.2.0* 1.3.0-rc.1+", titles: "feat"}}, request: Request{Pre: "beta"}, refusal: "would come before"},
+		"patches as usual":          {components: []made{{tags: "1.2.0*", titles: "feat", usual: changelog.Patch}}, want: "1.2.1"},
+		"minors as usual":           {components: []made{{tags: "1.2.0*", titles: "chore", usual: changelog.Minor}}, want: "1.3.0"},
+		"but not for fixes":         {components: []made{{tags: "1.2.0*", titles: "fix", usual: changelog.Minor}}, want: "1.2.1"},
+		"nor for a break":           {components: []made{{tags: "1.2.0*", titles: "feat!", usual: changelog.Patch}}, want: "2.0.0"},
+		"release-please leaves 0.x": {components: []made{{tags: "0.2.0*", titles: "feat!", please: `{}`}}, want: "1.0.0"},
+		"unless told not to": {
+			components: []made{{tags: "0.2.0*", titles: "feat!", please: `{"bump-minor-pre-major": true}`}}, want: "0.3.0",
+		},
+		"a patch for a feature": {
+			components: []made{{tags: "0.2.0*", titles: "feat", please: `{"bump-patch-for-minor-pre-major": true}`}}, want: "0.2.1",
+		},
+		"always a patch": {
+			components: []made{{tags: "1.2.0*", titles: "feat!", please: `{"versioning": "always-bump-patch"}`}}, want: "1.2.1",
+		},
+		"release-as":      {components: []made{{tags: "1.2.0*", titles: "fix", please: `{"release-as": "3.0.0"}`}}, want: "3.0.0"},
+		"once":            {components: []made{{tags: "3.0.0*", titles: "fix", please: `{"release-as": "3.0.0"}`}}, want: "3.0.1"},
+		"initial-version": {components: []made{{titles: "fix", please: `{"initial-version": "0.0.1"}`}}, want: "0.0.1"},
+		"a hidden type":   {components: []made{{tags: "1.2.0*", titles: "chore", please: `{}`}}, want: "-"},
+		"a type made shown": {
+			components: []made{{tags: "1.2.0*", titles: "chore", please: `{"changelog-sections": [{"type": "chore"}]}`}}, want: "1.2.1",
+		},
 		"named": {
 			components: []made{{tags: "1.2.0*", titles: "feat!"}, {name: "b", tags: "1.2.0*"}},
 			request:    Request{Named: version.Parse("1.2.1")}, want: "1.2.1 1.2.1",

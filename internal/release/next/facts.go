@@ -48,10 +48,15 @@ func (r *Repository) factsOf(ctx context.Context, candidates []*Component, optio
 		if err != nil {
 			return nil, err
 		}
+		plan := r.Files.Planned(c.Holder, changedFiles(c.Notes))
 		all[i] = Facts{
 			Component: c.Component, Changes: changes, Head: c.Unreleased.To.Commit,
-			PreMode: c.Notes.Scope.Written.Prerelease, Prepared: c.Prepared, Planned: r.Files.Planned(c.Holder, changedFiles(c.Notes)...),
+			PreMode:  cmp.Or(c.Notes.Scope.Written.Prerelease, configuredStage(changes.Versioning, c.Latest().Version)),
+			Prepared: c.Prepared, Planned: plan.Version,
 			Dependents: func(v version.Version) []versionfiles.Dependent { return r.Files.Dependents(c.Holder, v) },
+		}
+		if all[i].Usual, err = r.usualStep(ctx, c, plan, changes); err != nil {
+			return nil, err
 		}
 		if c.Group != nil {
 			all[i].Group = c.Group[0].Component
@@ -101,6 +106,15 @@ func (r *Repository) addPrereleases(
 	})
 	if facts.Prereleases, err = r.notes.History.Contained(ctx, later, facts.Head); err != nil {
 		return err
+	}
+	if c.Previous.Commit != "" { // one that a lower release has followed was given up
+		abandoned, err := r.notes.History.Contained(ctx, facts.Prereleases, c.Previous.Commit)
+		if err != nil {
+			return err
+		}
+		facts.Prereleases = slices.DeleteFunc(facts.Prereleases, func(tag history.Tag) bool {
+			return slices.ContainsFunc(abandoned, func(old history.Tag) bool { return old.Name == tag.Name })
+		})
 	}
 	if c.Prerelease = facts.lastPrerelease(pre); c.Prerelease.Name == "" {
 		return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
 
@@ -47,7 +48,9 @@ func (d *decision) repeatsPrerelease() error {
 
 func (d *decision) unchangedSince(last history.Tag) string {
 	step := "leave out --pre"
-	if d.PreMode != "" {
+	if d.Versioning.Prerelease {
+		step = `turn off "prerelease" in ` + manifest.ReleasePleaseConfig
+	} else if d.PreMode != "" {
 		step = "run `changeset pre exit`"
 	}
 	return fmt.Sprintf("nothing has changed since %s; %s for the release itself", last.Name, step)

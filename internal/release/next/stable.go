@@ -10,6 +10,7 @@ import (
 	"github.com/relnotes/relnotes/internal/release/gate"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
 
@@ -19,12 +20,23 @@ func (d *decision) stable(atLeast changelog.Bump) (next Version, err error) {
 		reason := fmt.Sprintf("%s asks for %s in a Release-As footer", by.Name(), asked.Text)
 		return Version{Version: asked.Text, Bump: d.bumpTo(asked), reason: reason}, nil
 	}
+	if asked, err := d.configured(); err != nil || asked.Numbered() {
+		return Version{Version: asked.Text, Bump: d.bumpTo(asked), reason: manifest.ReleasePleaseConfig + " asks for it"}, err
+	}
 	entries, err := d.counted()
+	if err == nil && d.allHidden(entries) {
+		d.result.ChoresOnly = true
+		err = fmt.Errorf("%w but types that release-please hides", ErrNothingToRelease)
+	}
 	if err != nil && atLeast == 0 {
 		return next, err
 	}
-	next.ChoresOnly = atLeast == 0 && sliceutil.All(entries, d.Decisions.isChore)
-	if next.Bump, next.Deciding = d.LargestBump(entries); atLeast > next.Bump {
+	next.ChoresOnly = atLeast == 0 && d.Versioning.Strategy == "" && sliceutil.All(entries, d.Decisions.isChore)
+	next.Bump, next.Deciding = d.LargestBump(entries)
+	if step := d.configuredStep(next); step != next.Bump {
+		next.Bump, next.reason = step, "that is the step that "+manifest.ReleasePleaseConfig+" gives these changes"
+	}
+	if atLeast > next.Bump {
 		next.Bump, next.Deciding = atLeast, nil
 	}
 	switch {
@@ -34,6 +46,9 @@ func (d *decision) stable(atLeast changelog.Bump) (next Version, err error) {
 		next.reason = "the versions follow the calendar"
 	default:
 		next.Guessed = next.Deciding != nil && sliceutil.All(next.Deciding, gate.IsGuess)
+		if atLeast == 0 && d.Versioning.Strategy == "" {
+			d.followHabit(&next)
+		}
 	}
 	wanted, err := d.untaken(next)
 	// After 2.0.0-rc.1 comes 2.0.0, even if the changes alone would fit in 1.5.0.

@@ -91,11 +91,12 @@ func raiseDependents(all []*decision) (raised bool, err error) {
 				continue
 			}
 			dependent.raisedBy = sliceutil.AppendNew(dependent.raisedBy, Raise{needing.Package, d.Component})
-			if !dependent.released() {
-				if err := dependent.raise(changelog.Patch); err != nil {
+			if step := max(changelog.Bump(needing.Step), changelog.Patch); !dependent.released() || dependent.step < step &&
+				step > changelog.Patch {
+				if err := dependent.raise(step); err != nil {
 					return false, dependent.blame(err, len(all))
 				}
-				raised = true
+				raised, dependent.step = true, max(dependent.step, step)
 			}
 		}
 	}

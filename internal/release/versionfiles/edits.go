@@ -44,21 +44,25 @@ func following(file string, old manifest.Value, text string) edit {
 }
 
 func (s *Set) collect(ctx context.Context, released []*Holder) (all []edit, err error) {
-	taken := map[string][]manifest.Value{}
 	for _, k := range s.kinds() {
 		found, err := k.edits(ctx, released)
 		if err != nil {
 			return nil, err
 		}
-		found = slices.DeleteFunc(found, func(e edit) bool {
-			return e.Old.Text == "" || slices.ContainsFunc(taken[e.file], e.Old.Overlaps)
-		})
-		for _, e := range found {
-			taken[e.file] = append(taken[e.file], e.Old)
-		}
-		all = append(all, found...)
+		all = appendUntaken(all, found)
 	}
 	return all, nil
+}
+
+// appendUntaken adds the later edits that touch no text of the earlier ones.
+func appendUntaken(earlier, later []edit) []edit {
+	taken := map[string][]manifest.Value{}
+	for _, e := range earlier {
+		taken[e.file] = append(taken[e.file], e.Old)
+	}
+	return append(earlier, slices.DeleteFunc(later, func(e edit) bool {
+		return e.Old.Text == "" || slices.ContainsFunc(taken[e.file], e.Old.Overlaps)
+	})...)
 }
 
 // Edits returns the changes that give the released components their Next versions, by path from the top.
@@ -94,7 +98,7 @@ func (s *Set) apply(edits []edit) (map[string]textfile.Change, error) {
 // don't have v yet. c.Previous is the release before v.
 func (s *Set) Behind(ctx context.Context, c *Holder, v version.Version, commit string) ([]string, error) {
 	edits, err := s.editsAt(ctx, c, v, commit)
-	return filesOf(edits, func(e edit) bool { 
+	return filesOf(edits, func(e edit) bool {
 		return e.own && e.Old.Text != e.New && !version.Parse(e.Old.Text).Same(v)
 	}), err
 }

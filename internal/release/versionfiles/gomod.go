@@ -44,7 +44,7 @@ func (k goModules) edits(ctx context.Context, released []*Holder) (edits []edit,
 		}
 		for _, required := range m.Dependencies {
 			switch c := inLockstep[required.Name]; {
-			case c == nil || !c.wasVersion(required.Version.Text):
+			case c == nil || !c.wasVersion(required.Version.Text) && !s.lagsAsNew(c, name, required):
 			case required.Path != "":
 				edits = append(edits, following(name, required.Version, "v"+c.Next.Text))
 			case s.holderOf(name).Released() && required.Version.Text != "v"+c.Next.Text:
@@ -54,6 +54,12 @@ func (k goModules) edits(ctx context.Context, released []*Holder) (edits []edit,
 		}
 	}
 	return edits, err
+}
+
+// lagsAsNew reports whether a module has an earlier release only because it has come since the last.
+func (s *Set) lagsAsNew(c *Holder, file string, required manifest.Dependency) bool {
+	_, released := c.Release(version.Parse(required.Version.Text))
+	return released && !s.objects.Exists(c.Previous.Commit+":"+file)
 }
 
 // CheckModulePath returns an error if Go would not accept a component's tag of v on a commit for its module.

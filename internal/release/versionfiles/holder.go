@@ -57,6 +57,16 @@ func (c *Holder) lastStable() history.Tag {
 	return c.Latest()
 }
 
+// lastPrerelease is the highest below the new version, or the zero value.
+func (c *Holder) lastPrerelease() history.Tag {
+	for _, tag := range slices.Backward(c.Releases) {
+		if !tag.Version.Stable() && !tag.Version.Marker() && tag.Version.Compare(c.Next) < 0 {
+			return tag
+		}
+	}
+	return history.Tag{}
+}
+
 func (c *Holder) previous() version.Version { return c.Previous.Version }
 
 // Follow compares the component's files with its last release. Previous and Prepared are set first.
@@ -65,26 +75,6 @@ func (s *Set) Follow(c *Holder) {
 		c.declared = s.declaredVersion(c)
 	}
 	s.findUnrelated(c)
-}
-
-// Planned returns the version that the component's files are ahead with, such as 1.3.0-dev after 1.2.1, and
-// otherwise the zero value. A manifest counts only if it had the last release's version at its tag.
-// Any other file must be among those that have changed since.
-func (s *Set) Planned(c *Holder, changed ...string) version.Version {
-	if len(c.Releases) == 0 {
-		return c.declared
-	}
-	for _, p := range c.packages {
-		_, value := p.version()
-		if v := version.Parse(value.Text); p.Folder() == c.Folder && v.Compare(c.previous()) > 0 &&
-			c.previous().Numbered() && s.versionAt(c.Previous, p).SameNumbers(c.previous()) {
-			return v
-		}
-	}
-	if c.Previous.Commit == "" {
-		return version.Version{}
-	}
-	return s.plannedIn(c, changed)
 }
 
 // LeftBehind returns a manifest of the component's own that still has the last release's version, or "".

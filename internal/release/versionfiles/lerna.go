@@ -7,7 +7,6 @@ import (
 
 	"github.com/relnotes/relnotes/internal/base/paths"
 	"github.com/relnotes/relnotes/internal/git"
-
 	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
@@ -51,4 +50,21 @@ func (s *Set) followLerna(ctx context.Context, c *Holder) error {
 		}
 	}
 	return err
+}
+
+// Package is one within a component that takes the component's version.
+type Package struct {
+	Folder string
+	// Last is the version that it had at the component's last release.
+	Last version.Version
+}
+
+// Packages returns those below the component's own folder to which Edits has given its new version.
+func (s *Set) Packages(c *Holder) (found []Package) {
+	for _, p := range c.versioned() {
+		if last := s.versionAt(c.lastTag(), p); p.Folder() != c.Folder && last.Numbered() {
+			found = append(found, Package{p.Folder(), last})
+		}
+	}
+	return found
 }

@@ -93,15 +93,15 @@ func (k listedFiles) occurrences(c *Holder, name string) (edits []edit, err erro
 		}
 	}
 	chance = append(chance, s.foreignVersions(name, file.Data)...)
+	var others []edit
 	short := c.Next.Short() // for 1.0.0, a "1.0" is some other version
 	for _, value := range manifest.Versions(file.Data, c.knownVersions()...) {
-		taken := slices.ContainsFunc(edits, func(e edit) bool { return e.Old.Overlaps(value) })
-		if c.wasVersion(value.Text) && version.Parse(value.Text).Short() == short && !taken &&
+		if c.wasVersion(value.Text) && version.Parse(value.Text).Short() == short &&
 			!slices.ContainsFunc(chance, value.Overlaps) {
-			edits = append(edits, setting(name, value, c.spell(value.Text)))
+			others = append(others, setting(name, value, c.spell(value.Text)))
 		}
 	}
-	return edits, past.err
+	return appendUntaken(edits, others), past.err
 }
 
 // foreignVersions returns those that a manifest has for packages from elsewhere.

@@ -106,6 +106,8 @@ type Dependent struct {
 	Component *history.Component
 	// Package is the name of the one that it needs.
 	Package string
+	// Step is the least that its own version rises by. Zero stands for a patch.
+	Step version.Part
 }
 
 // Dependents returns the components that must be released if c takes a version.
@@ -113,9 +115,14 @@ func (s *Set) Dependents(c *Holder, v version.Version) (found []Dependent) {
 	raised := *c
 	raised.Next = v
 	for _, pin := range s.pinsOn(&raised) {
-		pin.broken = pin.broken || s.changesets.AlwaysDependents
+		var step version.Part
+		if pin.Peer && !v.SameLine(c.previous()) && (pin.broken || s.changesets.RaisesPeers) && s.breaksPeers() {
+			step = version.Major
+		}
+		pin.broken = pin.broken || step != 0 || s.changesets.AlwaysDependents ||
+			slices.Contains(s.components.ReleasePlease().Workspaces, pin.in.Format)
 		if pin.forcesRelease() && pin.in.holder != c {
-			found = append(found, Dependent{pin.in.holder.Component, pin.on.Name})
+			found = append(found, Dependent{pin.in.holder.Component, pin.on.Name, step})
 		}
 	}
 	return found

@@ -30,10 +30,10 @@ func (k precedents) edits(ctx context.Context, released []*Holder) ([]edit, erro
 			if err != nil {
 				return nil, err
 			}
-			edits = append(edits, k.set.lineEdits(c, name, f.lines)...)
+			edits = appendUntaken(edits, k.set.lineEdits(c, name, f.lines))
 		}
 		added, err := k.addedSince(ctx, c, edits)
-		edits = append(edits, added...)
+		edits = appendUntaken(edits, added)
 		for i := range edits {
 			edits[i].learned = true
 		}
@@ -56,11 +56,21 @@ func (k precedents) files(ctx context.Context, c *Holder) ([]followed, error) {
 		return nil, err
 	}
 	if !c.Next.Stable() && last[0].Version.Stable() {
-		return k.forPrerelease(c, files)
+		if files, err = k.forPrerelease(c, files); err != nil {
+			return nil, err
+		}
+	}
+	// The prereleases since show what is new.
+	if latest := c.lastPrerelease(); latest.Version.Compare(last[0].Version) > 0 && latest.Version.SameNumbers(c.Next) {
+		newer, err := s.follow(ctx, c, c.releasesFrom(latest, func(history.Tag) bool { return true }), isLocked)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, newer...)
 	}
 	// A line such as "~> 1.2" stood still through the patch releases.
 	firsts := c.releasesFrom(last[0], func(tag history.Tag) bool { return !tag.Version.IsPatch() })
-	if c.Next.SameLine(last[0].Version) || len(firsts) < compared || firsts[2].Name == last[2].Name {
+	if c.Next.SameLine(last[0].Version) || !c.Next.Stable() || len(firsts) < compared || firsts[2].Name == last[2].Name {
 		return files, nil
 	}
 	older, err := s.follow(ctx, c, firsts, isLocked)
@@ -74,12 +84,7 @@ func (k precedents) files(ctx context.Context, c *Holder) ([]followed, error) {
 
 // forPrerelease keeps the lines that the last prerelease set. Before the first, text for people waits for the release.
 func (k precedents) forPrerelease(c *Holder, files []followed) (kept []followed, err error) {
-	var last history.Tag
-	for _, tag := range c.Releases {
-		if !tag.Version.Stable() && !tag.Version.Marker() {
-			last = tag
-		}
-	}
+	last := c.lastPrerelease()
 	for _, f := range files {
 		var then []byte
 		if last.Commit != "" {
@@ -94,14 +99,16 @@ func (k precedents) forPrerelease(c *Holder, files []followed) (kept []followed,
 	return kept, nil
 }
 
-// nameNow reads a file, following it if it is the only one of its name that has appeared since the last release.
+// nameNow reads a file, following it to another folder or extension if only one such file is new.
 func (k precedents) nameNow(ctx context.Context, c *Holder, name string) (string, error) {
 	if file, err := k.set.read(name); err != nil || file.Exists {
 		return name, err
 	}
 	changed, err := k.set.git.DiffTrees(ctx, c.lastReleases()[0].Commit, "HEAD")
-	added := sliceutil.Filter(changed,
-		func(d git.Difference) bool { return d.Before.ID == "" && path.Base(d.Name) == path.Base(name) })
+	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+	added := sliceutil.Filter(changed, func(d git.Difference) bool {
+		return d.Before.ID == "" && (path.Base(d.Name) == path.Base(name) || stem(d.Name) == stem(name))
+	})
 	if len(added) == 1 {
 		name = added[0].Name
 		_, err = k.set.read(name)
@@ -160,41 +167,11 @@ func (k precedents) addedSince(ctx context.Context, c *Holder, edits []edit) (ad
 				return nil, err
 			}
 			for _, value := range manifest.Versions(file.Data, like.old) {
-				taken := slices.ContainsFunc(edits, func(e edit) bool { return e.file == d.Name && e.Old.Overlaps(value) })
-				if value.Text == like.old && !taken && !bytes.Contains(then, []byte(like.old)) {
+				if value.Text == like.old && !bytes.Contains(then, []byte(like.old)) {
 					added = append(added, setting(d.Name, value, text))
 				}
 			}
 		}
 	}
 	return added, err
-}
-
-// plannedIn returns the version that one of some files is ahead with. It is on the path of every `next`, so it
-// reads the history only of a file that is likely to hold the version, and has one that may come next.
-func (s *Set) plannedIn(c *Holder, names []string) (planned version.Version) {
-	last := c.previous()
-	mayFollow := func(value manifest.Value) bool {
-		v := version.Parse(value.Text)
-		return v.Compare(last) > 0 && (v.SameLine(last) || v.Patch() == 0 &&
-			(v.Major() == last.Major() && v.Minor() == last.Minor()+1 || v.Major() == last.Major()+1 && v.Minor() == 0))
-	}
-	for _, name := range names {
-		named := strings.Contains(strings.ToLower(path.Base(name)), "version")
-		if !named && path.Dir(name) != path.Join(".", c.Folder) || manifest.FormatOf(name) != "" ||
-			classify.IsProse(name) || classify.ClassOf(name) == classify.DependencyFile || s.holderOf(name) != c {
-			continue
-		}
-		// What can't be read plans nothing, and is reported when it is edited.
-		file, _ := s.read(name)
-		if !slices.ContainsFunc(manifest.Versions(file.Data), mayFollow) {
-			continue
-		}
-		if lines := versionline.Find(s.pastOf(c, c.lastReleases(), name).History); lines != nil {
-			if v, _ := lines.Has(file.Data); v.Compare(last) > 0 && v.Compare(planned) > 0 {
-				planned = v
-			}
-		}
-	}
-	return planned
 }

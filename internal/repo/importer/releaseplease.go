@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/text/manifest"
 )
 
 type releasePleaseSection struct {
@@ -31,12 +32,22 @@ var releasePleaseAdvice = advice{
 		"extra-files version-file"},
 	{"linked versions are read here, and workspaces need no setting", "plugins"},
 	{"new tags are spelled like the last; to choose, use components[].tags", "include-v-in-tag tag-separator"},
-	{"under 0.x a break or a feature raises the minor version; see check.policy",
-		"bump-minor-pre-major bump-patch-for-minor-pre-major versioning"},
-	{"give the version to relnotes prepare, or write a Release-As footer", "release-as initial-version"},
-	{"use relnotes next --pre", "prerelease prerelease-type"},
+	{"the next version follows these while the file is there",
+		"bump-minor-pre-major bump-patch-for-minor-pre-major versioning release-as initial-version prerelease prerelease-type"},
 	{"use relnotes publish --draft", "draft"},
 	{"run relnotes prepare --pull-request for one component, or with --all", "separate-pull-requests"},
+}
+
+// InForce reads the settings that count without `relnotes init`: those of GitHub's generated notes, and the types
+// that release-please's config hides or shows.
+func InForce(read ReadFile) (Imported, error) {
+	im, err := GitHub(read)
+	var please Imported
+	// One that does not parse is reported where its packages are read.
+	_ = please.addFirst(read, please.addReleasePlease, manifest.ReleasePleaseConfig, ".github/"+manifest.ReleasePleaseConfig)
+	addNew(&im.Config.Skip.Types, please.Config.Skip.Types...)
+	addNew(&im.Config.Skip.Keep, please.Config.Skip.Keep...)
+	return im, err
 }
 
 func (im *Imported) addReleasePlease(name, text string) error {

@@ -22,6 +22,15 @@ func TestRanges(t *testing.T) {
 		{NPM, "workspace:*", "1.0.1", false, "workspace:*"},
 		{NPM, "workspace:^", "1.1.0", true, "workspace:^"},
 		{NPM, "workspace:~1.0.0", "1.1.0", false, "workspace:~1.1.0"},
+		{NPM, "^1.0.1-beta.1", "1.1.0-beta.1", false, "^1.1.0-beta.1"},
+		{NPM, "^1.1.0-next.1", "1.1.0-next.2", true, "^1.1.0-next.2"},
+		{NPM, "^1.1.0-next.1", "1.1.0", true, "^1.1.0"},
+		{NPM, ">=1.0.0", "2.0.0", true, ">=2.0.0"},
+		{NPM, "workspace:@k/core@^1.0.0", "2.0.0", false, "workspace:@k/core@^2.0.0"},
+		{NPM, "workspace:core@*", "1.0.1", false, "workspace:core@*"},
+		{NPM, "workspace:packages/v2", "1.0.1", false, "workspace:packages/v2"},
+		{Cargo, "1.0.1-beta.1", "1.1.0-beta.1", false, "1.1.0-beta.1"},
+		{Chart, "^1.0.1-beta.1", "1.1.0-beta.1", true, "^1.1.0-beta.1"},
 		{Cargo, "1.0.0", "1.1.0", true, "1.1.0"},
 		{Cargo, "0.3", "0.4.1", false, "0.4"},
 		{Cargo, "=1.0.0", "1.0.1", false, "=1.0.1"},
@@ -42,7 +51,7 @@ func TestRanges(t *testing.T) {
 func TestQuery(t *testing.T) {
 	data := []byte(`{"a": [{"v": "1"}, {"v": "2"}], "b.c": {"v": "3"}}`)
 	for query, want := range map[string]string{
-		"$.a[1].v": "2", "$.a[*].v": "1 2", "$['b.c'].v": "3", "a.0.v": "1", "$.x.v": "",
+		"$.a[1].v": "2", "$.a[*].v": "1 2", "$['b.c'].v": "3", "a.0.v": "1", "$.x.v": "", "$..v": "3 1 2",
 		"$.a[?(@.v=='2')].v": "2", `$.a[?(@.v.value === "1")].v`: "1",
 	} {
 		values, err := Query("f.json", data, query)

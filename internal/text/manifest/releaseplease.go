@@ -2,8 +2,12 @@ package manifest
 
 import (
 	"cmp"
+	"fmt"
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 // The files of release-please, which stand at the top of a repository or in .github.
@@ -17,6 +21,8 @@ type ReleasePlease struct {
 	Packages []ReleasedPackage
 	// Linked are the groups of components that share a version.
 	Linked [][]string
+	// Workspaces are the formats in which a package is released with each of its dependencies.
+	Workspaces []Format
 }
 
 // ReleasedPackage is one of release-please's packages.
@@ -35,12 +41,17 @@ type ReleasedPackage struct {
 
 // Versioning is how release-please chooses a package's versions.
 type Versioning struct {
-	// Strategy is the value of "versioning", such as "always-bump-patch". It is "default" where that is not set.
+	// Strategy is the value of "versioning", such as "always-bump-patch". It is empty without release-please.
 	Strategy string
 	// MinorForBreak and PatchForFeature make those changes count for one step less before 1.0.0.
 	MinorForBreak, PatchForFeature bool
-	// Prerelease is the name of those to make, such as "beta", or empty.
-	Prerelease string
+	// Prerelease is set if prereleases are made. Stage is their name, such as "beta", if the config has one.
+	Prerelease bool
+	Stage      string
+	// Shown are the commit types that call for a release.
+	Shown []string
+	// Unsupported names a setting that would change versions in a way that relnotes does not know.
+	Unsupported string
 	// ReleaseAs is the next version and Initial the first, where the config names them.
 	ReleaseAs, Initial string
 }
@@ -80,24 +91,59 @@ func ParseReleasePlease(file string, data []byte) (config ReleasePlease, err err
 			implied.Glob, implied.Implied = fromTop(p.Folder, implied.Glob), true
 			p.ExtraFiles = append(p.ExtraFiles, implied)
 		}
-		p.Versioning = Versioning{
-			Strategy:        cmp.Or(setting("versioning").text(), "default"),
-			MinorForBreak:   setting("bump-minor-pre-major").text() == "true",
-			PatchForFeature: setting("bump-patch-for-minor-pre-major").text() == "true",
-			ReleaseAs:       setting("release-as").text(),
-			Initial:         setting("initial-version").text(),
-		}
-		if p.Versioning.Strategy == "prerelease" && setting("prerelease").text() == "true" {
-			p.Versioning.Prerelease = strings.TrimRight(setting("prerelease-type").text(), "0123456789.-")
-		}
+		p.Versioning = versioningOf(setting)
 		config.Packages = append(config.Packages, p)
 	}
 	for _, plugin := range root.each("plugins") {
-		if plugin.text("type") == "linked-versions" {
+		switch name := cmp.Or(plugin.Text, plugin.text("type")); name {
+		case "linked-versions":
 			config.Linked = append(config.Linked, plugin.strings("components"))
+		case "node-workspace":
+			config.Workspaces = append(config.Workspaces, NPM)
+		case "cargo-workspace":
+			config.Workspaces = append(config.Workspaces, Cargo)
+		case "maven-workspace":
+			for i := 0; i < len(config.Packages) && len(config.Packages) > 1; i++ {
+				config.Packages[i].Versioning.Unsupported = fmt.Sprintf(`%q under "plugins"`, name)
+			}
 		}
 	}
 	return config, err
+}
+
+func versioningOf(setting func(key string) *node) Versioning {
+	v := Versioning{
+		Strategy:        cmp.Or(setting("versioning").text(), "default"),
+		MinorForBreak:   setting("bump-minor-pre-major").text() == "true",
+		PatchForFeature: setting("bump-patch-for-minor-pre-major").text() == "true",
+		Stage:           strings.TrimRight(setting("prerelease-type").text(), "0123456789.-"),
+		ReleaseAs:       setting("release-as").text(),
+		Initial:         setting("initial-version").text(),
+	}
+	v.Prerelease = v.Strategy == "prerelease" && setting("prerelease").text() == "true"
+	if v.Strategy != "default" && v.Strategy != "prerelease" && v.Always() == 0 {
+		v.Unsupported = fmt.Sprintf(`"versioning": %q`, v.Strategy)
+	}
+	sections := setting("changelog-sections")
+	if sections == nil {
+		v.Shown = []string{"feat", "feature", "fix", "perf", "revert", "deps"}
+		if slices.Contains([]string{"python", "java", "maven"}, setting("release-type").text()) {
+			v.Shown = append(v.Shown, "docs")
+		}
+	}
+	for _, section := range sections.each() {
+		if section.text("hidden") != "true" {
+			v.Shown = append(v.Shown, section.text("type"))
+		}
+	}
+	return v
+}
+
+// Always returns the part that every release raises, whatever its changes, or zero.
+func (v Versioning) Always() version.Part {
+	return map[string]version.Part{
+		"always-bump-patch": version.Patch, "always-bump-minor": version.Minor, "always-bump-major": version.Major,
+	}[v.Strategy]
 }
 
 const (

@@ -23,7 +23,7 @@ const (
 	packed
 )
 
-var packings = []string{"%d%02d%02d", "%d%03d%03d", "%d%02d%03d", "0x%02x%02x%02x", "0x%02X%02X%02X", "0x%02d%02d%02d"}
+var packings = []string{"%d%02d%02d", "%d%03d%03d", "%d%02d%03d", "0x%02X%02X%02X", "0x%02x%02x%02x", "0x%02d%02d%02d"}
 
 // spelling is how a file writes the version in one place.
 type spelling struct {

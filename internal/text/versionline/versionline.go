@@ -100,13 +100,19 @@ func (l *Lines) followed(p place) bool {
 	switch {
 	case slices.Contains(verdicts, foreign):
 		return false
-	case verdicts[1] == held && (moved == 2 || moved == 1 && p.form != series):
+	case verdicts[1] == held && moved == 2:
+		return true
+	case verdicts[1] == held && moved == 1 && p.form != series && (verdicts[2] != absent || l.isYoung()):
 		return true
 	case p.form == series && moved == 0:
 		return false // two numbers are too often equal by chance
 	}
 	return l.judge(p, l.before, releases[0].Version) == lagging
 }
+
+// isYoung reports whether no third release has the file. In an older one, a line that has had two versions may be a
+// remark such as "changed in 1.2.0" that was rewritten.
+func (l *Lines) isYoung() bool { return len(l.copies) < 3 || l.copies[2].data == nil }
 
 func (l *Lines) judge(p place, then *text, v version.Version) verdict {
 	there, found := l.last().placeIn(p, then)

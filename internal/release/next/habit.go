@@ -1,0 +1,63 @@
+package next
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/release/gate"
+	"github.com/relnotes/relnotes/internal/release/versionfiles"
+	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/version"
+)
+
+// usualStep returns the size of a plan that the project keeps to, or else that of nearly all its last releases.
+func (r *Repository) usualStep(
+	ctx context.Context, c *Component, plan versionfiles.Plan, changes Changes,
+) (changelog.Bump, error) {
+	const patchesSeen, minorsSeen = 8, 5
+	previous := c.Previous.Version
+	if !previous.Numbered() || !slices.ContainsFunc(changes.Generated, gate.IsGuess) {
+		return 0, nil
+	}
+	if plan.Kept {
+		return changelog.Bump(version.Step(previous, plan.Version)), nil
+	}
+	stable := sliceutil.Filter(c.Releases,
+		func(tag history.Tag) bool { return tag.Version.Stable() && tag.Version.Compare(previous) <= 0 })
+	patches := func(last int) (count int) {
+		for i := len(stable) - last; i < len(stable); i++ {
+			if stable[i].Version.SameLine(stable[i-1].Version) {
+				count++
+			}
+		}
+		return count
+	}
+	switch {
+	case len(stable) > minorsSeen && patches(minorsSeen) == 0:
+		return changelog.Minor, nil
+	case len(stable) <= patchesSeen || patches(patchesSeen) < patchesSeen-1:
+		return 0, nil
+	}
+	if bump, _ := changes.LargestBump(changes.EntriesForBump()); bump != changelog.Minor {
+		return 0, nil
+	}
+	// Patch releases from other branches say nothing of this one.
+	own, err := r.notes.History.Contained(ctx, stable[len(stable)-patchesSeen:], c.Unreleased.To.Commit)
+	if len(own) < patchesSeen {
+		return 0, err
+	}
+	return changelog.Patch, err
+}
+
+// followHabit lets the project's usual step decide between patch and minor where only wording suggests either.
+func (d *decision) followHabit(next *Version) {
+	mayAdd := func(entry changelog.Entry) bool { return gate.IsGuess(entry) && entry.Kind == changelog.Changed }
+	if d.Usual == changelog.Patch && next.Bump == changelog.Minor && next.Guessed ||
+		d.Usual == changelog.Minor && next.Bump == changelog.Patch && slices.ContainsFunc(next.Deciding, mayAdd) {
+		next.Bump, next.Deciding, next.Guessed = d.Usual, nil, true
+		next.reason = fmt.Sprintf("the project's files or its last releases point to a %s release", d.Usual)
+	}
+}
