@@ -26,14 +26,8 @@ type Reader struct {
 	// settings has the tools that were read, by the path and id of their settings.
 	settings map[string]*tool
 	// diffs has the edits of changelogs by the ids before and after, and warned the warnings given.
-	diffs         map[string]entryDiff
-	warned        map[string]bool
-	lastChangelog struct {
-		id   string
-		data []byte
-	}
-	// blobs has the ids of changelogs by "COMMIT:PATH".
-	blobs map[string]string
+	diffs  map[string]entryDiff
+	warned map[string]bool
 	// marked says whether a folder above components has any tool's settings at HEAD.
 	marked map[string]bool
 }
@@ -77,7 +71,7 @@ func (f fragment) names() []string {
 func (r *Reader) Read(ctx context.Context, q Query) (Set, error) {
 	if r.settings == nil {
 		r.settings, r.diffs = map[string]*tool{}, map[string]entryDiff{}
-		r.warned, r.marked, r.blobs = map[string]bool{}, map[string]bool{}, map[string]string{}
+		r.warned, r.marked = map[string]bool{}, map[string]bool{}
 	}
 	set := Set{Notes: map[*history.Change][]Note{}, Names: map[string][]string{}}
 	tools, err := r.findTools(q, &set)

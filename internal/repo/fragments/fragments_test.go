@@ -41,6 +41,7 @@ func read(t *testing.T, q Query, commits ...files) (Set, error) {
 				changed = append(changed, git.File{Path: strings.TrimSpace(line[1:]), Status: git.Status(line[0])})
 			}
 			change := &history.Change{Landing: &git.Commit{ID: id, Parents: []string{previous}}, Files: changed}
+			change.Texts, _ = (&git.Repo{Root: repo.Dir}).DiffTrees(t.Context(), previous, id)
 			change.Number, q.Changes = number, append(q.Changes, change)
 		}
 		previous = id
@@ -284,8 +285,8 @@ func FuzzParsers(f *testing.F) {
 				t.Errorf("%v doesn't name the file", err)
 			}
 		}
-		diffEntries([]byte(a), []byte(b), 1)
-		if diff := diffEntries([]byte(b), []byte(b), 1); len(diff.added)+len(diff.reworded) > 0 || diff.releases {
+		diffEntries(a, b, 1)
+		if diff := diffEntries(b, b, 1); len(diff.added)+len(diff.reworded) > 0 || diff.releases {
 			t.Errorf("an unchanged file differs: %+v", diff)
 		}
 	})
