@@ -14,7 +14,6 @@ import (
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/releasecommit"
 	"github.com/relnotes/relnotes/internal/repo/surface"
-	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/guide"
 )
@@ -32,7 +31,7 @@ func (g *Generator) DiffRequest(scope notes.Scope, from, to string, changes []*h
 	return surface.Request{
 		From: from, To: to, AllDependencies: g.Config.AllDependencies,
 		Changes: changes, Names: g.ownNames(scope.Component),
-		Folders: workspace.Folders(scope.Component.Paths),
+		Folders: config.Folders(scope.Component.Paths),
 		// Written notes are read next, and would cost a second download.
 		AlsoFetch: func(file string) bool { return classify.IsReleaseNotes(file) || fragments.Has(file) },
 		Include: func(file string) bool {

@@ -50,7 +50,7 @@ func (g *Generator) writtenNotes(
 		IsOwn: among(own), IsKnown: among(all),
 		IsChangelog: reader.changelogOf(n.Range.Component, n.Scope.Component.Paths),
 	}
-	if folders := workspace.Folders(n.Scope.Component.Paths); !slices.Contains(folders, "") {
+	if folders := config.Folders(n.Scope.Component.Paths); !slices.Contains(folders, "") {
 		query.Folders = folders
 	}
 	set, err := reader.Read(ctx, query)
@@ -80,7 +80,7 @@ func (g *Generator) allNames() ([]string, error) {
 // changelogOf returns a test for the path of a component's changelog. Beside the one at HEAD it accepts the usual
 // names in its folders, since the changelog may have moved.
 func (r fragmentReader) changelogOf(component *history.Component, paths []config.Glob) func(file string) bool {
-	folders := workspace.Folders(paths)
+	folders := config.Folders(paths)
 	if component.Main {
 		folders = append(folders, "")
 	}

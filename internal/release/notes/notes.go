@@ -11,6 +11,7 @@ import (
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/release/precedent"
+	"github.com/relnotes/relnotes/internal/repo/component"
 	"github.com/relnotes/relnotes/internal/repo/fragments"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/classify"
@@ -22,6 +23,8 @@ type Scope struct {
 	Config config.Config
 	// Component has its Paths filled in; none means the whole repository.
 	Component config.Component
+	// Inherited are the dependencies whose versions its workspace keeps for it.
+	Inherited component.Inherited
 	// Version is the release's, as its tag spells it.
 	Version string
 	// Others are the repository's other components.

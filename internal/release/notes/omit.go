@@ -149,7 +149,7 @@ func (r *rules) outsideReason(s *changeFacts, d *Decision) (reason, rule string)
 	case slices.ContainsFunc(s.fragments, func(n fragments.Note) bool { return n.Claimed }):
 	case len(s.fragments) > 0 && sliceutil.All(s.fragments, func(n fragments.Note) bool { return n.Elsewhere }):
 		return OutsideComponent, "its fragment " + s.fragments[0].Path + " names only other packages"
-	case labelled(r.Component):
+	case labelled(r.Component), r.Inherited.ChangedBy(s.Change):
 	case len(s.files) == 0 && !r.concerns(s.Files, r.component):
 		return OutsideComponent, "it changes nothing in " + r.describeFiles()
 	// An application's break that only touches a chart's README is not the chart's. A line in its changelog is.
