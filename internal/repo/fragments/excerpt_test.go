@@ -1,0 +1,38 @@
+package fragments
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+func TestHunksAddUpToTheEdit(t *testing.T) {
+	lines := []string{"## 1.0.0\n", "### Fixed\n", "\n", "\r\n", "- One\n", "- Two\n", "  more\n", "Text\n", "---\n", "end"}
+	random := rand.New(rand.NewPCG(1, 2))
+	text := func() (text string) {
+		for range random.IntN(6) {
+			text += lines[random.IntN(len(lines))]
+		}
+		return text
+	}
+	for range 3000 {
+		start, middle, end := text(), text(), text()
+		old, now := start+text()+middle+text()+end, start+text()+middle+text()+end
+		got, err := udiff.Apply(old, hunksOf(old, now))
+		if err != nil || strings.Join(strings.Fields(got), "") != strings.Join(strings.Fields(now), "") {
+			t.Fatalf("%q became %q, not %q: %v", old, got, now, err)
+		}
+		diffEntries(old, now, 1)
+	}
+}
+
+func TestExcerptHasTheEntryAndItsHeadings(t *testing.T) {
+	const top = "# Log\n\n## 3.0.0\n\n- Three\n\n## 2.0.0\n\n- Two\n\n## 1.0.0\n\n### Added\n\n- One\n\n### Fixed\n\n- A\n"
+	_, after := excerpts(top+"- B\n  b\n- C\n", top+"- B\n  better\n- C\n", 1)
+	const want = "## 2.0.0 ## 1.0.0 ### Fixed - B better"
+	if got := strings.Join(strings.Fields(after.text.String()), " "); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
