@@ -84,11 +84,32 @@ func foldKeys(d *Decision, entry changelog.Entry) []foldKey {
 		if !entry.KindGuessed && entry.Kind != changelog.Changed {
 			sameThing.kind = entry.Kind
 		}
-		keys = append(keys, sameThing)
+		keys = append(append(keys, sameThing), samePinKeys(d, entry)...)
+	default:
+		keys = append(keys, samePinKeys(d, entry)...)
 	}
 	if d.Change.Number != 0 {
 		number := strconv.Itoa(d.Change.Number)
 		keys = append(keys, foldKey{rule: "they are the same pull request", what: number, breaking: entry.Breaking})
+	}
+	return keys
+}
+
+// samePinKeys join the bumps of one thing in one file, though their scopes differ or each says what it is for.
+func samePinKeys(d *Decision, entry changelog.Entry) (keys []foldKey) {
+	if !strings.Contains(d.title, ".") || !classify.HasBumpVerb(d.title) {
+		return nil
+	}
+	update, purpose, _ := strings.Cut(classify.ParseTitle(d.title).Bare, " for ")
+	b := classify.ParseBump(update)
+	if !classify.IsDottedVersion(b.To) || classify.BeforeBumpVerb(update) != "" {
+		return nil
+	}
+	for _, file := range d.Change.Files {
+		if classify.ClassOf(file.Path) == classify.SourceFile {
+			what := b.Key("") + " for " + purpose + " in " + file.Path
+			keys = append(keys, foldKey{rule: "they bump the same thing in one file", what: what, area: entry.Area, kind: entry.Kind})
+		}
 	}
 	return keys
 }

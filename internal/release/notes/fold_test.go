@@ -27,6 +27,11 @@ func TestFolding(t *testing.T) {
 		"whole numbers, where no code changes": {
 			[]pr{{title: "Update node to 18", files: "Dockerfile"}, {title: "Bump Node.js to v20", files: "Dockerfile"}, {title: "Update timeout to 5", files: "a.go"}, {title: "Update timeout to 9", files: "b.go"}},
 			[]string{"Update timeout to 9. [4] false", "Update timeout to 5. [3] false", "Bump Node.js to v20. [1 2] false"}},
+		"one thing in one file": {
+			[]pr{{title: "addons: bump cni to 1.20"}, {title: "Update etcd to 3.5.1 for old nodes"}, {title: "Update etcd to 3.6.1 for new nodes"},
+				{title: "network: bump cni to 1.21"}, {title: "Update etcd to 3.5.2 for old nodes"}, {title: "tools: bump cni to 1.22", files: "b.go"}},
+			[]string{"tools: bump cni to 1.22. [6] false", "Update etcd to 3.5.2 for old nodes. [2 5] false",
+				"network: bump cni to 1.21. [1 4] false", "Update etcd to 3.6.1 for new nodes. [3] false"}},
 		"versions that are dropped": {
 			[]pr{{title: "Drop 3.8"}, {title: "Drop 3.9"}}, []string{"Drop 3.9. [2] false", "Drop 3.8. [1] false"}},
 		"packages named like filler words": {
