@@ -57,3 +57,10 @@ func TestEachWrittenEntryIsOneItem(t *testing.T) {
 		t.Errorf("got %v and %d entries in\n%s", err, got, page)
 	}
 }
+
+func TestShortcodesAreEmojiOutsideWordsAndCode(t *testing.T) {
+	body, err := Article{markdown: ":tada::bug: std::link::Path 10:100:30 `:bug:` :none:"}.html()
+	if want := "<p>&#x1f389;&#x1f41b; std::link::Path 10:100:30 <code>:bug:</code> :none:</p>\n"; err != nil || string(body) != want {
+		t.Errorf("got %q, %v", body, err)
+	}
+}

@@ -110,10 +110,23 @@ func (b *browser) eventsOf(method string) (params []gjson.Result) {
 // open loads a page from a file, and waits until it has loaded.
 func (b *browser) open(page, query string) {
 	b.t.Helper()
-	path := filepath.Join(b.t.TempDir(), "index.html")
-	b.check(os.WriteFile(path, []byte(page), 0o644))
+	b.load("Page.navigate", fmt.Sprintf(`{"url": %q}`, save(b.t, page)+query))
+}
+
+// save returns the address of a new file with the page.
+func save(t testing.TB, page string) string {
+	path := filepath.Join(t.TempDir(), "index.html")
+	if err := os.WriteFile(path, []byte(page), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return (&url.URL{Scheme: "file", Path: path}).String()
+}
+
+func (b *browser) reload() { b.load("Page.reload", "{}") }
+
+func (b *browser) load(method, params string) {
 	b.events = nil
-	b.call("Page.navigate", fmt.Sprintf(`{"url": %q}`, (&url.URL{Scheme: "file", Path: path}).String()+query))
+	b.call(method, params)
 	for len(b.eventsOf("Page.loadEventFired")) == 0 {
 		b.events = append(b.events, b.read())
 	}

@@ -7,10 +7,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/yuin/goldmark"
+	emoji "github.com/yuin/goldmark-emoji"
+	emojiast "github.com/yuin/goldmark-emoji/ast"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -25,8 +29,24 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 		goldmark.WithExtensions(extension.Linkify, extension.Strikethrough,
 			// The page's content security policy allows no style attribute.
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
-		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(rawHTML{}, 0))))
+		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(shortcodes{emoji.NewParser()}, 999))),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(rawHTML{}, 0),
+			util.Prioritized(emoji.NewHTMLRenderer(), 200))))
 })
+
+// shortcodes reads emoji such as :tada:, but not inside a word, as in std::link::Path or 10:100:30.
+type shortcodes struct{ parser.InlineParser }
+
+func (s shortcodes) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
+	before, afterEmoji := block.PrecendingCharacter(), false
+	if last := parent.LastChild(); last != nil {
+		afterEmoji = last.Kind() == emojiast.KindEmoji
+	}
+	if unicode.IsLetter(before) || unicode.IsDigit(before) || before == ':' && !afterEmoji {
+		return nil
+	}
+	return s.InlineParser.Parse(parent, block, context)
+}
 
 // html converts the article's text. Its highest headings become h3, under the title's h2.
 func (a Article) html() (template.HTML, error) {

@@ -82,6 +82,8 @@ func TestInABrowser(t *testing.T) {
 	b := startBrowser(t)
 	for name, test := range map[string]func(*browser){
 		"filters come from the URL": filtersComeFromTheURL, "keyboard": keyboard, "written notes": writtenNotes,
+		"upgrade guide": upgradeGuide, "anchors": func(b *browser) { anchorsReloadAndBack(b.t, b) },
+		"typing a version": typingAVersion, "jumping on a phone": jumpingOnAPhone,
 		"text stays text": textStaysText, "phone, dark and without scripts": phoneDarkAndWithoutScripts,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -106,9 +108,17 @@ func TestInABrowser(t *testing.T) {
 func filtersComeFromTheURL(b *browser) {
 	page := pageOf(b.t, sample()...)
 	for query, want := range map[string]string{
-		"":                                  everything,
-		"?kind=unknown&from=unknown&utm=1":  everything,
-		"?q=%2312":                          "Kiln 1.9.1 AWS #12",
+		"":                                 everything,
+		"?kind=unknown&from=unknown&utm=1": everything,
+		"?q=%2312":                         "Kiln 1.9.1 AWS #12",
+		"?q=PR+12":                         "Kiln 1.9.1 AWS #12",
+		"?q=https://example.org/a/b/pull/12/files": "Kiln 1.9.1 AWS #12",
+		"?q=v1.9.1":                         "Kiln 1.9.1 AWS #12",
+		"?q=1.1":                            "",
+		"?q=glaze-0.4.0":                    "Glaze 0.4.0 Added #118",
+		"?q=glaze/v0.4.0":                   "Glaze 0.4.0 Added #118",
+		"?provider=azure":                   "Kiln 1.10.0 Azure #123",
+		"?to=v1.9.0":                        "Kiln 1.9.0 General #9",
 		"?q=123":                            "Kiln 1.10.0 Azure #123",
 		"?q=FIX+aws":                        "Kiln 1.9.1 AWS #12",
 		"?q=celadon":                        "Glaze 0.4.0 Added #118",
@@ -124,6 +134,66 @@ func filtersComeFromTheURL(b *browser) {
 		b.open(page, query)
 		b.want(query, b.shown(), want)
 	}
+	for query, want := range map[string]string{
+		"?provider=aws&utm=1":         "",
+		"?provider=oci":               "This page can't filter by provider “oci”, so that is ignored.",
+		"?from=1.9.0&to=0.4.0":        "This page can't filter by to “0.4.0”, so that is ignored.",
+		"#kiln-3.0.0":                 "This page has no release “kiln-3.0.0”.",
+		"?component=glaze#kiln-1.9.0": "The filters hid the release that the link leads to, so they are cleared.",
+	} {
+		b.open(page, query)
+		b.want(query, b.eval(`document.querySelector(".remarks").textContent`), want)
+	}
+	byDate := sample()
+	byDate[0], byDate[2] = byDate[2], byDate[0]
+	b.open(pageOf(b.t, byDate...), "?from=1.9.1&kind=fixed")
+	b.want("a range's order", b.shown(), "Kiln 1.10.0 Azure #123 Kiln 1.9.1 AWS #12")
+}
+
+func upgradeGuide(b *browser) {
+	var marks Marks
+	breaking := marks.Add(sample()[0].Entries[:1])[0].Text
+	articles := []Article{marks.Article("Before", "## Breaking\n\n- "+breaking+" [#131](/131)\n\n## Interface\n\n"+
+		"- Add `--bucket`. [#129](/129)\n- Add `--tenant`. [#123](/123)\n- Add `--vent`. [#500](/500)\n")}
+	for _, at := range []int{0, 2} {
+		article, err := Generated(sample()[at], render.Options{})
+		b.check(err)
+		articles = append(articles, article)
+	}
+	page, err := Page("Upgrading", articles)
+	b.check(err)
+	const newest = "Kiln 1.10.0 Breaking changes #131 General #124 #127 AWS #129"
+	for query, want := range map[string]string{
+		"?provider=AWS": "Before Breaking #131 Interface #129 #500 " + newest + " Kiln 1.9.1 AWS #12",
+		"?from=1.10.0":  "Before Breaking #131 Interface #129 #123 #500 " + newest + " Azure #123",
+	} {
+		b.open(page, query)
+		b.want(query, b.shown(), want)
+	}
+	for query, want := range map[string]string{"?q=--vent": "1 line", "?q=--cone": "1 entry in 1 release, and 1 other line"} {
+		b.open(page, query)
+		b.want(query, b.eval(`document.querySelector("output").value`), want)
+	}
+}
+
+func typingAVersion(b *browser) {
+	b.open(pageOf(b.t, append(sample(), release("Glaze", "1.9.5", "2025-04-01"))...), "?component=glaze")
+	b.eval(`document.querySelector("[name=from]").focus()`)
+	b.press("1", ".", "9")
+	b.want("the URL", b.eval("location.search"), "?component=glaze&from=glaze-1.9.5")
+}
+
+func jumpingOnAPhone(b *browser) {
+	b.resize(390, 700)
+	b.open(longPage(b.t), "")
+	b.eval(`document.querySelector("summary").focus()`)
+	b.press("Enter")
+	b.eval(`document.querySelector("[href='#kiln-1.20.0']").focus()`)
+	b.press("Enter")
+	b.want("the release at the top", b.eval(releaseAtTop), "kiln-1.20.0")
+	b.want("the way to the filters", b.eval(`document.querySelector(".to-filters").checkVisibility()`), "true")
+	b.eval(`document.querySelector(".to-filters").click()`)
+	b.want("the place after it", b.eval("scrollY"), "0")
 }
 
 func keyboard(b *browser) {
