@@ -23,7 +23,7 @@ func open(t *testing.T, built *testrepo.Repo) *workspace.Workspace {
 }
 
 // build runs steps: "FILE" or "FILE=TEXT" writes, "mv A B" moves, "tag A B" commits and tags,
-// "tags A B" does so for each, and "year N" sets the clock.
+// "tags A B" does so for each, "year N" sets the clock, and "git ..." runs git.
 func build(t *testing.T, steps []string) *testrepo.Repo {
 	t.Helper()
 	built := testrepo.New(t, t.TempDir())
@@ -41,6 +41,8 @@ func build(t *testing.T, steps []string) *testrepo.Repo {
 				built.Commit("Work")
 				built.Tag(tag)
 			}
+		case "git":
+			built.Git(words[1:]...)
 		case "mv":
 			built.Git(words...)
 		default:
@@ -146,6 +148,11 @@ func TestFilesOfARelease(t *testing.T) {
 		"a first release in another's old folder": {
 			[]string{"vent/f", "tag vent@3.0.0", "mv vent fan", "tag fan@0.1.0"},
 			map[string]string{"fan@0.1.0": "[fan] []"},
+		},
+		"a move on a merged branch": {
+			[]string{"a/f", "tag fan@1.0.0", "git checkout -qb side", "mv a b", "tag", "mv b fan", "tag", "fan/1", "fan/2", "tag",
+				"git checkout -q -", "x", "tag", "git merge -q --no-edit side", "tag", "tag", "tag fan@1.1.0"},
+			map[string]string{"fan@1.1.0": "[fan b a] []"},
 		},
 		"a deep member": {
 			[]string{`package.json={"workspaces": ["a/*/c/d/*", "x/**"]}`, `a/b/c/d/e/package.json={"name": "fan"}`,

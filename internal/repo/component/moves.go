@@ -98,15 +98,16 @@ func (l *locator) origin(at location) (from location, err error) {
 // creation returns a revision for the commit that created a folder. It searches first parents in ever
 // longer and then ever shorter steps, which reads a few dozen trees where `git log` would read all.
 func (l *locator) creation(at location) string {
+	has := func(revision string) bool { return l.trees.objects.HasFolder(revision, at.folder) }
 	for start := at.commit; ; start += "^2" {
 		ancestor := func(steps int) string { return start + "~" + strconv.Itoa(steps) }
 		limit := 1
-		for l.has(ancestor(limit), at.folder) {
+		for has(ancestor(limit)) {
 			limit *= 2
 		}
-		has := limit / 2
-		start = ancestor(has + sort.Search(limit-has-1, func(i int) bool { return !l.has(ancestor(has+i+1), at.folder) }))
-		if !l.has(start+"^2", at.folder) { // else a merge brought it
+		known := limit / 2
+		start = ancestor(known + sort.Search(limit-known-1, func(i int) bool { return !has(ancestor(known + i + 1)) }))
+		if !has(start + "^2") { // else a merge brought it
 			return start
 		}
 	}

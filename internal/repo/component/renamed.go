@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/version"
@@ -20,8 +21,14 @@ func (s *Set) joinRenamed() error {
 		first, other := b.Releases[0], a.Releases[0]
 		return cmp.Or(first.Date.Compare(other.Date), first.Version.Compare(other.Version))
 	})
-	for i := 0; i < len(lines); i++ {
+	keys := sliceutil.Map(lines, func(c *history.Component) string { return nameKey(c.Name) })
+	for i := range lines {
+		first := lines[i].Releases[0].Version
 		for j := i + 1; j < len(lines); j++ {
+			// A monorepo has many pairs, and one package takes up from another only after its last version.
+			if !s.areAlike(keys[i], keys[j]) && !first.Follows(lines[j].Latest().Version) {
+				continue
+			}
 			why, err := s.whyOneLine(lines[j], lines[i])
 			if err != nil {
 				return err
@@ -32,10 +39,21 @@ func (s *Set) joinRenamed() error {
 			if lines[j], err = s.join(lines[j], lines[i], why); err != nil {
 				return err
 			}
+			keys[j] = nameKey(lines[j].Name)
 			break
 		}
 	}
 	return nil
+}
+
+// areAlike reports whether two names, as nameKey gives them, may well be for one product: one is
+// empty or the repository's, or they are like "kiln-parent" and "parent".
+func (s *Set) areAlike(a, b string) bool {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	rest, ends := strings.CutSuffix(a, b)
+	return b == "" || a == s.locator.repository || b == s.locator.repository || ends && strings.HasSuffix(rest, "-")
 }
 
 // join puts one component in the place of two. One tag is enough to rename a line if the files bear the new
@@ -189,7 +207,7 @@ func (s *Set) whySamePackage(earlier, later *history.Component, h handover) (str
 	case old.found():
 		return "", nil
 	case !now.found():
-		if a, b := nameKey(earlier.Name), nameKey(later.Name); strings.HasSuffix(a, "-"+b) || strings.HasSuffix(b, "-"+a) {
+		if s.areAlike(nameKey(earlier.Name), nameKey(later.Name)) {
 			return s.whyUnplacedAreOne(earlier, later, h)
 		}
 		return "", nil

@@ -100,6 +100,8 @@ func TestDetect(t *testing.T) {
 		"the chart's": {files: files{"charts/a/values.yaml": valuesSample, "charts/a/Chart.yaml": "name: a\nappVersion: 1.0.0",
 			"charts/a/templates/_helpers.tpl": `{{ .Values.image.tag | default (printf "v%s" .Chart.AppVersion) }}`},
 			want: "r.example/pots/kiln:vN"},
+		"one registry for all": {files: files{"helm/values.yaml": "global: {image: {registry: r.example}}\nfan: {image: {image: x/fan, tag: vNOW}}"},
+			want: "r.example/x/fan:vN"},
 		"a chart has none": {files: files{"values.yaml": valuesSample, "Chart.yaml": "name: kiln\nappVersion: NOW"}},
 		"most manifests": {files: with(deploy("r.example/fork/kiln:1.0.0"), "examples/k8s/a.yaml", "image: r.example/a/kiln:v1.0.0\nimage: r.example/a/kiln:v1.1.0"),
 			want: "r.example/a/kiln:vN"},

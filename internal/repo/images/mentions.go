@@ -111,6 +111,13 @@ func parseMentions(name, text string) (found []mention) {
 	if yaml.Unmarshal([]byte(text), &root) != nil {
 		return nil
 	}
+	// A chart may keep one registry for all its images.
+	registry := ""
+	eachMapping(&root, "", func(key string, get func(string) string) {
+		if get("repository")+get("repo")+get("image")+get("name") == "" && (key == "global" || key == "image") {
+			registry = cmp.Or(registry, get("registry"), get("imageRegistry"))
+		}
+	})
 	eachMapping(&root, "", func(key string, get func(string) string) {
 		if isKustomization(name) {
 			if key == "images" {
@@ -124,8 +131,11 @@ func parseMentions(name, text string) (found []mention) {
 				ref = path.Join(ref, own)
 			}
 		}
+		if host, _, _ := strings.Cut(ref, "/"); !strings.Contains(host, ".") && ref != "" {
+			ref = path.Join(cmp.Or(get("registry"), registry), ref)
+		}
 		if ref != "" {
-			add(path.Join(get("registry"), ref), cmp.Or(get("tag"), get("imageTag"), get("version")))
+			add(ref, cmp.Or(get("tag"), get("imageTag"), get("version")))
 		}
 	})
 	return found
