@@ -30,7 +30,7 @@ func (g *Generator) DiffRequest(scope notes.Scope, from, to string, changes []*h
 	fragments := config.NewPathSet(g.Config.Fragments)
 	return surface.Request{
 		From: from, To: to, AllDependencies: g.Config.AllDependencies,
-		Changes: changes, Names: g.ownNames(scope.Component),
+		Changes: changes, Names: append(g.ownNames(scope.Component), path.Base(path.Dir(g.Remote.Links.URL))),
 		Folders: config.Folders(scope.Component.Paths),
 		// Written notes are read next, and would cost a second download.
 		AlsoFetch: func(file string) bool { return classify.IsReleaseNotes(file) || fragments.Has(file) },
@@ -79,10 +79,10 @@ func (g *Generator) rangeRequest(scope notes.Scope, r history.Range, changes []*
 	return request
 }
 
-// ownNames returns the repository's name, the component's and the owner's, of which any may be empty.
+// ownNames returns the repository's name and the component's, which may be empty.
 func (g *Generator) ownNames(component config.Component) []string {
-	owner, repository := path.Split(g.Remote.Links.URL)
-	return []string{cmp.Or(repository, filepath.Base(g.Git.Root)), component.Name, path.Base(owner)}
+	_, repository := path.Split(g.Remote.Links.URL)
+	return []string{cmp.Or(repository, filepath.Base(g.Git.Root)), component.Name}
 }
 
 // finishDiff puts what the comparison, if any, found into the notes.
@@ -156,7 +156,7 @@ func (g *Generator) versionTest(
 	ctx context.Context, n *Notes, changes []*history.Change,
 ) func(*history.Change, []classify.File) (bool, error) {
 	detector := releasecommit.Detector{
-		Repo: g.Git, Objects: g.Objects, Range: n.Range, Changes: changes, Names: g.ownNames(n.Scope.Component)[:2],
+		Repo: g.Git, Objects: g.Objects, Range: n.Range, Changes: changes, Names: g.ownNames(n.Scope.Component),
 	}
 	return func(change *history.Change, files []classify.File) (bool, error) {
 		detector.Thorough = n.Scope.Diff != nil

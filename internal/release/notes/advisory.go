@@ -20,8 +20,8 @@ var (
 	advisoryOrMarkup = lazyre.New("`+[^`]*`+|" + `\[[^\]]*\][(\[][^)\]]*[)\]]|https?://\S+|` + advisoryPattern)
 )
 
-// advisoriesIn returns the ids in texts, each once and in its registry's spelling.
-func advisoriesIn(texts ...string) (ids []string) {
+// AdvisoriesIn returns the CVE and GHSA ids in texts, each once and in its registry's spelling.
+func AdvisoriesIn(texts ...string) (ids []string) {
 	for _, text := range texts {
 		// Every commit's message comes through here, and the pattern is slow to fail.
 		if lower := strings.ToLower(text); !strings.Contains(lower, "cve-") && !strings.Contains(lower, "ghsa-") {
@@ -62,13 +62,13 @@ func assignAdvisories(s *changeFacts, d *Decision) {
 	}
 	var named []string
 	for i, entry := range d.Entries {
-		d.Entries[i].Advisories = advisoriesIn(entry.Text, entry.Migration)
+		d.Entries[i].Advisories = AdvisoriesIn(entry.Text, entry.Migration)
 		named = append(named, d.Entries[i].Advisories...)
 	}
 	first := max(0, slices.IndexFunc(d.Entries, func(e changelog.Entry) bool {
 		return e.Kind == changelog.Security || e.Advisories != nil
 	}))
-	for _, id := range advisoriesIn(ownMessages(s)...) {
+	for _, id := range AdvisoriesIn(ownMessages(s)...) {
 		if !slices.Contains(named, id) {
 			d.Entries[first].Advisories = append(d.Entries[first].Advisories, id)
 		}
@@ -84,9 +84,6 @@ func markAsSecurity(entry *changelog.Entry, d *Decision) {
 	d.record("kind", string(entry.Kind), "it names "+strings.Join(entry.Advisories, ", "))
 }
 
-// AdvisoriesIn returns the CVE and GHSA ids in texts, each once and in its registry's spelling.
-func AdvisoriesIn(texts ...string) []string { return advisoriesIn(texts...) }
-
 // LinkAdvisories links the ids that Markdown has outside code and links.
 func LinkAdvisories(text string) string {
 	text, _ = linkAdvisories(text)
@@ -96,7 +93,7 @@ func LinkAdvisories(text string) string {
 // linkAdvisories also returns the ids that now have a link.
 func linkAdvisories(text string) (_ string, linked []string) {
 	text = advisoryOrMarkup().ReplaceAllStringFunc(text, func(match string) string {
-		found := advisoriesIn(match)
+		found := AdvisoriesIn(match)
 		if match[0] != '`' {
 			linked = append(linked, found...)
 		}

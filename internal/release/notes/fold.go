@@ -126,7 +126,7 @@ func join(into *changelog.Entry, older changelog.Entry, newest, oldest *Decision
 	into.Bump = max(into.Bump, older.Bump)
 	into.Migration = cmp.Or(into.Migration, older.Migration)
 	into.Authors = sliceutil.AppendNew(slices.Clip(into.Authors), older.Authors...)
-	into.Advisories = advisoriesIn(slices.Concat(into.Advisories, older.Advisories)...)
+	into.Advisories = AdvisoriesIn(slices.Concat(into.Advisories, older.Advisories)...)
 	into.Dependency, into.InManifest = into.Dependency && older.Dependency, into.InManifest && older.InManifest
 	chain := classify.ParseBump(newest.title)
 	if rule == sameDependency && (isBotUpdate(newest.Change) || chain.From != "") {

@@ -38,12 +38,13 @@ func (d Detector) OnlySetsVersion(ctx context.Context, change *history.Change, f
 		return false, nil
 	}
 	edit := edit{versions: d.versions(), title: change.Title, names: d.Names}
-	// A release often tidies the lock files and tools too, which the list of dependencies shows.
+	// A release often tidies lock files and scripts too. The list of dependencies shows what matters of that.
 	announced := edit.titleHasVersion() && !classify.MentionsDependencies(change.Title) && (edit.namedInTitle() == nil ||
 		slices.ContainsFunc(files, func(f classify.File) bool { return classify.IsReleaseNotes(f.Path) }))
 	var ids []string
 	for _, file := range files {
-		tidied := announced && (file.Class == classify.DependencyFile || strings.HasSuffix(file.Path, "-version"))
+		tidied := announced && (file.Class == classify.DependencyFile || strings.HasPrefix(file.Path, "scripts/") ||
+			strings.HasSuffix(file.Path, "-version"))
 		if tidied || !classify.ChangesProduct([]classify.File{file}) {
 			continue
 		}
@@ -73,7 +74,7 @@ func (d Detector) OnlySetsVersion(ctx context.Context, change *history.Change, f
 // isCandidate spares nearly all changes the reading of their files. A release commit speaks of a version, or stands
 // at an end of its range, or changes only files that are named for one.
 func (d Detector) isCandidate(change *history.Change, files []classify.File) bool {
-	const ends = 2
+	const ends, few = 2, 10
 	if !classify.ChangesProduct(files) {
 		return false
 	}
@@ -81,7 +82,7 @@ func (d Detector) isCandidate(change *history.Change, files []classify.File) boo
 		strings.Contains(title, ".") && (&edit{versions: d.versions(), title: title}).titleHasVersion() {
 		return true
 	}
-	if d.Thorough && len(d.Changes) > 0 && change == d.Changes[len(d.Changes)-1] {
+	if d.Thorough && len(files) <= few && len(d.Changes) > 0 && change == d.Changes[len(d.Changes)-1] {
 		return true
 	}
 	atEnd := slices.Contains(d.Changes[:min(ends, len(d.Changes))], change) ||

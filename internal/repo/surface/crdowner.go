@@ -147,6 +147,10 @@ var kubernetesTypes = [][]string{
 }
 
 func isKubernetesType(f *field) bool {
+	// A pod's template, however it is cut down. The CRD's own spec, below its version, may have containers too.
+	if spec := f.children["spec"]; spec != nil && spec.children["containers"] != nil && f.properties[servedProperty] == "" {
+		return true
+	}
 	return slices.ContainsFunc(kubernetesTypes, func(names []string) bool {
 		return sliceutil.All(names, func(name string) bool { return f.children[name] != nil })
 	})
