@@ -12,7 +12,7 @@ export RELNOTES_TEST_GITHUB_SCHEMA = $(abspath $(wildcard $(GITHUB_SCHEMA)))
 .PHONY: build demo schema test race lint lint-markdown fuzz docs bench dist clean
 
 build:
-	go build -ldflags '-X main.version=$(VERSION)' -o bin/relnotes ./cmd/relnotes
+	CGO_ENABLED=0 go build -ldflags '-X main.version=$(VERSION)' -o bin/relnotes ./cmd/relnotes
 
 demo: build
 	@scripts/demo bin/relnotes

@@ -89,9 +89,9 @@ func (o *Objects) File(name string) ([]byte, error) {
 
 func notExist(name string) error { return &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist} }
 
-// EachFile calls visit with the text of each file, in order. It asks for all at once, so that git reads on
-// meanwhile. visit must not use the Objects.
-func (o *Objects) EachFile(ids []string, visit func(id, text string)) (err error) {
+// EachFile calls visit with the contents of each file, in order. It asks for all at once, so that git reads on
+// meanwhile. visit must not use the Objects, or keep the contents.
+func (o *Objects) EachFile(ids []string, visit func(id string, data []byte)) (err error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	const batch = 50 // the questions must fit into the pipe
@@ -103,7 +103,7 @@ func (o *Objects) EachFile(ids []string, visit func(id, text string)) (err error
 		for i := 0; i < len(some) && o.process != nil; i++ { // every answer is read, also after an error
 			_, data, failure := o.answer(some[i], "blob", buffer)
 			if err, buffer = cmp.Or(err, failure), data; err == nil {
-				visit(some[i], string(data))
+				visit(some[i], data)
 			}
 		}
 		if err != nil {

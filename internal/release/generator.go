@@ -36,6 +36,7 @@ type Generator struct {
 	// noticeSource says, once, that the forge is not read and why.
 	noticeSource func()
 	precedent    func() (precedent.File, error)
+	recent       parsedChangelog
 }
 
 // Open reads no history and does not contact the forge.

@@ -1,6 +1,7 @@
 package fragments
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
@@ -27,7 +28,9 @@ type excerpt struct {
 }
 
 // excerpts cuts two versions of a changelog down to what differs. pr made the edit, or is 0.
-func excerpts(old, now string, pr int) (before, after *excerpt) {
+func excerpts(oldFile, file []byte, pr int) (before, after *excerpt) {
+	tail := farTail(oldFile, file)
+	old, now := string(oldFile[:len(oldFile)-tail]), string(file[:len(file)-tail])
 	before = &excerpt{changed: map[int]bool{}, onlyBullets: true}
 	after = &excerpt{changed: map[int]bool{}, onlyBullets: true}
 	hunks := hunksOf(old, now)
@@ -40,19 +43,31 @@ func excerpts(old, now string, pr int) (before, after *excerpt) {
 			}
 		}
 	}
-	// Far below the edit, an equal entry is an older release's own.
-	const near = 1024
-	end, far := 0, 0
-	if len(hunks) > 0 {
-		far = max(0, len(old)-hunks[len(hunks)-1].End-near)
-	}
+	end := 0
 	for _, h := range hunks {
 		shared := headingsAbove(old[end:h.Start], samples)
-		before.add(shared, withoutEntriesOf(now[:max(0, len(now)-far)], old[h.Start:h.End]), old)
-		after.add(shared, withoutEntriesOf(old[:len(old)-far], h.New), now)
+		before.add(shared, withoutEntriesOf(now, old[h.Start:h.End]), oldFile)
+		after.add(shared, withoutEntriesOf(old, h.New), file)
 		end, samples = h.End, 0
 	}
 	return before, after
+}
+
+// farTail returns how many bytes at the end of both files are well past their last difference.
+// An entry there is an older release's own, even if it is equal to a new one.
+func farTail(a, b []byte) int {
+	const step, near = 256, 1024
+	size := 0
+	for size+step <= min(len(a), len(b)) && bytes.Equal(a[len(a)-size-step:len(a)-size], b[len(b)-size-step:len(b)-size]) {
+		size += step
+	}
+	tail := a[len(a)-max(size-near, 0):]
+	for line := range bytes.Lines(tail) { // no entry is cut short
+		if tail = tail[len(line):]; len(tail) > 0 && strings.IndexByte("-*#", tail[0]) >= 0 {
+			break
+		}
+	}
+	return len(tail)
 }
 
 // withoutEntriesOf takes out of a hunk the bullets that the other version has too: moved ones, and placeholders.
@@ -74,7 +89,7 @@ func withoutEntriesOf(other, hunk string) (rest string) {
 }
 
 // add appends lines that both versions have, and then changed ones of file.
-func (e *excerpt) add(shared, changed, file string) {
+func (e *excerpt) add(shared, changed string, file []byte) {
 	e.text.WriteString(shared)
 	e.lines += strings.Count(shared, "\n")
 	for line := range strings.Lines(changed) {
@@ -247,14 +262,15 @@ func onlyDefinitions(text string) bool {
 }
 
 // definitionsFor returns the lines of file that define a line's reference links.
-func definitionsFor(line, file string) (lines string) {
+func definitionsFor(line string, file []byte) (lines string) {
 	for _, rest := range strings.Split(line, "[")[1:] {
 		label, after, closed := strings.Cut(rest, "]")
 		if !closed || strings.HasPrefix(after, "(") {
 			continue
 		}
-		if at := strings.Index(file, "["+label+"]: "); at > 0 && file[at-1] == '\n' {
-			lines += strings.TrimSuffix(firstLine(file[at:]), "\n") + "\n"
+		if at := bytes.Index(file, []byte("["+label+"]: ")); at > 0 && file[at-1] == '\n' {
+			definition, _, _ := bytes.Cut(file[at:], []byte("\n"))
+			lines += string(definition) + "\n"
 		}
 	}
 	return lines

@@ -41,16 +41,18 @@ func (r *Reader) readDiffs(edits []changelogEdit) error {
 	}
 	var parsing errgroup.Group
 	parsing.SetLimit(runtime.GOMAXPROCS(0))
-	diffs, done, previous := make([]entryDiff, len(edits)), 0, ""
-	err := r.Objects.EachFile(ids, func(id, text string) {
-		if at, old := done, previous; id == edits[at].now {
+	var previous []byte
+	diffs, done := make([]entryDiff, len(edits)), 0
+	err := r.Objects.EachFile(ids, func(id string, data []byte) {
+		if at := done; id == edits[at].now {
 			done++
+			before, after := excerpts(previous, data, edits[at].change.Number)
 			parsing.Go(func() error {
-				diffs[at] = diffEntries(old, text, edits[at].change.Number)
+				diffs[at] = diffExcerpts(before, after)
 				return nil
 			})
 		}
-		previous = text
+		previous = append(previous[:0], data...)
 	})
 	if err = cmp.Or(err, parsing.Wait()); err != nil {
 		return fmt.Errorf("reading %s: %w", edits[min(done, len(edits)-1)].path, err)
@@ -61,10 +63,9 @@ func (r *Reader) readDiffs(edits []changelogEdit) error {
 	return nil
 }
 
-// diffEntries compares two versions of a changelog.
-func diffEntries(old, now string, pr int) entryDiff {
+// diffExcerpts compares two versions of a changelog.
+func diffExcerpts(before, after *excerpt) entryDiff {
 	diff := entryDiff{reworded: map[string]changelog.Item{}}
-	before, after := excerpts(old, now, pr)
 	if len(after.changed) == 0 {
 		return diff
 	}

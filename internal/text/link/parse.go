@@ -14,8 +14,8 @@ const (
 	CommitPath      = `(?:/-)?/commit/`
 )
 
-var numberedPage = lazyre.New(
-	`^(https?://[^\s?#]+?)(?:(` + PullRequestPath + `)|` + IssuePath + `)(\d{1,9})(?:$|[/?#]|\.(?:diff|patch)$)`)
+// numberedPages are those two paths as words: a changelog has thousands of links, and a pattern takes long.
+var numberedPages = map[string]bool{"pull": true, "pulls": true, "merge_requests": true, "issues": false, "work_items": false}
 
 // Link is the address of a pull request or an issue, taken apart.
 type Link struct {
@@ -27,12 +27,25 @@ type Link struct {
 
 // Parse reads the address of a pull request or an issue on any forge.
 func Parse(address string) (Link, bool) {
-	match := numberedPage().FindStringSubmatch(address)
-	if match == nil {
+	_, rest, _ := strings.Cut(address, "://")
+	start := len(address) - len(rest)
+	if scheme := address[:start]; scheme != "http://" && scheme != "https://" {
 		return Link{}, false
 	}
-	number, _ := strconv.Atoi(match[3])
-	return Link{Repository: match[1], Number: number, PullRequest: match[2] != ""}, true
+	for at := start + 1; at < len(address) && !strings.ContainsAny(address[at-1:at], " \t\n\f\r?#"); at++ {
+		if address[at] != '/' {
+			continue
+		}
+		page, rest, _ := strings.Cut(strings.TrimPrefix(address[at+1:], "-/"), "/")
+		isPullRequest, numbered := numberedPages[page]
+		after := strings.TrimLeft(rest, "0123456789")
+		digits := rest[:len(rest)-len(after)]
+		ends := after == "" || strings.ContainsAny(after[:1], "/?#") || after == ".diff" || after == ".patch"
+		if number, err := strconv.Atoi(digits); numbered && ends && len(digits) <= 9 && err == nil {
+			return Link{Repository: address[:at], Number: number, PullRequest: isPullRequest}, true
+		}
+	}
+	return Link{}, false
 }
 
 // ParseCommitLink splits the address of a commit into the repository's URL and the rest, which starts with the id.
