@@ -30,7 +30,7 @@ is 1 if the file has no such section. No repository is needed.`,
   relnotes show --all --format json`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			options.Version = optionalArg(args)
+			options.Version, options.FullLinks = optionalArg(args), format == formatHTML
 			shown, err := changelogfile.Show(cmd.Context(), a.options.Options, options)
 			// With no release, --all still prints its empty list.
 			if err != nil && (!options.All || !report.IsRefusal(err)) {

@@ -67,13 +67,10 @@ func (g *Generator) rangeRequest(scope notes.Scope, r history.Range, changes []*
 	request := g.DiffRequest(scope, r.From.Commit, r.To.Commit, changes)
 	request.Versions = guide.Range{From: r.Previous.Version, To: r.Tag.Version}
 	links, ref := g.Remote.Links, r.Tag.Name
-	if r.Unreleased() && !links.Kind.IsGitea() { // whose pages of files name a tag as such
+	if r.Unreleased() {
 		ref = r.To.Commit
 	}
 	request.FileURL = func(file string) string {
-		if ref == "" {
-			return ""
-		}
 		return links.File(ref, file)
 	}
 	return request

@@ -3,10 +3,11 @@ package publish
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/relnotes/relnotes/internal/text/cite"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/release"
@@ -91,7 +92,7 @@ func isVersionOf(release changelog.Release, version string) bool {
 
 // text returns the section as a release's page needs it, followed by what only the diff knows.
 func (s *section) text(r changelog.Release, links link.Links, ref string, verified bool) (string, error) {
-	body, err := withFullLinks(s.Body, links, ref, s.path)
+	body, err := cite.WithFullLinks(s.Body, links, ref, s.path)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", s.Name, err)
 	}
@@ -131,39 +132,4 @@ func (s *section) lacking(r changelog.Release) changelog.Release {
 		})
 	})
 	return r
-}
-
-// withFullLinks makes the links that are relative to a file lead to the files as ref has them.
-func withFullLinks(text string, links link.Links, ref, file string) (string, error) {
-	document, err := markdown.Parse(text)
-	if err != nil || links.URL == "" || file == "" {
-		return text, err
-	}
-	var edits []markdown.Edit
-	for _, found := range document.Links {
-		target, err := url.Parse(found.URL.In(text))
-		if !found.Inline || found.URL.Empty() || err != nil || target.IsAbs() || target.Host != "" {
-			continue
-		}
-		page := links.File(ref, file)
-		if strings.HasPrefix(target.Path, "/") { // from the repository's top
-			page, target.Path, target.RawPath = links.File(ref, ""), target.Path[1:], ""
-		}
-		if strings.HasSuffix(text[:found.Text.Start], "![") {
-			page = rawPage(page, links)
-		}
-		if base, err := url.Parse(page); err == nil {
-			edits = append(edits, markdown.Edit{Span: found.URL, Text: base.ResolveReference(target).String()})
-		}
-	}
-	return document.Edited(edits), nil
-}
-
-// rawPage turns the address of a file's page into that of its contents, which an image needs.
-func rawPage(page string, links link.Links) string {
-	view := "/blob/"
-	if links.Kind.IsGitea() {
-		view = "/src/"
-	}
-	return links.URL + strings.Replace(strings.TrimPrefix(page, links.URL), view, "/raw/", 1)
 }

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/relnotes/relnotes/internal/text/cite"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
@@ -24,6 +27,8 @@ type ShowOptions struct {
 	Version string
 	File    string
 	All     bool
+	// FullLinks makes relative links lead to the forge, for text that will stand elsewhere.
+	FullLinks bool
 }
 
 // shown is what show reads: one file, or several with the newest first.
@@ -43,6 +48,36 @@ func Show(ctx context.Context, where workspace.Options, options ShowOptions) ([]
 	if err != nil {
 		return nil, err
 	}
+	sections, err := s.sections(where.Log, options)
+	if err != nil || !options.FullLinks {
+		return sections, err
+	}
+	return sections, linkToForge(ctx, where, s.files[0], sections)
+}
+
+// linkToForge leaves the links as they are if the file is in no repository.
+func linkToForge(ctx context.Context, where workspace.Options, file workspace.File, sections []changelog.Notes) error {
+	w, err := workspace.Open(ctx, where)
+	if where.NoRepository(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer w.Close()
+	name, ref := filepath.Join(w.Git.Prefix, file.Name), "HEAD"
+	if filepath.IsAbs(file.Name) {
+		name, _ = filepath.Rel(w.Git.Root, file.Name) // "" if it is on another drive
+	}
+	if w.Remote.Links.Kind.IsGitea() { // whose pages of files are for a branch, a tag or a commit
+		ref, _ = w.Git.Resolve(ctx, ref)
+	}
+	for i := 0; err == nil && ref != "" && filepath.IsLocal(name) && i < len(sections); i++ {
+		sections[i].Body, err = cite.WithFullLinks(sections[i].Body, w.Remote.Links, ref, filepath.ToSlash(name))
+	}
+	return err
+}
+
+func (s shown) sections(log report.Log, options ShowOptions) ([]changelog.Notes, error) {
 	c := Read(s.files, s.links)
 	if options.All {
 		all, err := c.All()
@@ -51,7 +86,7 @@ func Show(ctx context.Context, where workspace.Options, options ShowOptions) ([]
 		}
 		return ofComponent(all, s.component), err
 	}
-	section, err := c.choose(where.Log, s.component, options.Version)
+	section, err := c.choose(log, s.component, options.Version)
 	if errors.Is(err, changelog.ErrNoSection) {
 		return nil, report.Refusef("%v; `relnotes show --all` prints what it has", err)
 	} else if err != nil {

@@ -2,6 +2,7 @@
 package link
 
 import (
+	"encoding/hex"
 	"net/url"
 	"strconv"
 	"strings"
@@ -66,10 +67,14 @@ func (l Links) Release(tag string) string {
 	return l.page(path, "releases/"+url.PathEscape(tag), path)
 }
 
-// File is the page of a file as a tag has it.
-func (l Links) File(tag, path string) string {
-	path = escapePath(tag + "/" + path)
-	return l.page("blob/"+path, "blob/"+path, "src/tag/"+path)
+// File is the page of a file as a tag has it, or a commit that is given by its whole id.
+func (l Links) File(ref, path string) string {
+	kind := "tag/"
+	if _, err := hex.DecodeString(ref); err == nil && len(ref) >= 40 {
+		kind = "commit/"
+	}
+	path = escapePath(ref + "/" + path)
+	return l.page("blob/"+path, "blob/"+path, "src/"+kind+path)
 }
 
 func escapePath(path string) string { return strings.ReplaceAll(url.PathEscape(path), "%2F", "/") }
