@@ -96,18 +96,21 @@ func (g *Generator) proposedLanding(ctx context.Context, pr *forge.PullRequest) 
 		if base = resolve(base); base == "" {
 			continue
 		}
-		if fork, err := g.Git.Output(ctx, "merge-base", base, head.ID); err == nil && fork != head.ID {
+		if fork, err := g.Git.ForkPoint(ctx, base, head.ID); err == nil && fork != head.ID {
 			head.Parents = []string{fork}
 			return head, nil
 		}
 	}
 	// CI checks out a trial merge into the base. The base itself ends in another pull request.
-	subject, err := g.Git.Output(ctx, "rev-list", "-1", "--no-commit-header", "--format=%s", head.ID)
-	named := cite.Reader{}.NumbersIn(subject)
+	newest, err := g.Git.Mainline(ctx, git.Mainline{Tip: head.ID, Limit: 1})
+	if err != nil {
+		return nil, err
+	}
+	named := cite.Reader{}.NumbersIn(newest[0].Subject)
 	if parent := resolve("HEAD^"); parent != "" && (len(named) == 0 || slices.Contains(named, pr.Number)) {
 		head.Parents = []string{parent}
 	}
-	return head, err
+	return head, nil
 }
 
 // leadingNumber returns the number that a file's name starts with, or 0.
