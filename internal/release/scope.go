@@ -40,6 +40,9 @@ func (g *Generator) Scope(r history.Range) (scope notes.Scope, err error) {
 	if scope.Component, err = g.Components.InRange(r); err != nil {
 		return scope, err
 	}
+	if scope.Inherited, err = g.Components.Of(r.Component).Inherited(); err != nil {
+		return scope, err
+	}
 	if len(scope.Component.Paths) == 0 { // only then do labels tell components apart
 		for _, other := range g.Components.All {
 			if other != r.Component {

@@ -3,7 +3,9 @@ package component
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -69,6 +71,34 @@ func (c *Component) findHome() (Home, error) {
 	}
 	home.Folder, _, err = l.splitMajors(c.Component, at, c.Latest().Version)
 	return home, err
+}
+
+// ChangelogPlace is where a component's changelog is, as far as that does not take reading changelogs.
+type ChangelogPlace struct {
+	// File is its path or pattern from the top. If it is empty, the changelog is the one that Folder has.
+	File, Folder string
+	Why          string
+}
+
+// ChangelogPlace returns where the component's changelog is. One that shares its folder with a more
+// important component has CHANGELOG-NAME.md, so that each has a file of its own.
+func (c *Component) ChangelogPlace() (ChangelogPlace, error) {
+	if c.Changelog != "" {
+		return ChangelogPlace{File: c.Changelog, Why: "from " + config.FileName}, nil
+	}
+	if released, err := c.set.ReleasedPackage(c.Component); err != nil || released.Changelog != "" {
+		return ChangelogPlace{File: released.Changelog, Why: "from " + manifest.ReleasePleaseConfig}, err
+	}
+	home, err := c.Home()
+	if err != nil {
+		return ChangelogPlace{}, err
+	}
+	owner, err := c.set.Owner(home.Folder)
+	if owner == nil || owner == c.Component || c.Name == "" {
+		return ChangelogPlace{Folder: home.Folder, Why: "the folder is its own"}, err
+	}
+	name := "CHANGELOG-" + strings.NewReplacer("/", "-", "@", "").Replace(c.Name) + ".md"
+	return ChangelogPlace{path.Join(home.Folder, name), home.Folder, "it shares the folder with " + owner.Flag()}, err
 }
 
 // Packages returns the manifests at HEAD of which this is the innermost active component. One that is not active

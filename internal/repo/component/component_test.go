@@ -104,6 +104,19 @@ func TestRetired(t *testing.T) {
 	})
 }
 
+func TestChangelogPlace(t *testing.T) {
+	eachCase(t, map[string][2]string{
+		"folders": {"fan/f; tags v3.0.0 fan-0.1.0 web-0.1.0", "fan/ (the folder is its own), / (the folder is its own), " +
+			"/CHANGELOG-web.md (it shares the folder with .)"},
+		"declared": {".relnotes.yaml=components: [{changelog: NEWS.md}]; tags v1.0.0", "/NEWS.md (from .relnotes.yaml)"},
+	}, func(s *component.Set) []string {
+		return sliceutil.Map(s.All, func(c *history.Component) string {
+			place := must(s.Of(c).ChangelogPlace())
+			return place.Folder + "/" + place.File + " (" + place.Why + ")"
+		})
+	})
+}
+
 func TestGroups(t *testing.T) {
 	const (
 		modules  = "go.mod; fan/go.mod; lid/go.mod; "

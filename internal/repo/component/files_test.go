@@ -72,8 +72,9 @@ func TestFilesOfARelease(t *testing.T) {
 		},
 		"other spellings of a name": {
 			[]string{`a/package.json={"name": "@tools/cli"}`, "b/pyproject.toml=[project]\nname = 'Kiln.Fan'",
-				`c/package.json={"name": "oven"}`, "tag tools-cli-v1.0.0 kiln-fan==1.0.0 release/oven/1.0.0"},
-			map[string]string{"tools-cli-v1.0.0": "[a] []", "kiln-fan==1.0.0": "[b] []", "release/oven/1.0.0": "[c] []"},
+				`c/package.json={"name": "oven"}`, "packages/heat_pump/pubspec.yaml", "tag heat-pump-v1.0.0 tools-cli-v1.0.0 kiln-fan==1.0.0 release/oven/1.0.0"},
+			map[string]string{"heat-pump-v1.0.0": "[packages/heat_pump] []",
+				"tools-cli-v1.0.0": "[a] []", "kiln-fan==1.0.0": "[b] []", "release/oven/1.0.0": "[c] []"},
 		},
 		"a nested package that was removed": {
 			[]string{"go.mod", `lib/package.json={"name": "fan"}`, "tag v1.0.0 fan@0.1.0", "tag v1.1.0 fan@0.2.0",

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
@@ -98,10 +99,12 @@ func rank(m *manifest.Manifest, name string, current version.Version) (points in
 	return points
 }
 
-// folderNames are the names that a component's folder may have: "@tools/cli" may be in cli or tools-cli.
+// folderNames are the names that a component's folder may have: "@tools/cli" may be in cli or tools-cli,
+// and "heat-pump" in heat_pump.
 func folderNames(name string) []string {
 	bare := strings.TrimPrefix(name, "@")
-	return slices.Compact([]string{name, bare, strings.ReplaceAll(bare, "/", "-"), path.Base(name)})
+	return sliceutil.AppendNew([]string{name}, bare, strings.ReplaceAll(bare, "/", "-"), path.Base(name),
+		strings.ReplaceAll(bare, "-", "_"), strings.ReplaceAll(bare, "_", "-"))
 }
 
 // conventionalFolder looks at the top and in the usual parents.

@@ -77,9 +77,9 @@ func readConfig(options Options, read func(name string) (File, error)) (settings
 
 // importedConfig returns the settings of other tools that are in force without `relnotes init`.
 func (w *Workspace) importedConfig() config.Config {
-	imported, err := importer.GitHub(w.Files.Bytes)
+	imported, err := importer.InForce(w.Files.Bytes)
 	if err != nil { // it is another tool's file, and relnotes works without it
-		w.Log.Warnf("%v; its labels and exclusions are not used", err)
+		w.Log.Warnf("%v; its settings are not used", err)
 	}
 	return imported.Config
 }
