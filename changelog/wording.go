@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+
 	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
@@ -51,6 +53,9 @@ func (item Item) Bare(area string) string {
 	return text
 }
 
+// fenceLanguage is lost where code is written as reStructuredText.
+var fenceLanguage = lazyre.New("(?m)^(\\s*```+)[\\w+-]+$")
+
 // Says reports whether the item has an entry's words, in whatever style Update gave them.
 func (item Item) Says(entry Entry) bool {
 	key := func(text string) string {
@@ -60,7 +65,7 @@ func (item Item) Says(entry Entry) bool {
 		}
 		scope, text := cutScope(text)
 		first := firstParagraph(text)
-		text = strings.TrimSuffix(first, ".") + text[len(first):]
+		text = strings.TrimSuffix(first, ".") + fenceLanguage().ReplaceAllString(text[len(first):], "$1")
 		words := []string{sectionKey(scope.name)}
 		for line := range strings.Lines(markdown.Unescape(text)) {
 			fields := strings.Fields(line)

@@ -38,7 +38,9 @@ func taggedIn(
 	}
 	name := file.Name // without a work tree it is from the top
 	if path, err := filepath.Abs(file.Path); err == nil && file.Path != "" {
-		name, _ = filepath.Rel(g.Git.Root, path) // on another drive it is nobody's
+		// git names the top without symbolic links. A file that is not below it is nobody's.
+		folder, _ := filepath.EvalSymlinks(filepath.Dir(path))
+		name, _ = filepath.Rel(g.Git.Root, filepath.Join(folder, filepath.Base(path)))
 	}
 	if name = filepath.ToSlash(name); !owners[name].HasTags() {
 		return nil
