@@ -64,6 +64,11 @@ func (g Checker) generatedCandidate(ctx context.Context, n *release.Notes) (c Ca
 		Policy: g.Generator.Config.Check.Policy, Scheme: r.Component.Scheme(), TagFor: r.Component.TagFor,
 		Links: g.Generator.Remote.Links, Generated: n.Edits.Unpolished.Entries,
 	}
+	declared, err := g.Generator.Components.ReleasedPackage(r.Component)
+	if err != nil {
+		return c, err
+	}
+	c.Versioning = declared.Versioning
 	// Where --from chose the changes, the version still follows a release.
 	if r.Previous.Commit == "" && r.From.Commit != "" {
 		if r, err = g.Generator.History.Range(ctx, r.Target, "", r.To.Commit); err != nil {
