@@ -32,9 +32,9 @@ type UpdateOptions struct {
 	// Earlier is the file as it was at the last releases, newest first. If it had no Unreleased at the last one, it
 	// has none after this one, and the lines that stood under Unreleased at the last two stay there.
 	Earlier []*Document
-	// KeepUnreleasedAsWritten adds nothing to a new section that takes over unreleased entries, if people have
-	// written most of those and they are a fair part of the release.
-	KeepUnreleasedAsWritten bool
+	// KeepWrittenUp adds nothing to a release's section, also one that takes over the unreleased entries,
+	// if people have written most of its entries and those are a fair part of the release.
+	KeepWrittenUp bool
 	// Later, if set, is asked about each entry under Unreleased. Those for which it
 	// reports true are about later work, and stay there.
 	Later func(Item) bool
@@ -50,12 +50,20 @@ type Updated struct {
 	Sections int
 	// Added counts the entries written, and Withheld those that were kept out of a section written by hand.
 	Added, Withheld int
-	// Lacking are those entries.
-	Lacking []Entry
 	// Cited counts the lines that already had an entry's words, and got its citations.
 	Cited int
 	// Moved counts the entries taken from Unreleased, and Left those that Later kept there.
 	Moved, Left int
+	// lacking is a pointer so that Updated stays comparable.
+	lacking *[]Entry
+}
+
+// Lacking returns the entries that Withheld counts.
+func (u Updated) Lacking() []Entry {
+	if u.lacking == nil {
+		return nil
+	}
+	return *u.lacking
 }
 
 // Update writes releases of one component into the document, in version order

@@ -51,7 +51,7 @@ func (u *Updated) fill(
 			u.withhold(missing)
 			continue
 		}
-		if isNew && options.KeepUnreleasedAsWritten && options.Replaces == "" && h.isWrittenUp(target, release, missing) {
+		if options.KeepWrittenUp && !release.unreleased() && h.isWrittenUp(target, release, missing) {
 			u.withhold(missing)
 			missing, release.Entries = nil, nil
 		}
@@ -116,7 +116,7 @@ func byHand(release Release) func(Item) bool {
 }
 
 func (u *Updated) withhold(entries []Entry) {
-	u.Withheld, u.Lacking = u.Withheld+len(entries), append(u.Lacking, entries...)
+	u.Withheld, u.lacking = u.Withheld+len(entries), new(append(u.Lacking(), entries...))
 }
 
 func firstParagraph(text string) string {

@@ -28,7 +28,7 @@ type ChangelogOptions struct {
 	Force, DryRun bool
 	// AddMissing adds to a finished section even if that was written by hand.
 	AddMissing bool
-	// Extend adds to what people have written under Unreleased, even if that is a whole release's notes.
+	// Extend adds to what people have written ahead of a release, even if that is a whole release's notes.
 	Extend bool
 	// Replaces is a version that was prepared and never tagged. Its section becomes the release's.
 	Replaces string
@@ -105,7 +105,7 @@ func apply(
 		MergedAfter:     newest.MergedAfter,
 		Replaces:        options.Replaces,
 
-		KeepUnreleasedAsWritten: !options.Extend && !options.AddMissing,
+		KeepWrittenUp: !options.Extend && !options.AddMissing,
 	}
 	if how.Format, err = entryFormat(g.Config.ChangelogEntry); err != nil {
 		return updated, err
@@ -129,7 +129,7 @@ func apply(
 	if updated.Withheld > 0 {
 		g.Log.Noticef("%s: the section of %s was written by hand, so it is left alone; `relnotes update %[2]s "+
 			"--add-missing` adds the %s that it doesn't cite: %s", file.Name, newest.Release.Tag,
-			report.Count(updated.Withheld, "entry", "entries"), namesOf(updated.Lacking, g.Remote.Links))
+			report.Count(updated.Withheld, "entry", "entries"), namesOf(updated.Lacking(), g.Remote.Links))
 	}
 	return updated, nil
 }
