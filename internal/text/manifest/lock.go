@@ -65,6 +65,7 @@ func LockEdits(file string, data []byte, changes []Change) ([]Edit, error) {
 			lock.followPython(change)
 		case PNPMLock:
 			lock.followPNPM(root.get("importers", cmp.Or(folder, ".")), change)
+			lock.followCatalogs(change)
 		case bunLock:
 			lock.followMember(root.get("workspaces", folder), change)
 		default:
@@ -115,6 +116,19 @@ func (l *lockFile) followPNPM(importer *node, change Change) {
 			dependency.Peer = table.key == "dependencies" && !slices.ContainsFunc(change.Manifest.Dependencies,
 				func(d Dependency) bool { return d.Key() == locked.key && !d.Peer && d.Kind != Development })
 			l.followRange(dependency, change)
+		}
+	}
+}
+
+// followCatalogs edits pnpm's copy of its catalogs, which has the range in place of a linked package's version too.
+func (l *lockFile) followCatalogs(change Change) {
+	for _, changed := range change.Ranges {
+		for _, catalog := range l.root.each("catalogs") {
+			for _, value := range catalog.each(changed.Name) {
+				if changed.Shared && value.Text == changed.Version.Text {
+					l.set(value.Value, changed.New)
+				}
+			}
 		}
 	}
 }

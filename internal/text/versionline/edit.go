@@ -49,7 +49,7 @@ func (l *Lines) Set(data []byte, v version.Version, date string) (edits []Edit) 
 // isOwn is false where a place has come to hold somebody else's version since the last release.
 func (l *Lines) isOwn(p place, now *text, there place) bool {
 	v, last := l.versionAt(p, now, there), l.history.Releases[0].Version
-	return p.form == packed || isDevelopment(v) || v.Compare(last) >= 0 || l.history.Released(v) ||
+	return !v.Numbered() || isDevelopment(v) || v.Compare(last) >= 0 || l.history.Released(v) ||
 		p.form == series && v.SameLine(last)
 }
 
@@ -62,7 +62,7 @@ func (l *Lines) write(p place, now *text, there place, v version.Version) (edits
 				text = v.Core()
 			}
 		}
-		edits = append(edits, Edit{manifest.Edit{Old: old, New: text}, p.form != series})
+		edits = append(edits, Edit{manifest.Edit{Old: old, New: text}, p.isVersion()})
 	}
 	return edits
 }
@@ -92,7 +92,7 @@ func (l *Lines) setToggles(now *text, v version.Version) (edits []Edit) {
 func (l *Lines) Has(data []byte) (highest version.Version, developing bool) {
 	now := read(data, l.history.Known)
 	for _, p := range l.places {
-		if there, found := l.last().placeIn(p, now); found && p.form != series {
+		if there, found := l.last().placeIn(p, now); found && p.isVersion() {
 			v := l.versionAt(p, now, there)
 			developing = developing || isDevelopment(v) && !l.history.Released(v)
 			if !highest.Numbered() || v.Order(highest) > 0 {
@@ -124,7 +124,7 @@ func (l *Lines) Reopen(data, model []byte, v version.Version) (edits []manifest.
 			example = l.before
 		}
 		shown, ok := last.placeIn(p, example)
-		if !found || !ok || len(l.copies) < 2 || l.judge(p, example, l.history.Releases[1].Version) == held ||
+		if !found || !ok || !p.isVersion() || len(l.copies) < 2 || l.judge(p, example, l.history.Releases[1].Version) == held ||
 			slices.ContainsFunc(toggled, func(e manifest.Edit) bool { return e.Old.Overlaps(now.numbers[there.numbers[0]]) }) {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/relnotes/relnotes/internal/text/version"
 )
@@ -21,14 +22,20 @@ const (
 	parts
 	// packed is one number, as in 10203 or 0x010203.
 	packed
+	// nextPatch and nextMinor are the development version that follows, as the 1.3.0-SNAPSHOT of a README at 1.2.0.
+	nextPatch
+	nextMinor
 )
 
-var packings = []string{"%d%02d%02d", "%d%03d%03d", "%d%02d%03d", "0x%02X%02X%02X", "0x%02x%02x%02x", "0x%02d%02d%02d"}
+var packings = []string{
+	"%d%02d%02d", "%d%03d%03d", "%d%02d%03d", "%d%03d%02d",
+	"0x%02X%02X%02X", "0x%02x%02x%02x", "0x%02d%02d%02d",
+}
 
 // spelling is how a file writes the version in one place.
 type spelling struct {
 	form form
-	// detail is what follows a whole version or a series, such as the ".0" of 1.2.3.0, or a packed one's format.
+	// detail is what follows the numbers, such as the ".0" of 1.2.3.0, or a packed one's format.
 	detail string
 }
 
@@ -42,6 +49,10 @@ func (s spelling) write(v version.Version) []string {
 		return []string{v.Text}
 	case series:
 		return []string{v.Line() + s.detail}
+	case nextPatch:
+		return []string{fmt.Sprintf("%s.%d%s", v.Line(), v.Patch()+1, s.detail)}
+	case nextMinor:
+		return []string{fmt.Sprintf("%d.%d.0%s", v.Major(), v.Minor()+1, s.detail)}
 	case parts:
 		return []string{decimal(v.Major()), decimal(v.Minor()), decimal(v.Patch())}
 	default:
@@ -52,6 +63,9 @@ func (s spelling) write(v version.Version) []string {
 		return []string{text}
 	}
 }
+
+// isVersion is false where the text is only derived from the version, and may be the same for several.
+func (s spelling) isVersion() bool { return s.form == whole || s.form == parts || s.form == packed }
 
 func decimal(n uint64) string { return strconv.FormatUint(n, 10) }
 
@@ -74,6 +88,7 @@ func (t *text) placesOf(v version.Version) (found []place) {
 		byText[s.write(v)[0]] = append(byText[s.write(v)[0]], s)
 	}
 	core, line, wanted := v.Core(), v.Line(), spelling{form: parts}.write(v)
+	ahead := map[form]string{nextPatch: spelling{form: nextPatch}.write(v)[0], nextMinor: spelling{form: nextMinor}.write(v)[0]}
 	var run []int
 	for i, number := range t.numbers {
 		add := func(s spelling) { found = append(found, place{s, []int{i}}) }
@@ -91,6 +106,11 @@ func (t *text) placesOf(v version.Version) (found []place) {
 			add(spelling{})
 		case len(text) > len(core) && strings.HasPrefix(text, core) && strings.Contains("-.+", text[len(core):][:1]):
 			add(spelling{whole, text[len(core):]})
+		}
+		for _, next := range []form{nextPatch, nextMinor} {
+			if detail, ok := strings.CutPrefix(number.Text, ahead[next]); ok && strings.ContainsFunc(detail, unicode.IsLetter) {
+				add(spelling{next, detail})
+			}
 		}
 		if detail, ok := strings.CutPrefix(number.Text, line); ok && slices.Contains([]string{"", ".0", ".0.0"}, detail) {
 			add(spelling{series, detail})

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
@@ -104,10 +105,20 @@ func (l *Lines) followed(p place) bool {
 		return true
 	case verdicts[1] == held && moved == 1 && p.form != series && (verdicts[2] != absent || l.isYoung()):
 		return true
-	case p.form == series && moved == 0:
+	case !p.isVersion() && moved == 0:
 		return false // two numbers are too often equal by chance
 	}
-	return l.judge(p, l.before, releases[0].Version) == lagging
+	before := l.judge(p, l.before, releases[0].Version)
+	// A file that is new since the release before may have had any version until it joined in.
+	return before == lagging || before == foreign && p.form == whole && verdicts[1] == absent && l.isOnlyVersion(p)
+}
+
+var versionKey = lazyre.New(`(?i)(?:^|[^a-z_.-])_*version_*[:=>]*v?$`)
+
+// isOnlyVersion reports whether a place is the only one in its file that is called "version" and no more.
+func (l *Lines) isOnlyVersion(p place) bool {
+	lead := l.last().lead(p.numbers[0])
+	return versionKey().MatchString(lead) && len(l.last().byLead[lead]) == 1
 }
 
 // isYoung reports whether no third release has the file. In an older one, a line that has had two versions may be a
@@ -124,7 +135,7 @@ func (l *Lines) judge(p place, then *text, v version.Version) verdict {
 		return held
 	}
 	had := l.versionAt(p, then, there)
-	if p.form == series || p.form == packed {
+	if p.form != whole && p.form != parts {
 		if slices.ContainsFunc(l.history.Releases, func(r Release) bool { return p.says(texts, r.Version) }) {
 			return lagging
 		}
@@ -190,7 +201,7 @@ func (l *Lines) valueAt(p place, other *text, there place) manifest.Value {
 	return manifest.ValueAt(other.data, start, end+len(l.addedTail(p, other, there)))
 }
 
-// versionAt returns the version that another copy has in a place, or zero for a packed one.
+// versionAt returns the version that another copy has in a place, or zero where it is packed or derived.
 func (l *Lines) versionAt(p place, other *text, there place) version.Version {
 	switch p.form {
 	case whole, series:

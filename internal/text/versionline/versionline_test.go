@@ -99,6 +99,12 @@ func TestSet(t *testing.T) {
 		"packed":                {file: file{each: "N @10@20@3\nH 0x0@10@20@3\n"}, to: "1.10.0", want: "N 11000\nH 0x010A00\n"},
 		"a series":              {file: file{each: "gem 'kiln', '~> @1.@2'"}, want: "gem 'kiln', '~> 1.3'"},
 		"a series at a patch":   {file: file{each: "gem 'kiln', '~> @1.@2'"}, to: "1.2.1"},
+		"the next snapshot": {
+			file: file{at: map[string]string{"1.0.0": "s 1.1.0-dev", "1.1.0": "s 1.2.0-dev", "1.2.0": "s 1.3.0-dev"}},
+			want: "s 1.4.0-dev",
+		},
+		"a file that joined": {file: file{each: "version: @v", tags: "1.2.0", before: "version: 0.1.0"}, want: "version: 1.3.0"},
+		"a pin at the first": {file: file{each: "clay_version: @v", tags: "1.2.0", before: "clay_version: 1.1.9"}},
 		"a placeholder": {
 			file: file{
 				each: fmt.Sprintf(pom, "@v", "kiln-@v"), before: fmt.Sprintf(pom, "1.2.0-SNAPSHOT", "HEAD"),
