@@ -31,7 +31,8 @@ func TagsIn(ctx context.Context, dir string) (await func() ([]Tag, error)) {
 
 // Tags lists the tags by name.
 func (r *Repo) Tags(ctx context.Context) ([]Tag, error) {
-	const format = "--format=%(refname:strip=2) %(if)%(*objectname)%(then)%(*objecttype) %(*objectname)" +
+	// An annotated tag names its object itself. Having git follow it would take twice as long.
+	const format = "--format=%(refname:strip=2) %(if)%(object)%(then)%(type) %(object)" +
 		"%(else)%(objecttype) %(objectname)%(end) %(creatordate:raw)"
 	out, err := r.Output(ctx, "for-each-ref", format, "refs/tags")
 	if err != nil {

@@ -179,7 +179,9 @@ func (r *rangeChanges) searchedUntil() (until time.Time, tags []Tag) {
 	until = r.Tag.Date.Add(backportWindow)
 	later := r.laterLine()
 	for i, tag := range all {
-		if later < 0 || i <= later || tag.Version.SameLine(all[later].Version) {
+		// Of a line's tags after that time, the first has all that matters.
+		passed := i > 0 && all[i-1].Date.After(until) && all[i-1].Version.Stable() && all[i-1].Version.SameLine(tag.Version)
+		if (later < 0 || i <= later) && !passed {
 			tags = append(tags, tag)
 		}
 	}

@@ -31,8 +31,7 @@ type rangeChanges struct {
 // reader turns ranges into changes, and keeps what it has asked git and the Source.
 type reader struct {
 	*History
-	prs   *pullRequestCache
-	files changedFiles
+	prs *pullRequestCache
 	// awaitFiles adds to files those that git was asked for ahead of time.
 	awaitFiles func() error
 	// router is nil unless each component gets only the changes that may concern it.
@@ -65,7 +64,10 @@ func (h *History) RoutedChanges(ctx context.Context, ranges []Range, router Rout
 	if h.Git.Shallow && len(ranges) > 1 {
 		return nil, ErrShallow
 	}
-	r := &reader{History: h, prs: h.newPullRequestCache(), files: changedFiles{}, router: router,
+	if h.files == nil {
+		h.files = changedFiles{}
+	}
+	r := &reader{History: h, prs: h.newPullRequestCache(), router: router,
 		awaitFiles: func() error { return nil }, byEnds: map[rangeKey]*rangeChanges{}}
 	ctx, cancel := context.WithCancel(ctx)
 	defer func() { // after an error, git may still be listing files
@@ -77,6 +79,7 @@ func (h *History) RoutedChanges(ctx context.Context, ranges []Range, router Rout
 		own[i], shipped[i] = r.add(one, ""), r.addShipped(one)
 	}
 	if err := r.read(ctx); err != nil {
+		h.files = nil // some are only reserved
 		return nil, err
 	}
 	changes, err := r.route(ranges, own)

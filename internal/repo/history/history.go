@@ -38,6 +38,9 @@ type History struct {
 	// whole has every commit, and skeleton their ids and parents, once something has needed them.
 	whole, skeleton *graph
 	wholeIndex      *index
+	mentions        map[string][]*node
+	// files are kept for later questions, since listing them takes git longest.
+	files changedFiles
 	// walks counts the questions about ancestry that git has answered one by one.
 	walks    int
 	branches func() ([]git.Branch, error)
@@ -47,7 +50,7 @@ type History struct {
 func (h *History) loadWhole(ctx context.Context, commits ...string) (g *graph, err error) {
 	if !h.whole.hasAll(commits) {
 		if g, err = h.loadEverything(ctx, h.Git.Log, commits); err == nil {
-			h.whole, h.skeleton, h.wholeIndex = g, g, nil
+			h.whole, h.skeleton, h.wholeIndex, h.mentions = g, g, nil, nil
 		}
 	}
 	return h.whole, err

@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"strings"
 
@@ -169,7 +170,7 @@ func (h *History) releasedParts(ctx context.Context, r Range,
 			}
 		}
 	}
-	earlier, err := h.Git.Log(ctx, walk)
+	earlier, err := h.search(ctx, walk)
 	for _, commit := range earlier {
 		released[h.Links.Cite(pullRequestOf(commit, h.Links).Number)] = true
 		for _, part := range squashParts(commit, h.Links) {
@@ -177,4 +178,44 @@ func (h *History) releasedParts(ctx context.Context, r Range,
 		}
 	}
 	return released, err
+}
+
+// search returns the commits that a walk from one commit finds by their mentions. Where all
+// history is loaded, that spares git a pass over it for each release.
+func (h *History) search(ctx context.Context, walk git.Walk) (found []*git.Commit, err error) {
+	if !h.whole.hasAll(walk.Include) {
+		return h.Git.Log(ctx, walk)
+	}
+	if h.mentions == nil {
+		h.mentions = map[string][]*node{}
+		for _, n := range h.whole.nodes {
+			for _, text := range []string{n.Subject, n.Body} {
+				for key := range mentionKeys(text) {
+					h.mentions[key] = append(h.mentions[key], n)
+				}
+			}
+		}
+	}
+	tip := h.whole.byID[walk.Include[0]]
+	for _, mention := range walk.Mentions {
+		for key := range mentionKeys(mention) {
+			for _, n := range h.mentions[key] {
+				if strings.Contains(n.Subject+"\n"+n.Body, mention) && contains(tip, n) {
+					found = append(found, n.Commit)
+				}
+			}
+		}
+	}
+	return found, nil
+}
+
+// mentionKeys yields the numbers that a text cites, and gitSquash if it has that.
+func mentionKeys(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		more := !strings.Contains(text, gitSquash) || yield(gitSquash)
+		for at := strings.IndexAny(text, "#!"); more && at >= 0; at = strings.IndexAny(text, "#!") {
+			rest := strings.TrimLeft(text[at+1:], "0123456789")
+			more, text = len(rest) == len(text)-at-1 || yield(text[at+1:len(text)-len(rest)]), rest
+		}
+	}
 }
