@@ -9,11 +9,11 @@ import (
 	"sync"
 
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/repo/fragments"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/repo/workspace"
 )
 
 // isOfOneComponent reports whether the ranges' notes account for every change, also for those that are other
@@ -42,9 +42,12 @@ func (g *Generator) newRouter(ctx context.Context, all []*Notes, edits editFiles
 	unlimited := map[*history.Component]bool{}
 	for _, n := range all {
 		own := n.Range.Component
-		for _, folder := range workspace.Folders(n.Scope.Component.Paths) {
+		for _, folder := range config.Folders(n.Scope.Component.Paths) {
 			unlimited[own] = unlimited[own] || folder == "" || len(edits.of[own.Flag()]) > 0
 			r.add(folder, own)
+		}
+		if file := n.Scope.Inherited.File; file != "" {
+			r.add(file, own)
 		}
 	}
 	for own, whole := range unlimited {
