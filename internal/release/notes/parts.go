@@ -100,8 +100,8 @@ var (
 	notesHeading = lazyre.New(`^(?:(#{1,6}) +\W*(?i:release[ -]notes?)\W*|` +
 		`[*_]*(?:Release [Nn]otes?|RELEASE NOTES?)(?: \(([a-z -]+)\))?(?:[*_]*:[*_]*(?: +(.*))?|[*_]{2}))\s*$`)
 	// noNote is a template's instruction or placeholder, or a pointer to notes elsewhere.
-	noNote = lazyre.New(`(?i)release[ -]notes?|\?$|\.\.\.$|^\W*(?:todo|tbd|wip|yes|please|describe|(?:see )?\S*https?:\S*$)\b|` +
-		`^\W*$|^<.*>$|^_[^_]*_$`)
+	noNote = lazyre.New(`(?i)release[ -]notes?|\?$|\.\.\.$|` +
+		`^\W*(?:todo|tbd|wip|yes|please|describe|(?:see )?\S*https?:\S*$)\b|^\W*$|^<.*>$|^_[^_]*_$`)
 	checkbox = lazyre.New(`^\s*[-*] \[[ xX]\] `)
 )
 

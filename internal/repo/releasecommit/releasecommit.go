@@ -41,14 +41,29 @@ func (d Detector) OnlySetsVersion(ctx context.Context, change *history.Change, f
 	// A release often tidies lock files and scripts too. The list of dependencies shows what matters of that.
 	announced := edit.titleHasVersion() && !classify.MentionsDependencies(change.Title) && (edit.namedInTitle() == nil ||
 		slices.ContainsFunc(files, func(f classify.File) bool { return classify.IsReleaseNotes(f.Path) }))
+	files = sliceutil.Filter(files, func(f classify.File) bool {
+		tidied := f.Class == classify.DependencyFile || strings.HasPrefix(f.Path, "scripts/") ||
+			strings.HasSuffix(f.Path, "-version")
+		return classify.ChangesProduct([]classify.File{f}) && (!announced || !tidied)
+	})
+	// The first code that differs in more settles most candidates.
+	if at := slices.IndexFunc(files, func(f classify.File) bool { return classify.IsCode(f.Path) }); at > 0 {
+		files[0], files[at] = files[at], files[0]
+	}
+	ends := []string{commits[0].Parents[0], commits[len(commits)-1].ID}
+	for _, batch := range [][]classify.File{files[:min(1, len(files))], files[min(1, len(files)):]} {
+		if same, err := d.read(ctx, &edit, ends, batch); !same {
+			return false, err
+		}
+	}
+	return edit.setsVersion, nil
+}
+
+// read reports whether files differ only in the version between two commits. A partial clone gets them in one request.
+func (d Detector) read(ctx context.Context, edit *edit, ends []string, files []classify.File) (bool, error) {
 	var ids []string
 	for _, file := range files {
-		tidied := announced && (file.Class == classify.DependencyFile || strings.HasPrefix(file.Path, "scripts/") ||
-			strings.HasSuffix(file.Path, "-version"))
-		if tidied || !classify.ChangesProduct([]classify.File{file}) {
-			continue
-		}
-		for _, commit := range []string{commits[0].Parents[0], commits[len(commits)-1].ID} {
+		for _, commit := range ends {
 			entry, err := d.Objects.Entry(commit, file.Path)
 			if err != nil || !entry.File {
 				return false, err
@@ -68,14 +83,20 @@ func (d Detector) OnlySetsVersion(ctx context.Context, change *history.Change, f
 			return false, err
 		}
 	}
-	return edit.setsVersion, nil
+	return true, nil
 }
 
 // isCandidate spares nearly all changes the reading of their files. A release commit speaks of a version, or stands
 // at an end of its range, or changes only files that are named for one.
 func (d Detector) isCandidate(change *history.Change, files []classify.File) bool {
-	const ends, few = 2, 10
-	if !classify.ChangesProduct(files) {
+	const ends, few, mostPrograms = 2, 10, 5
+	programs := 0
+	for _, f := range files {
+		if f.Class == classify.SourceFile && classify.IsCode(f.Path) && !classify.HoldsVersion(f.Path) {
+			programs++
+		}
+	}
+	if programs > mostPrograms || !classify.ChangesProduct(files) {
 		return false
 	}
 	if title := strings.ToLower(change.Title); strings.Contains(title, "version") || strings.Contains(title, "releas") ||
@@ -118,13 +139,14 @@ func (vs versions) isCurrent(v version.Version) bool {
 
 func follows(v, earlier version.Version) bool {
 	major, minor, patch := earlier.Major(), earlier.Minor(), earlier.Patch()
-	return earlier.Numbered() && slices.Contains([][3]uint64{{major, minor, patch + 1}, {major, minor + 1, 0}, {major + 1, 0, 0}},
-		[3]uint64{v.Major(), v.Minor(), v.Patch()})
+	next := [][3]uint64{{major, minor, patch + 1}, {major, minor + 1, 0}, {major + 1, 0, 0}}
+	return earlier.Numbered() && slices.Contains(next, [3]uint64{v.Major(), v.Minor(), v.Patch()})
 }
 
 var (
-	versionText = lazyre.New(`\d+(?:\.\d+)+(?i:[-.+_]?(?:alpha|beta|rc|dev|pre(?:view)?|snapshot|next|unreleased)[-.]?\d*|[ab]\d+)*`)
-	number      = lazyre.New(`\d+`)
+	versionText = lazyre.New(`\d+(?:\.\d+)+` +
+		`(?i:[-.+_]?(?:alpha|beta|rc|dev|pre(?:view)?|snapshot|next|unreleased)[-.]?\d*|[ab]\d+)*`)
+	number = lazyre.New(`\d+`)
 	// versionPart is what a line says if it holds one number of the version, or the day of the release.
 	versionPart = lazyre.New(`(?i)version|major|minor|patch|date|year`)
 )
