@@ -24,13 +24,13 @@ func TestHunksAddUpToTheEdit(t *testing.T) {
 		if err != nil || strings.Join(strings.Fields(got), "") != strings.Join(strings.Fields(now), "") {
 			t.Fatalf("%q became %q, not %q: %v", old, got, now, err)
 		}
-		diffEntries(old, now, 1)
+		diffExcerpts(excerpts([]byte(old), []byte(now), 1))
 	}
 }
 
 func TestExcerptHasTheEntryAndItsHeadings(t *testing.T) {
 	const top = "# Log\n\n## 3.0.0\n\n- Three\n\n## 2.0.0\n\n- Two\n\n## 1.0.0\n\n### Added\n\n- One\n\n### Fixed\n\n- A\n"
-	_, after := excerpts(top+"- B\n  b\n- C\n", top+"- B\n  better\n- C\n", 1)
+	_, after := excerpts([]byte(top+"- B\n  b\n- C\n"), []byte(top+"- B\n  better\n- C\n"), 1)
 	const want = "## 2.0.0 ## 1.0.0 ### Fixed - B better"
 	if got := strings.Join(strings.Fields(after.text.String()), " "); got != want {
 		t.Errorf("got %q, want %q", got, want)

@@ -285,8 +285,8 @@ func FuzzParsers(f *testing.F) {
 				t.Errorf("%v doesn't name the file", err)
 			}
 		}
-		diffEntries(a, b, 1)
-		if diff := diffEntries(b, b, 1); len(diff.added)+len(diff.reworded) > 0 || diff.releases {
+		diffExcerpts(excerpts([]byte(a), []byte(b), 1))
+		if diff := diffExcerpts(excerpts([]byte(b), []byte(b), 1)); len(diff.added)+len(diff.reworded) > 0 || diff.releases {
 			t.Errorf("an unchanged file differs: %+v", diff)
 		}
 	})

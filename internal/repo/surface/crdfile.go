@@ -47,6 +47,33 @@ func parseCRDs(file string, data []byte) (crds, error) {
 	return decodeCRDs(file, data)
 }
 
+// withoutDescriptions drops the descriptions from a schema in block style. They are most of it, and the decoder is slow.
+func withoutDescriptions(text string) string {
+	var kept strings.Builder
+	kept.Grow(len(text) / 4)
+	// These are the indentations of the description that is being dropped, and of the value that is being kept whole.
+	dropped, whole := -1, -1
+	for line := range strings.Lines(text) {
+		rest := strings.TrimLeft(line, " ")
+		indent := len(line) - len(rest)
+		if dropped >= 0 && (indent > dropped || rest == "\n") {
+			continue
+		}
+		value, described := strings.CutPrefix(rest, "description: ")
+		switch dropped = -1; {
+		case whole >= 0 && (indent > whole || rest == "\n" || strings.HasPrefix(rest, "- ")):
+		case strings.HasPrefix(rest, "default:") || strings.HasPrefix(rest, "enum:"):
+			whole = indent
+		case described && value != "" && !strings.ContainsAny(value[:1], "{&#\n "): // else it is a field of that name
+			dropped, whole, line = indent, -1, line[:indent]+"description:\n"
+		default:
+			whole = -1
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
+}
+
 func decodeCRDs(file string, data []byte) (crds, error) {
 	text, err := textfile.Text(data)
 	if err != nil {
@@ -55,7 +82,7 @@ func decodeCRDs(file string, data []byte) (crds, error) {
 	if strings.Contains("/"+file, "/templates/") {
 		text = templateAction().ReplaceAllString(templateLine().ReplaceAllString(text, ""), "x")
 	}
-	found, decoder := crds{}, yaml.NewDecoder(strings.NewReader(text))
+	found, decoder := crds{}, yaml.NewDecoder(strings.NewReader(withoutDescriptions(text)))
 	for {
 		var document object
 		err := decoder.Decode(&document)
