@@ -21,7 +21,7 @@ type Component struct {
 	Changelog    string   `yaml:"changelog,omitempty" doc:"Its changelog file; with {version}, {major} or {minor}, a file for each release or line. Default: CHANGELOG.md in its folder."`
 	VersionFiles []Glob   `yaml:"version-files,omitempty,flow" doc:"More files in which prepare replaces its last version with the new one."`
 	Areas        []Area   `yaml:"areas,omitempty" doc:"Its provider headings, in order."`
-	Images       []Image  `yaml:"images,omitempty" doc:"Its container images."`
+	Images       []Image  `yaml:"images,omitempty" doc:"Its container images; [] for none. Default: those that its files name."`
 }
 
 // Files returns the component's files. With no Paths they are the whole repository's.

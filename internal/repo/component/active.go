@@ -119,7 +119,8 @@ func (s *Set) addNewModules(active *Active) {
 	modules := sliceutil.Filter(l.atHead.folders, func(f folderEntry) bool { return f.path != "" && f.has(manifest.GoMod) })
 	tagged := sliceutil.Filter(modules, func(f folderEntry) bool { return active.folders[f.path] != nil })
 	last := top.Latest()
-	if len(tagged) == 0 || !sliceutil.All(tagged, func(f folderEntry) bool { return hasSameTag(active.folders[f.path], last) }) {
+	inStep := func(f folderEntry) bool { return hasSameTag(active.folders[f.path], last) }
+	if len(tagged) == 0 || !sliceutil.All(tagged, inStep) {
 		return
 	}
 	for _, module := range modules {

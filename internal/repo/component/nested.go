@@ -29,9 +29,10 @@ func (s *Set) place() error {
 		if err != nil {
 			return err
 		}
-		if at.found() || c.Name == "" || c.Main {
+		if at.found() || c.Name == "" || c.Main || s.locator.isNamesake(c) {
 			claims[at.folder] = append(claims[at.folder], c)
-		} else if len(c.Releases) > 0 {
+		}
+		if !at.found() && c.Name != "" && len(c.Releases) > 0 {
 			removed = append(removed, c)
 		}
 		for parent := at.folder; parent != "" && at.declaredBy != ""; {

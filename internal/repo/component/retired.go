@@ -79,7 +79,8 @@ func (c *Component) whoHasTakenOver(home location, hasName bool) (string, error)
 		return "", nil
 	}
 	since := releasesAfter(parent, c.lastTagged)
-	if since < habit { // with fewer, a package may have been raised to its parent's number for its own next tag
+	aYearOn := releasesAfter(parent, c.lastTagged.AddDate(1, 0, 0)) > 0
+	if since < habit && !aYearOn {
 		return "", nil
 	}
 	if c.hasVersionOf(parent, home) {
@@ -108,7 +109,7 @@ func (s *Set) enclosing(folder string) *history.Component {
 }
 
 // hasVersionOf reports whether the component's manifest has moved on to a version that its parent has released
-// well after the component's last tag.
+// well after the component's last tag. Sooner, it may have been raised to that number for its own next tag.
 func (c *Component) hasVersionOf(parent *history.Component, home location) bool {
 	index := c.set.locator.atHead
 	if index == nil { // its folder was found without a manifest that has a version
