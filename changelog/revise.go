@@ -80,7 +80,31 @@ func (h series) chosen(section *outline.Release, test func(Item) bool) map[int]b
 }
 
 func (h series) drop(section *outline.Release, test func(Item) bool) []markdown.Edit {
-	return h.removeBlocks(section, h.chosen(section, test))
+	starts := h.chosen(section, test)
+	edits, only := h.removeBlocks(section, starts), map[string]bool{}
+	if edits == nil {
+		return nil
+	}
+	// A link definition goes with the last entry that uses it.
+	for _, block := range section.Body {
+		for _, link := range h.LinksIn(block.Span) {
+			if label := markdown.FoldLabel(link.Label.In(h.Source)); starts[block.Start] && !link.Inline {
+				only[label] = true
+			}
+		}
+	}
+	for _, link := range h.Links {
+		isDropped := func(edit markdown.Edit) bool { return edit.Start <= link.Start && link.End <= edit.End }
+		if label := markdown.FoldLabel(link.Label.In(h.Source)); only[label] && !slices.ContainsFunc(edits, isDropped) {
+			delete(only, label)
+		}
+	}
+	for _, definition := range h.Definitions {
+		if only[markdown.FoldLabel(definition.Label)] {
+			edits = append(edits, markdown.Edit{Span: markdown.Span{Start: definition.Start, End: h.LineAt(definition.End).End}})
+		}
+	}
+	return edits
 }
 
 // removeBlocks also removes the headings that have nothing left under them.

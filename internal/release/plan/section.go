@@ -95,6 +95,10 @@ func (m *maker) writeSection(ctx context.Context, c *next.Component, r *Release)
 		emptied := options.Replaces != "" && len(source.Document.All()) == 0
 		m.Changes[name] = textfile.Change{File: source.File, After: source.Document.Bytes(), Delete: emptied}
 	}
+	if updated.Lacking != nil { // ChangelogFor has logged it
+		m.Warnings = append(m.Warnings, fmt.Sprintf("the section of %s was written by hand, and does not cite %s",
+			r.Tag, report.List(sliceutil.Map(updated.Lacking, prepared.Quote), report.NamesShown)))
+	}
 	section, _ := updated.Document.Find(c.Name, r.Version) // without one there are no items
 	undone := prepared.UndoneAmong(c.Notes.Decisions)
 	for _, item := range section.Items {

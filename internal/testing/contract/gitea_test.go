@@ -6,11 +6,13 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 
 	sdk "code.gitea.io/sdk/gitea"
 
 	"github.com/relnotes/relnotes/internal/forge"
+	"github.com/relnotes/relnotes/internal/testing/realgitea"
 	"github.com/relnotes/relnotes/internal/text/link"
 )
 
@@ -23,7 +25,17 @@ type giteaSite struct {
 	name string
 }
 
-var giteaRepositories int
+var (
+	server            realgitea.Server
+	startGitea        = sync.OnceValue(server.Start)
+	giteaRepositories int
+)
+
+func TestMain(m *testing.M) {
+	code := m.Run()
+	server.Stop()
+	os.Exit(code)
+}
 
 func newGiteaRepository(t *testing.T) site {
 	if err := startGitea(); errors.Is(err, exec.ErrNotFound) {
@@ -32,7 +44,7 @@ func newGiteaRepository(t *testing.T) site {
 		succeeds(t, err)
 	}
 	giteaRepositories++
-	g := &giteaSite{must(sdk.NewClient(server.url, sdk.SetToken(server.token))), t, fmt.Sprint("kiln", giteaRepositories)}
+	g := &giteaSite{must(sdk.NewClient(server.URL, sdk.SetToken(server.Token))), t, fmt.Sprint("kiln", giteaRepositories)}
 	answer(g.CreateRepo(sdk.CreateRepoOption{Name: g.name, DefaultBranch: "main", AutoInit: true, Readme: "Default"}))
 	return g
 }
@@ -40,7 +52,7 @@ func newGiteaRepository(t *testing.T) site {
 func answer[T any](value T, _ *sdk.Response, err error) T { return must(value, err) }
 
 func (g *giteaSite) location() (_, path, token string) {
-	return server.url, owner + "/" + g.name, server.token
+	return server.URL, owner + "/" + g.name, server.Token
 }
 
 func (g *giteaSite) openIssue(title string) int {
@@ -76,7 +88,7 @@ func (g *giteaSite) tip() *sdk.Commit { return answer(g.GetSingleCommit(owner, g
 func (g *giteaSite) merge(number int, style string) (landed []string) {
 	before := g.tip().SHA
 	options := sdk.MergePullRequestOption{Style: sdk.MergeStyle(style), DeleteBranchAfterMerge: new(true)}
-	succeeds(g.t, eventually(func() error {
+	succeeds(g.t, realgitea.Eventually(func() error {
 		merged, response, err := g.MergePullRequest(owner, g.name, int64(number), options)
 		if err == nil && !merged {
 			return errors.New(response.Status)
@@ -91,7 +103,7 @@ func (g *giteaSite) merge(number int, style string) (landed []string) {
 
 // pushTag uses git, since the API refuses a tag that a draft has.
 func (g *giteaSite) pushTag(name string) string {
-	dir, address := g.t.TempDir(), strings.Replace(server.url, "://", "://acme:"+server.token+"@", 1)+"/acme/"+g.name
+	dir, address := g.t.TempDir(), strings.Replace(server.URL, "://", "://acme:"+server.Token+"@", 1)+"/acme/"+g.name
 	for _, args := range [][]string{{"clone", address, "."}, {"tag", "-m", "Release", name}, {"push", "origin", name}} {
 		git := exec.Command("git", append([]string{"-c", "user.name=Acme", "-c", "user.email=acme@example.org"}, args...)...)
 		git.Dir, git.Env = dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
@@ -99,8 +111,8 @@ func (g *giteaSite) pushTag(name string) string {
 			g.t.Fatalf("git %s: %s", args[0], out)
 		}
 	}
-	succeeds(g.t, eventually(func() error { // its page comes when Gitea has seen the push
-		return getOK(server.url + "/acme/" + g.name + "/releases/tag/" + strings.ReplaceAll(name, "#", "%23"))
+	succeeds(g.t, realgitea.Eventually(func() error { // its page comes when Gitea has seen the push
+		return realgitea.GetOK(server.URL + "/acme/" + g.name + "/releases/tag/" + strings.ReplaceAll(name, "#", "%23"))
 	}))
 	return g.tip().SHA
 }
@@ -114,12 +126,12 @@ func TestGiteaServesItsLinks(t *testing.T) {
 	g.merge(pull, "squash")
 	commit := g.pushTag("v2.0.0")
 	answer(g.CreateRelease(owner, g.name, sdk.CreateReleaseOption{TagName: tag, Title: "Chart"}))
-	l := link.Links{Kind: link.Gitea, URL: server.url + "/" + owner + "/" + g.name}
+	l := link.Links{Kind: link.Gitea, URL: server.URL + "/" + owner + "/" + g.name}
 	for _, link := range []string{
 		l.PullRequest(pull), l.Issue(issue), l.Commit(commit), l.Commits("HEAD"), l.Commits(tag),
 		l.Compare(tag, "v2.0.0"), l.Compare(tag, "HEAD"), l.Release(tag), l.File(tag, "README.md"),
 	} {
-		if err := getOK(link); err != nil {
+		if err := realgitea.GetOK(link); err != nil {
 			t.Error(err)
 		}
 	}
@@ -128,10 +140,10 @@ func TestGiteaServesItsLinks(t *testing.T) {
 func TestGiteaFollowsARename(t *testing.T) {
 	defer failOnPanic(t)
 	g := newGiteaRepository(t).(*giteaSite)
-	f := &forgeUnderTest{kind: link.Gitea, proxy: startProxy(t, server.url)}
+	f := &forgeUnderTest{kind: link.Gitea, proxy: startProxy(t, server.URL)}
 	issue := forge.Issue{Number: g.openIssue("The door sticks")}
 	answer(g.EditRepo(owner, g.name, sdk.EditRepoOption{Name: new(strings.Replace(g.name, "kiln", "oven", 1))}))
-	client := f.connect(owner+"/"+g.name, server.token)
+	client := f.connect(owner+"/"+g.name, server.Token)
 	succeeds(t, client.Comment(t.Context(), issue, "Hello"))
 	equal(t, must(client.Comments(t.Context(), issue)), []string{"Hello"})
 }

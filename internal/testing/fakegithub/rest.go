@@ -17,6 +17,8 @@ func (s *Server) addRESTRoutes(routes *http.ServeMux) {
 		"GET ":                           s.getRepository,
 		"GET /git/ref/tags/{tag...}":     s.getTag,
 		"GET /git/tags/{id}":             s.getTagObject,
+		"POST /git/trees":                s.needs("contents: write", s.createTree),
+		"POST /git/commits":              s.needs("contents: write", s.createCommit),
 		"GET /releases":                  s.listReleases,
 		"GET /releases/{id}":             s.getRelease,
 		"GET /releases/tags/{tag...}":    s.getRelease,

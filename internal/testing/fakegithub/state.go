@@ -33,6 +33,8 @@ type State struct {
 	Latest string `yaml:"latest,omitempty"`
 	// Denied lists permissions that the token lacks, such as "contents: write".
 	Denied []string `yaml:"denied,omitempty"`
+	// Signs is set for the token of a workflow or an app, whose commits GitHub signs. It needs GitDir.
+	Signs bool `yaml:"signs,omitempty"`
 	// MaxBatch, if set, is the most objects that a query gets before resources run out.
 	MaxBatch int     `yaml:"max_batch,omitempty"`
 	Faults   []Fault `yaml:"faults,omitempty"`

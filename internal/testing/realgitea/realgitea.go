@@ -1,4 +1,5 @@
-package contract
+// Package realgitea runs a throwaway Gitea for tests.
+package realgitea
 
 import (
 	"errors"
@@ -10,8 +11,6 @@ import (
 	"os/user"
 	"path/filepath"
 	"strings"
-	"sync"
-	"testing"
 	"time"
 )
 
@@ -33,40 +32,42 @@ DISABLE_GRAVATAR = true
 MODE = file
 `
 
-// giteaServer is a throwaway Gitea on loopback, with the user acme.
-type giteaServer struct {
-	url, token, home string
-	web              *exec.Cmd
+// Server is a Gitea on loopback, with the user acme. The zero value is ready to Start.
+type Server struct {
+	URL, Token string
+
+	home string
+	web  *exec.Cmd
 }
 
-var (
-	server     giteaServer
-	startGitea = sync.OnceValue(server.start)
-)
-
-func TestMain(m *testing.M) {
-	code := m.Run()
-	if server.web != nil && server.web.Process != nil {
-		_ = server.web.Process.Kill()
-		_ = server.web.Wait()
+// Stop ends the server, if it was started, and removes its files.
+func (s *Server) Stop() {
+	if s.web != nil && s.web.Process != nil {
+		_ = s.web.Process.Kill()
+		_ = s.web.Wait()
 	}
-	_ = os.RemoveAll(server.home)
-	os.Exit(code)
+	_ = os.RemoveAll(s.home)
 }
 
-func (s *giteaServer) start() error {
+// Start waits until the server answers. Without gitea on PATH, the error is exec.ErrNotFound.
+func (s *Server) Start() error {
 	program, err := exec.LookPath("gitea")
 	if err != nil {
 		return err
 	}
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	listener, listenErr := net.Listen("tcp", "127.0.0.1:0")
+	current, userErr := user.Current()
+	s.home, err = os.MkdirTemp("", "gitea-")
+	if err := errors.Join(listenErr, userErr, err); err != nil {
+		return err
+	}
 	port := listener.Addr().(*net.TCPAddr).Port
-	s.url, s.home = fmt.Sprint("http://127.0.0.1:", port), must(os.MkdirTemp("", "gitea-"))
+	s.URL = fmt.Sprint("http://127.0.0.1:", port)
 	settings := filepath.Join(s.home, "app.ini")
 	if err := errors.Join(listener.Close(), os.WriteFile(settings, fmt.Appendf(nil, giteaSettings, port), 0o600)); err != nil {
 		return err
 	}
-	name, start := must(user.Current()).Username, []string{program, "-w", s.home, "-c", settings}
+	name, start := current.Username, []string{program, "-w", s.home, "-c", settings}
 	if os.Getuid() == 0 { // Gitea refuses to run as root
 		name, start = "nobody", append([]string{"setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"}, start...)
 		if err := exec.Command("chown", "-R", name, s.home).Run(); err != nil {
@@ -89,14 +90,15 @@ func (s *giteaServer) start() error {
 		}
 	}
 	words := strings.Fields(string(out))
-	s.token, s.web = words[len(words)-1], gitea("web")
+	s.Token, s.web = words[len(words)-1], gitea("web")
 	if err := s.web.Start(); err != nil {
 		return err
 	}
-	return eventually(func() error { return getOK(s.url + "/api/healthz") })
+	return Eventually(func() error { return GetOK(s.URL + "/api/healthz") })
 }
 
-func getOK(address string) error {
+// GetOK fails unless a page is there.
+func GetOK(address string) error {
 	response, err := http.Get(address)
 	if err != nil {
 		return err
@@ -107,8 +109,8 @@ func getOK(address string) error {
 	return errors.Join(err, response.Body.Close())
 }
 
-// eventually waits for what Gitea does in the background.
-func eventually(try func() error) (err error) {
+// Eventually waits for what Gitea does in the background.
+func Eventually(try func() error) (err error) {
 	for range 600 {
 		if err = try(); err == nil {
 			break
