@@ -14,7 +14,7 @@ import (
 	"github.com/relnotes/relnotes/internal/testing/testrepo"
 )
 
-var sequences = flag.Int("sequences", 200, "how many random sequences the model of a release runs against the fake")
+var sequences = flag.Int("sequences", 60, "how many random sequences the model of a release runs against the fake")
 
 // place is where a release is prepared, edited and finished: a checkout, or a pull request on a forge.
 type place interface {

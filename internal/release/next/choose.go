@@ -25,7 +25,7 @@ type Options struct {
 	All bool
 	// Pre, such as "rc", asks for prereleases.
 	Pre string
-	// SkipChores leaves out a component that has only chores. So does All, where release-please has a config.
+	// SkipChores leaves out a component that has only chores.
 	SkipChores bool
 	// AtLeast releases the components whatever their changes are.
 	AtLeast changelog.Bump
@@ -148,7 +148,7 @@ func (r *Repository) decide(ctx context.Context, candidates []*Component, named 
 	}
 	versions, err := Decide(all, Request{
 		Named: named, Pre: options.Pre, AtLeast: options.AtLeast, Severities: severities, Today: g.Now(),
-		SkipChores: options.SkipChores || options.All && g.Components.ReleasePlease().Packages != nil,
+		SkipChores: options.SkipChores,
 	})
 	for i, v := range versions {
 		candidates[i].Decided, candidates[i].Next = v, version.Parse(v.Version)

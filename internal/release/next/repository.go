@@ -68,7 +68,7 @@ func Open(g *release.Generator) (*Repository, error) {
 	files, err := versionfiles.Read(g.Workspace)
 	r := &Repository{Files: files, Workspace: g.Workspace, notes: g, byHolder: map[*versionfiles.Holder]*Component{}}
 	r.Finder = &prepared.Finder{
-		Git: g.Git, Objects: g.Objects, Source: g.History.Source, Fragments: g.Config.Fragments, Behind: r.behind,
+		Git: g.Git, Objects: g.Objects, Source: g.History.Source, Behind: r.behind,
 	}
 	return r, err
 }
@@ -90,6 +90,9 @@ func (r *Repository) Candidates(
 		return nil, target, errors.New(
 			"--all takes every component; leave out VERSION and --component, or leave out --all")
 	case all:
+		if err := r.Files.AddUntagged(ctx); err != nil {
+			return nil, target, err
+		}
 		found, err = r.loadAll(ctx, slices.DeleteFunc(slices.Clone(r.Files.Holders), r.Files.IsIgnored))
 		return found, target, err
 	default:

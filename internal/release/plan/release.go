@@ -187,6 +187,9 @@ func (m *maker) planFiles(ctx context.Context) (err error) {
 	preMode := m.released[0].Notes.Scope.Written.Prerelease != "" // fragments then wait for the stable release
 	for _, c := range m.released {
 		r, err := m.planRelease(ctx, c)
+		if err == nil && !r.Nested {
+			err = PackageChangelogs(ctx, m.g, m.state.Files, c, m.Changes)
+		}
 		if err == nil && c.Markup == nil && !preMode {
 			err = m.planFragments(c)
 		}

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
-	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/manifest"
@@ -72,7 +71,7 @@ func (f *Finder) diffOf(ctx context.Context, commit *git.Commit, s Subject) (d d
 	}
 	changed, err := f.Git.DiffTrees(ctx, commit.Parents[0], commit.ID)
 	for _, file := range changed {
-		if f.isBesideSource(file) || file.Name == s.Changelog {
+		if isBesideSource(file) || file.Name == s.Changelog {
 			continue
 		}
 		before, _ := f.Objects.File(commit.Parents[0] + ":" + file.Name) // one that is missing or too large is source
@@ -110,20 +109,13 @@ func (f *Finder) setsVersionIn(ctx context.Context, commit *git.Commit, s Subjec
 	return !slices.Contains(after, name), err
 }
 
-// isBesideSource is true of notes, docs and lock files, and of a fragment that a release has used up.
-func (f *Finder) isBesideSource(file git.Difference) bool {
+// isBesideSource is true of notes, docs and lock files, and of what a release may clear away, such as its fragments.
+func isBesideSource(file git.Difference) bool {
 	_, vendored := classify.VendorFolder(file.Name)
-	switch class := classify.ClassOf(file.Name); {
-	case classify.IsReleaseNotes(file.Name), classify.IsProse(file.Name),
-		class == classify.DependencyFile && !vendored && manifest.FormatOf(file.Name) == "",
-		class == classify.OwnersFile, class == classify.DocsFile && !classify.IsCode(file.Name):
-		return true
-	case file.After.ID != "" || classify.IsCode(file.Name):
-		return false
-	}
-	folder := strings.ToLower(path.Dir(file.Name))
-	return strings.Contains(folder, "change") || strings.Contains(folder, "news") ||
-		slices.ContainsFunc(f.Fragments, func(glob config.Glob) bool { return glob.Matches(file.Name) })
+	class := classify.ClassOf(file.Name)
+	return classify.IsReleaseNotes(file.Name) || classify.IsProse(file.Name) || class == classify.OwnersFile ||
+		class == classify.DependencyFile && !vendored && manifest.FormatOf(file.Name) == "" ||
+		(class == classify.DocsFile || file.After.ID == "") && !classify.IsCode(file.Name)
 }
 
 var (

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
@@ -63,8 +62,6 @@ type Finder struct {
 	Objects *git.Objects
 	// Source is nil when git is all there is.
 	Source forge.PullRequestSource
-	// Fragments are the config's.
-	Fragments []config.Glob
 	// Behind returns the files of a commit that hold a component's version and don't have the subject's.
 	Behind func(ctx context.Context, s Subject, commit string) ([]string, error)
 
@@ -78,22 +75,25 @@ func (f *Finder) Find(ctx context.Context, s Subject, head string) (Evidence, er
 	if !now.written {
 		return Evidence{}, nil
 	}
-	e, err := f.lastStep(ctx, s, head, now)
-	if err != nil || e.Commit == nil || e.Commit.ID == head || IsWorkInProgress(s.Version) {
+	e, again, err := f.lastStep(ctx, s, head, now)
+	if err != nil || e.Commit == nil || e.Commit.ID == head && e.Finished == e.Commit || IsWorkInProgress(s.Version) {
 		return e, err
 	}
 	if declaring, err := f.declaredLater(ctx, s, e, head); err != nil {
 		return e, err
 	} else if declaring != nil {
-		e = Evidence{Status: Ready, Commit: declaring, Finished: declaring, Declared: true}
+		e, again = Evidence{Status: Ready, Commit: declaring, Finished: declaring, Declared: true}, nil
 	}
 	tip, err := f.newest(ctx, git.Mainline{Tip: head})
 	if err != nil {
 		return e, err
 	}
+	last := cmp.Or(e.Finished, e.Commit)
 	looksFinished := e.Status == Ready || !now.isBlank() && (now.section.Release.Date != "" || now.inManifest)
-	if looksFinished && tip.Date.Sub(e.Commit.Date) > forgottenAfter {
-		e.Status = Shipped
+	if looksFinished && tip.Date.Sub(last.Date) > forgottenAfter {
+		e.Status, e.Commit = Shipped, last
+	} else if e.Status == Ready && again != nil {
+		e.Commit = again
 	}
 	return e, nil
 }
@@ -108,30 +108,33 @@ func (f *Finder) newest(ctx context.Context, line git.Mainline) (*git.Commit, er
 	return commits[0], err
 }
 
-// lastStep goes back from head to the commit that last took the release further, and judges that.
-func (f *Finder) lastStep(ctx context.Context, s Subject, head string, now state) (e Evidence, err error) {
+// lastStep goes back from head to the commit that last took the release further, and judges that. again is
+// a later release commit that changes its manifest, as one does when the ranges of a dependent are prepared again.
+func (f *Finder) lastStep(
+	ctx context.Context, s Subject, head string, now state,
+) (e Evidence, again *git.Commit, err error) {
 	// One at a time and without a lower end, since git would first search all of a range.
 	line := git.Mainline{Tip: head, Paths: slices.DeleteFunc([]string{s.Changelog, s.Manifest}, isEmpty)}
 	for line.Tip != "" {
 		commit, err := f.newest(ctx, line)
 		if err != nil || commit == nil {
-			return e, err
+			return e, again, err
 		}
 		before := state{}
 		if line.Tip = ""; len(commit.Parents) > 0 {
 			line.Tip, before = commit.Parents[0], f.stateAt(commit.Parents[0], s)
 		}
-		// A release that is prepared again may change only the ranges in a dependent's manifest.
-		again := before.manifest != now.manifest && SpeaksOfRelease(commit)
-		if step := stepBetween(before, now); step != (progress{}) || again {
+		if step := stepBetween(before, now); step != (progress{}) {
 			e.Commit = cmp.Or(e.Commit, commit)
 			if decided, err := f.judge(ctx, &e, s, commit, step, now); err != nil || decided {
-				return e, err
+				return e, again, err
 			}
+		} else if e.Commit == nil && before.manifest != now.manifest && SpeaksOfRelease(commit) {
+			again = cmp.Or(again, commit)
 		}
 		now = before
 	}
-	return e, nil
+	return e, again, nil
 }
 
 func isEmpty(text string) bool { return text == "" }
