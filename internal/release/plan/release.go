@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/model"
@@ -113,6 +114,8 @@ type maker struct {
 	state    *next.Repository
 	released []*next.Component
 	polisher release.Polisher
+	// format is the config's form of an entry, or nil.
+	format func(changelog.Entry, string) (string, error)
 }
 
 // Make decides the versions, and works out every file's change.

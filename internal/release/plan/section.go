@@ -33,6 +33,9 @@ func (m *maker) planSection(ctx context.Context, c *next.Component, r *Release) 
 		m.g.Log.Noticef("%s replaces %s, which was prepared but not tagged", r.Tag, c.TagFor(c.Prepared.Text))
 	}
 	last, err := m.lastWritten(ctx, c)
+	if err == nil {
+		m.format, err = entryFormat(m.g.Config.ChangelogEntry)
+	}
 	if err == nil && m.polisher != nil {
 		err = m.polish(ctx, c, last)
 	}
@@ -95,9 +98,9 @@ func (m *maker) writeSection(ctx context.Context, c *next.Component, r *Release)
 		emptied := options.Replaces != "" && len(source.Document.All()) == 0
 		m.Changes[name] = textfile.Change{File: source.File, After: source.Document.Bytes(), Delete: emptied}
 	}
-	if updated.Lacking != nil { // ChangelogFor has logged it
+	if updated.Withheld > 0 { // ChangelogFor has logged it
 		m.Warnings = append(m.Warnings, fmt.Sprintf("the section of %s was written by hand, and does not cite %s",
-			r.Tag, report.List(sliceutil.Map(updated.Lacking, prepared.Quote), report.NamesShown)))
+			r.Tag, report.List(sliceutil.Map(updated.Lacking(), prepared.Quote), report.NamesShown)))
 	}
 	section, _ := updated.Document.Find(c.Name, r.Version) // without one there are no items
 	undone := prepared.UndoneAmong(c.Notes.Decisions)
@@ -120,45 +123,79 @@ func (m *maker) reviseSection(
 	if err != nil {
 		return nil, err
 	}
-	format, err := entryFormat(m.g.Config.ChangelogEntry)
+	last.outdated, err = m.outdatedLines(c, name, last)
 	if err != nil {
 		return nil, err
 	}
-	outdated, err := m.outdatedLines(c, name, last, format)
+	last.added = m.newEntries(c, last)
+	revised := file
+	revised.Data = m.withRaisesRenumbered(c, file.Data)
+	document, err := m.splice(c, revised, name, slices.Concat(last.added, m.raises(c, c.Section.Items)), last)
 	if err != nil {
 		return nil, err
-	}
-	added := c.Notes.Release
-	added.Entries = slices.Concat(m.newEntries(c, last), m.raises(c, c.Section.Items))
-	revision := changelog.Revision{
-		Version: c.Prepared.Text, Former: last.Version,
-		Redate: last.Date == c.Section.Release.Date && (last.hasNews || !c.Prepared.Same(c.Next)),
-		Drop:   func(item changelog.Item) bool { return outdated[item.Line] },
-	}
-	if m.options.Branch == nil { // there they have come with the base branch
-		revision.Take = m.writtenSince(c, name, last)
-	}
-	document, err := changelog.ParseFile(name, m.withRaisesRenumbered(c, file.Data))
-	if err == nil {
-		document, err = document.Revise(added, revision)
-	}
-	if err == nil && len(added.Entries) > 0 {
-		var updated changelog.Updated
-		updated, err = document.Update([]changelog.Release{added}, changelog.UpdateOptions{Format: format})
-		document = updated.Document
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s is unchanged: %w", file.Name, err)
 	}
 	if m.Changes[name] = (textfile.Change{File: file, After: document.Bytes()}); name != r.Changelog {
 		if document, err = m.moveSection(c, document, name, r.Changelog); err != nil {
 			return nil, err
 		}
 	}
-	if !m.Changes[name].Changes() {
-		return document, nil
+	if err := m.revisePackages(c, last); err != nil || !m.Changes[name].Changes() {
+		return document, err
 	}
 	return document, gate.Checker{Generator: m.g}.Enforce(ctx, c.Notes, m.options.Force)
+}
+
+// splice makes the changes of a revision in one file, and adds entries.
+func (m *maker) splice(
+	c *next.Component, file workspace.File, name string, entries []changelog.Entry, last *writing,
+) (*changelog.Document, error) {
+	added := c.Notes.Release
+	added.Entries = entries
+	revision := changelog.Revision{
+		Version: c.Prepared.Text, Former: last.Version,
+		Redate: last.Date == c.Section.Release.Date && (last.hasNews || !c.Prepared.Same(c.Next)),
+		Drop:   func(item changelog.Item) bool { return last.outdated[item.Markdown] },
+	}
+	if m.options.Branch == nil { // there they have come with the base branch
+		revision.Take = m.writtenSince(c, name, last)
+	}
+	document, err := changelog.ParseFile(name, file.Data)
+	if err == nil {
+		document, err = document.Revise(added, revision)
+	}
+	if err == nil && len(entries) > 0 {
+		var updated changelog.Updated
+		updated, err = document.Update([]changelog.Release{added}, changelog.UpdateOptions{Format: m.format})
+		document = updated.Document
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is unchanged: %w", file.Name, err)
+	}
+	return document, nil
+}
+
+// revisePackages brings up to date the sections that an earlier run wrote into the changelogs of a component's packages.
+func (m *maker) revisePackages(c *next.Component, last *writing) error {
+	fresh := *c.Notes
+	fresh.Release.Entries = last.added
+	for _, p := range m.state.Files.Packages(c.Holder) {
+		name := path.Join(p.Folder, changelogfile.DefaultName)
+		file, err := m.read(name)
+		if err != nil {
+			return err
+		}
+		if _, planned := m.Changes[name]; planned || !isKept(file, c.Prepared) {
+			continue
+		}
+		entries := notesWithin(&fresh, p.Folder).Release.Entries
+		entries = slices.DeleteFunc(entries, func(entry changelog.Entry) bool { return !prepared.Cites(entry.Refs) })
+		document, err := m.splice(c, file, name, entries, last)
+		if err != nil {
+			return err
+		}
+		m.Changes[name] = textfile.Change{File: file, After: document.Bytes()}
+	}
+	return nil
 }
 
 // moveSection is for a changelog with a file for each release or line, where a new version has another file.
@@ -184,19 +221,17 @@ func (m *maker) moveSection(
 	return document, nil
 }
 
-// outdatedLines returns the lines of the entries whose change was reverted, or whose fragment was edited.
+// outdatedLines returns the Markdown of the entries whose change was reverted, or whose fragment was edited.
 // The changes of the latter count as new from then on.
-func (m *maker) outdatedLines(
-	c *next.Component, name string, last *writing, format func(changelog.Entry, string) (string, error),
-) (map[int]bool, error) {
+func (m *maker) outdatedLines(c *next.Component, name string, last *writing) (map[string]bool, error) {
 	untouched := m.options.Branch != nil && c.Record.Tag != "" && !slices.Contains(m.options.Branch.Edited, name) &&
 		m.state.Finder.SectionAt(c.Unreleased.To.Commit, m.state.Subject(c, c.Prepared)).Line == 0
 	undone, reworded := prepared.UndoneAmong(c.Notes.Decisions), m.editedFragments(c, last)
-	lines := map[int]bool{}
+	lines := map[string]bool{}
 	var rewritten []string
 	for _, item := range c.Section.Items {
 		if reverted := undone.Behind(item); reverted != nil {
-			if lines[item.Line] = untouched || prepared.Repeats(item, reverted, format); lines[item.Line] {
+			if lines[item.Markdown] = untouched || prepared.Repeats(item, reverted, m.format); lines[item.Markdown] {
 				m.noticeReverted(c, item)
 			} else {
 				rewritten = append(rewritten, prepared.Quote(item.Entry))
@@ -204,9 +239,9 @@ func (m *maker) outdatedLines(
 		}
 		for d, before := range reworded {
 			switch one := []*notes.Decision{d}; {
-			case prepared.Repeats(item, one, format):
+			case prepared.Repeats(item, one, m.format):
 			case strings.Contains(before, strings.TrimPrefix(outline.Letters(item.Text), "breaking")):
-				lines[item.Line], last.isNew[d] = true, true
+				lines[item.Markdown], last.isNew[d] = true, true
 			case prepared.About(item, one) != nil:
 				m.g.Log.Warnf("the fragment of %s has been edited, and so has its line in %s; the line stays: %s",
 					d.Change.Name(), name, prepared.Quote(item.Entry))

@@ -22,6 +22,9 @@ type writing struct {
 	isNew   map[*notes.Decision]bool
 	// hasNews is set if more has landed than the section itself.
 	hasNews bool
+	// added are the entries that the section gains now, and outdated the Markdown of those that it loses.
+	added    []changelog.Entry
+	outdated map[string]bool
 }
 
 // landed returns what the new changes are cited by.
