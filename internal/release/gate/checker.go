@@ -10,7 +10,6 @@ import (
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/finding"
@@ -86,24 +85,13 @@ func (g Checker) generatedCandidate(ctx context.Context, n *release.Notes) (c Ca
 
 // readWritten gives the candidate the changelog's entries for a release, with those under Unreleased that belong to it.
 func (g Checker) readWritten(ctx context.Context, n *release.Notes, c *Candidate) error {
-	file, err := changelogfile.For(g.Generator.Workspace, n.Range.Component, n.Release.Version, g.File)
-	if err != nil {
-		return err
-	}
-	// The generated entries are enough where the component's changelog is in other markup.
-	if notMarkdown := changelogfile.CheckMarkdown(file); notMarkdown != nil && g.File != "" {
-		return notMarkdown
-	} else if notMarkdown != nil {
-		file.Data = nil
-	}
-	document, err := changelogfile.Parse(file)
+	file, document, err := g.Generator.RecentChangelog(n, g.File)
 	if err != nil {
 		return err
 	}
 	if c.File = filepath.ToSlash(file.Name); g.File == "" && file.Path != "" {
 		c.File = path.Join(g.Generator.Git.Prefix, c.File) // findings name the repository's own files from its top
 	}
-	document = document.In(n.Release.RepositoryURL, n.Release.Forge)
 	c.Sections = sectionsOf(n.Range, document)
 	for _, version := range c.Sections {
 		section, err := document.Find(n.Range.Component.Name, version)

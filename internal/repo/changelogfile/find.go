@@ -36,27 +36,13 @@ func firstAmong(wanted, names []string) string {
 	return ""
 }
 
-// Locate returns the path from the top of a component's changelog, which need not exist. A component that
-// shares its folder with a more important one has CHANGELOG-NAME.md, so that each has a file of its own.
+// Locate returns the path from the top of a component's changelog, which need not exist.
 func Locate(w *workspace.Workspace, component *history.Component) (Pattern, error) {
-	if component.Changelog != "" {
-		return Pattern(component.Changelog), nil
+	place, err := w.Components.Of(component).ChangelogPlace()
+	if err != nil || place.File != "" {
+		return Pattern(place.File), err
 	}
-	if released, err := w.Components.ReleasedPackage(component); err != nil || released.Changelog != "" {
-		return Pattern(released.Changelog), err
-	}
-	folder, err := w.Components.Folder(component)
-	if err != nil {
-		return "", err
-	}
-	owner, err := w.Components.Owner(folder)
-	if err != nil {
-		return "", err
-	}
-	if owner != nil && owner != component && component.Name != "" {
-		name := strings.NewReplacer("/", "-", "@", "").Replace(component.Name)
-		return Pattern(path.Join(folder, "CHANGELOG-"+name+".md")), nil
-	}
+	folder := place.Folder
 	name, err := detect(w, folder, component.Name)
 	if err == nil && name == "" {
 		name, err = findOutsideFolder(w, component, folder)
