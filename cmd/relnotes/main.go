@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 	"time"
 
@@ -21,12 +20,8 @@ const (
 )
 
 func main() {
-	// Most runs allocate a few megabytes and end. The collector takes this for live data, and so leaves them
-	// alone; as it is never touched, it takes no memory.
-	ballast := make([]byte, 24<<20)
-	code := run()
-	runtime.KeepAlive(ballast)
-	os.Exit(code)
+	paceCollector()
+	os.Exit(run())
 }
 
 func run() int {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"strconv"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -23,7 +24,7 @@ type entryDiff struct {
 	releases bool
 }
 
-func (e changelogEdit) key() string { return e.old + e.now }
+func (e changelogEdit) key() string { return e.old + e.now + strconv.FormatBool(e.hasWork()) }
 
 // readDiffs compares the versions of those edits that are not known yet: a stable release repeats the changes of
 // its prereleases. Git reads on while the ones before are parsed.
@@ -48,7 +49,9 @@ func (r *Reader) readDiffs(edits []changelogEdit) error {
 			done++
 			before, after := excerpts(previous, data, edits[at].change.Number)
 			parsing.Go(func() error {
-				diffs[at] = diffExcerpts(before, after)
+				if edits[at].hasWork() || len(before.changed) > 0 { // else it can only matter by rewording
+					diffs[at] = diffExcerpts(before, after)
+				}
 				return nil
 			})
 		}

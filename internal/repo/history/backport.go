@@ -64,10 +64,12 @@ func (c *backportCandidate) findOriginals(x indexView, prs *pullRequestCache) {
 }
 
 func (c *backportCandidate) findByTitle(x indexView) {
-	if !c.hasOwnWording() {
+	others := x.byTitle[spelling.Key(c.wording.title)]
+	if !slices.ContainsFunc(others, func(other *Change) bool { return other.Number != c.change.Number }) ||
+		!c.hasOwnWording() {
 		return
 	}
-	original := x.earliest(x.byTitle[spelling.Key(c.wording.title)])
+	original := x.earliest(others)
 	if !c.mayBeCopyOf(original, x) {
 		return
 	}
@@ -103,6 +105,9 @@ func (c *backportCandidate) findByNumber(x indexView, prs *pullRequestCache) {
 func (c *backportCandidate) findByCommits(x indexView) {
 	copied := 0
 	for _, commit := range c.change.Commits {
+		if x.isOnlyIn(commit, c.change.Number) {
+			continue
+		}
 		if original := x.originalOf(commit); c.mayBeCopyOf(original, x) && c.addUnnamed(original, x) {
 			copied++
 		}
@@ -160,7 +165,7 @@ func (c *backportCandidate) add(numbers []int) {
 
 func (c *backportCandidate) hasOwnWording() bool {
 	return len(strings.Fields(c.wording.title)) >= minDistinctTitleWords &&
-		!releaseCutTitle().MatchString(c.wording.title)
+		(!strings.Contains(c.wording.title, ".") || !releaseCutTitle().MatchString(c.wording.title))
 }
 
 func similarTitles(a, b string) bool {

@@ -38,7 +38,7 @@ var (
 		`generated from #(\d{1,9})\b.*` + pickWord)
 	pickedInRef = lazyre.New(`(?i)(?:` + pickWord + `|\bbp|\bcp)(?:[-/_](?:of-)?#?|.*/pr-)(\d{1,9})($|-to-|[^\d.])`)
 	hashNumber  = lazyre.New(`(?:#|GH-)(\d{1,9})\b`)
-	innerSuffix = lazyre.New(`\s*\((?:#|GH-)(\d{1,9})\)$`)
+	innerSuffix = lazyre.New(`^\s*\((?:#|GH-)(\d{1,9})\)$`)
 	branchTag   = lazyre.New(`(?i)^\s*(?:[\[(](?:` + releaseRef + `|(?:release|stable)[/-][\w.-]+)[\])]:?|` +
 		`(?:release[/-])?v?\d+\.[\dx.]+:)\s*`)
 	pickBracket = lazyre.New(`(?i)\s*[\[(][^\])]*` + pickWord + `[^\])]*[\])]`)
@@ -117,7 +117,8 @@ func (w *backportWording) readTitle() {
 		w.marked, w.certain, w.title = true, []int{number(ref[1:])}, pr.Title
 		return
 	}
-	if match := innerSuffix().FindStringSubmatch(w.title); match != nil {
+	last := len(strings.TrimRight(w.title[:max(0, strings.LastIndexByte(w.title, '('))], " \t"))
+	if match := innerSuffix().FindStringSubmatch(w.title[last:]); match != nil {
 		w.likely, w.title = append(w.likely, number(match[1])), strings.TrimSuffix(w.title, match[0])
 	}
 	if !mentionsPick(w.title) || !pickMention().MatchString(w.title) {

@@ -4,18 +4,22 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/link"
 	"github.com/relnotes/relnotes/internal/text/spelling"
 )
 
-// The pattern starts with fixed text, which Go finds much faster than a choice of "cherry-" and "cherry ".
 var pickedFromLine = lazyre.New(`picked from commit ([0-9a-f]{7,64})`)
 
 // pickedFrom returns the id that `git cherry-pick -x` recorded, or "".
 func pickedFrom(commit *git.Commit) string {
+	if !strings.Contains(commit.Body, "picked from commit ") {
+		return ""
+	}
 	if match := pickedFromLine().FindStringSubmatch(commit.Body); match != nil {
 		return match[1]
 	}
@@ -142,6 +146,12 @@ func (x *index) add(change *Change) {
 			x.byFingerprint[mark] = append(x.byFingerprint[mark], change)
 		}
 	}
+}
+
+// isOnlyIn reports whether a commit is like no other pull request's, as most are.
+func (x *index) isOnlyIn(commit *git.Commit, pr int) bool {
+	return pickedFrom(commit) == "" &&
+		sliceutil.All(x.byFingerprint[fingerprintOf(commit)], func(change *Change) bool { return change.Number == pr })
 }
 
 // follows reports whether change landed on top of other.

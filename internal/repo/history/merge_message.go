@@ -38,7 +38,7 @@ func readMessage(commit *git.Commit, links link.Links) (pr forge.PullRequest, la
 			ref, pr.Title = "", commit.Subject
 		}
 	}
-	if advisorySubject().MatchString(pr.Title) {
+	if strings.HasPrefix(pr.Title, "Merge ") && advisorySubject().MatchString(pr.Title) {
 		pr.Title = cmp.Or(advisoryTitle(commit.Body), pr.Title)
 	}
 	pr.Number = numberOf(ref, links)
@@ -61,6 +61,10 @@ func readMessage(commit *git.Commit, links link.Links) (pr forge.PullRequest, la
 
 // readMergeMessage returns a merge's title and branch, and its pull request as written. That is "" for another message.
 func readMergeMessage(subject, body string) (pr forge.PullRequest, ref string) {
+	// Most subjects are spared the patterns, here and below.
+	if !strings.Contains(subject, "erge") {
+		return pr, ""
+	}
 	if match := giteaSubject().FindStringSubmatch(subject); match != nil {
 		return forge.PullRequest{Title: match[1], HeadRef: match[3]}, match[2]
 	}
