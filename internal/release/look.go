@@ -43,6 +43,3 @@ func (g *Generator) RenderOptions(look Look) (options render.Options, err error)
 	}
 	return options, nil
 }
-
-// UseLayout does nothing, and goes once publish no longer calls it.
-func (g *Generator) UseLayout(render.Layout) {}
