@@ -25,9 +25,9 @@ type treeCache struct {
 	size int
 }
 
-// add starts afresh at about 30 MB. History is read in order, so what is dropped is seldom wanted again.
+// add starts afresh at about 12 MB. History is read in order, so what is dropped is seldom wanted again.
 func (c *treeCache) add(entries []TreeEntry, names ...string) {
-	const mostEntries = 300_000
+	const mostEntries = 120_000
 	if c.size += len(entries); c.trees == nil || c.size > mostEntries {
 		c.trees, c.size = map[string][]TreeEntry{}, len(entries)
 	}

@@ -3,6 +3,7 @@ package learn
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/release"
+	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/release/precedent"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/cite"
@@ -49,6 +51,7 @@ type collector struct {
 	// names are the words of the authors' names and logins.
 	names    map[string]bool
 	examples []example
+	repeats  repeats
 	// noted are the releases that have notes, newest first, and lines those notes. done counts those that are paired.
 	noted []history.Range
 	lines [][]line
@@ -142,6 +145,12 @@ const minMatchedForPR, minMatchedForCommit = 0.5, 0.8
 
 func (c *collector) add(n *release.Notes, lines []line, index int) {
 	found, share := match(lines, n.Decisions, c.reader)
+	if share >= minMatchedForPR {
+		c.repeats.add(n.Decisions, func(d *notes.Decision) bool {
+			_, listed := found[d]
+			return listed
+		})
+	}
 	for _, d := range n.Decisions {
 		c.addNames(d.Change)
 		unsure := share < minMatchedForPR || d.Change.Number == 0 && share < minMatchedForCommit
@@ -180,4 +189,43 @@ func (c *collector) addNames(change *history.Change) {
 // wordsOfName leaves out initials and particles, which are no one's name alone.
 func wordsOfName(name string) []string {
 	return slices.DeleteFunc(strings.Fields(classify.NameOf(name)), func(word string) bool { return len(word) < 3 })
+}
+
+// repeats is what past notes did with changes that patch releases of the line before had shipped.
+// It counts only changes that the rules would list.
+type repeats struct{ shipped, others tally }
+
+type tally struct{ listed, of int }
+
+// add takes a release, newest first. isListed goes by that release's own notes.
+func (r *repeats) add(decisions []*notes.Decision, isListed func(*notes.Decision) bool) {
+	const enough = 60 // habits change
+	var one repeats
+	for _, d := range decisions {
+		count := &one.others
+		if d.Change.RepeatedIn != "" {
+			count = &one.shipped
+		}
+		if d.Omitted == "" {
+			if count.of++; isListed(d) {
+				count.listed++
+			}
+		}
+	}
+	if one.shipped.of > 0 && r.shipped.of < enough {
+		r.shipped = tally{r.shipped.listed + one.shipped.listed, r.shipped.of + one.shipped.of}
+		r.others = tally{r.others.listed + one.others.listed, r.others.of + one.others.of}
+	}
+}
+
+// areOmitted reports whether they were listed far less often than the other changes of the same releases.
+func (r repeats) areOmitted() bool {
+	const leastExpected, rarer = 5, 4
+	expected := r.shipped.of * r.others.listed / max(1, r.others.of)
+	return expected >= leastExpected && rarer*r.shipped.listed <= expected
+}
+
+func (r repeats) String() string {
+	return fmt.Sprintf("Past notes repeat only %d of %d changes that patch releases had shipped, so those are left out; "+
+		"`repeated-backports: keep` lists them.\n", r.shipped.listed, r.shipped.of)
 }

@@ -2,6 +2,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,15 +53,20 @@ func Run(ctx context.Context, where release.Options, options Options) (results s
 		return "", err
 	}
 	s := sources{g: g, file: options.File, changelogs: map[string]changelogfile.Changelog{}}
-	examples, err := s.examples(ctx, components)
+	past, err := s.past(ctx, components)
 	if err != nil {
 		return "", err
 	}
 	var reports []string
 	learned := false
 	for i, component := range components {
-		if model, result := evaluate(component.Name, examples[i]); result != "" {
-			if reports = append(reports, result); model.Listing != nil || model.Sections != nil {
+		model, result := evaluate(component.Name, past[i].examples)
+		if model.OmitsRepeats = past[i].repeats.areOmitted(); model.OmitsRepeats {
+			model.Component, model.From = component.Name, cmp.Or(model.From, "its past notes")
+			result += past[i].repeats.String()
+		}
+		if result != "" {
+			if reports = append(reports, result); model.Listing != nil || model.Sections != nil || model.OmitsRepeats {
 				file.Set(model)
 				learned = true
 			}

@@ -25,8 +25,8 @@ type sources struct {
 	published map[string]string
 }
 
-// examples returns those of each component.
-func (s *sources) examples(ctx context.Context, components []*history.Component) ([][]example, error) {
+// past returns what each component's notes show.
+func (s *sources) past(ctx context.Context, components []*history.Component) ([]*collector, error) {
 	all, err := s.g.History.Ranges(ctx, components)
 	if err != nil {
 		return nil, err
@@ -61,8 +61,7 @@ func (s *sources) examples(ctx context.Context, components []*history.Component)
 		}
 		again = append(again, collectors[i])
 	}
-	err = collect(ctx, s.g, again)
-	return sliceutil.Map(collectors, func(c *collector) []example { return c.examples }), err
+	return collectors, collect(ctx, s.g, again)
 }
 
 func (s *sources) publishedNotes(r history.Range) (changelog.Notes, error) {
