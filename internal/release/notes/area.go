@@ -70,8 +70,8 @@ func (r *rules) area(s *changeFacts) (config.Area, string) {
 		return general, fmt.Sprintf("it changes %d providers", len(counts))
 	}
 	for at, count := range counts {
-		// A scope such as "metrics:" says that the change is about something else.
-		elsewhere := slices.ContainsFunc(s.title.Scopes, func(sc classify.Scope) bool {
+		// A scope such as "metrics:", or a word such as "deps", says that the change is about something else.
+		elsewhere := classify.MentionsDependencies(s.title.Bare) || slices.ContainsFunc(s.title.Scopes, func(sc classify.Scope) bool {
 			return !r.isRedundantScope(sc.Name, r.providers[at].Area)
 		})
 		if len(named) == 1 && (!elsewhere || !named[0].IsPlugin()) || count*2 > sources || !elsewhere && count*minorShare >= sources {

@@ -25,3 +25,10 @@ func TestATitlePlacesAChangeToSharedFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUpdateOfDependenciesIsNotTheAreaThatItTouches(t *testing.T) {
+	change := pr{title: "Move to Go 2 and new deps", files: "go.mod cloud/gce/a.go a.go b.go"}
+	if got := entryOf(t, notes.Scope{Areas: clouds}, change).Area; got != "General" {
+		t.Errorf("got %s", got)
+	}
+}
