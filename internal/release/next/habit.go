@@ -19,7 +19,7 @@ func (r *Repository) usualStep(
 ) (changelog.Bump, error) {
 	const patchesSeen, minorsSeen = 8, 5
 	previous := c.Previous.Version
-	if !previous.Numbered() || !slices.ContainsFunc(changes.Generated, gate.IsGuess) {
+	if !previous.Numbered() || previous.Major() > 0 && !slices.ContainsFunc(changes.Generated, gate.IsGuess) {
 		return 0, nil
 	}
 	if plan.Kept {
@@ -36,6 +36,9 @@ func (r *Repository) usualStep(
 		return count
 	}
 	switch {
+	// To Cargo, 0.4 breaks with 0.3, so a crate that makes patch releases puts its features in them.
+	case previous.Major() == 0 && c.IsCrate() && len(stable) > minorsSeen && patches(minorsSeen) > 0:
+		return changelog.Patch, nil
 	case len(stable) > minorsSeen && patches(minorsSeen) == 0:
 		return changelog.Minor, nil
 	case len(stable) <= patchesSeen || patches(patchesSeen) < patchesSeen-1:
@@ -53,11 +56,16 @@ func (r *Repository) usualStep(
 }
 
 // followHabit lets the project's usual step decide between patch and minor where only wording suggests either.
+// Under 0.x, where no rule says that a feature needs a minor release, it does so for any feature.
 func (d *decision) followHabit(next *Version) {
 	mayAdd := func(entry changelog.Entry) bool { return gate.IsGuess(entry) && entry.Kind == changelog.Changed }
-	if d.Usual == changelog.Patch && next.Bump == changelog.Minor && next.Guessed ||
+	onlyAdds := func(entry changelog.Entry) bool {
+		return !entry.Breaking && entry.Bump == 0 && entry.Kind != changelog.Removed
+	}
+	open := next.Guessed || version.Parse(d.Previous).Major() == 0 && sliceutil.All(next.Deciding, onlyAdds)
+	if d.Usual == changelog.Patch && next.Bump == changelog.Minor && open ||
 		d.Usual == changelog.Minor && next.Bump == changelog.Patch && slices.ContainsFunc(next.Deciding, mayAdd) {
-		next.Bump, next.Deciding, next.Guessed = d.Usual, nil, true
+		next.Bump, next.Deciding, next.Guessed = d.Usual, nil, next.Guessed || d.Usual == changelog.Minor
 		next.reason = fmt.Sprintf("the project's files or its last releases point to a %s release", d.Usual)
 	}
 }

@@ -3,6 +3,7 @@ package versionfiles
 import (
 	"slices"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/repo/component"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/manifest"
@@ -65,6 +66,12 @@ func (c *Holder) lastPrerelease() history.Tag {
 		}
 	}
 	return history.Tag{}
+}
+
+// IsCrate reports whether Cargo's is the only kind of manifest in the component's own folder.
+func (c *Holder) IsCrate() bool {
+	own := sliceutil.Filter(c.packages, func(p *pkg) bool { return p.Folder() == c.Folder })
+	return own != nil && sliceutil.All(own, func(p *pkg) bool { return p.Format == manifest.Cargo })
 }
 
 func (c *Holder) previous() version.Version { return c.Previous.Version }

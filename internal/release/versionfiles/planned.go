@@ -15,7 +15,7 @@ import (
 // Plan is the version that a component's files are ahead with, such as 1.3.0-dev after 1.2.1.
 type Plan struct {
 	version.Version
-	// Kept is set where the project changes its plan before a minor release, so that the plan tells the size of the next.
+	// Kept is set where its last releases were what it had planned, so that the plan tells the size of the next.
 	Kept bool
 }
 
@@ -84,12 +84,13 @@ func (s *Set) weigh(c *Holder, name string, planned version.Version) Plan {
 		}
 		return tags[0].Version, had
 	}
-	if version.Step(c.previous(), planned) == version.Minor {
-		if released, had := before(true); had.Compare(released) > 0 {
-			return Plan{}
-		}
+	released, had := before(true)
+	if version.Step(c.previous(), planned) == version.Minor && had.Compare(released) > 0 {
+		return Plan{}
 	}
-	released, had := before(false)
+	if minor, plan := before(false); plan.Numbered() {
+		released, had = minor, plan
+	}
 	return Plan{planned, had.Numbered() && had.SameNumbers(released)}
 }
 
