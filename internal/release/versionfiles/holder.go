@@ -84,16 +84,6 @@ func (s *Set) Follow(c *Holder) {
 	s.findUnrelated(c)
 }
 
-// LeftBehind returns a manifest of the component's own that still has the last release's version, or "".
-func (c *Holder) LeftBehind() (file string) {
-	for _, p := range c.packages {
-		if file, value := p.version(); p.Folder() == c.Folder && version.Parse(value.Text).Same(c.previous()) {
-			return file
-		}
-	}
-	return ""
-}
-
 // lastTag is the release or prerelease that the new version follows.
 func (c *Holder) lastTag() history.Tag {
 	if c.Prerelease.Name != "" {

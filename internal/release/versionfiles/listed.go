@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/manifest"
@@ -55,15 +57,15 @@ func (k listedFiles) configured(ctx context.Context, c *Holder) (edits []edit, e
 		if err != nil {
 			return nil, err
 		}
-		before := len(edits)
+		holds := false
 		for _, name := range names {
-			found, err := k.occurrences(c, name)
+			found, err := k.occurrences(c, name, name == path.Clean(string(glob)))
 			if err != nil {
 				return nil, err
 			}
-			edits = append(edits, found...)
+			edits, holds = append(edits, found...), holds || found != nil || c.versionsIn(k.set.cache[name].Data) != nil
 		}
-		if len(edits) == before {
+		if !holds {
 			return nil, fmt.Errorf("version-files has %s, but no such file that git tracks holds %s or a line with %s; "+
 				"correct the file or the config", glob, cmp.Or(c.current().Text, c.Next.Text), manifest.Marker)
 		}
@@ -72,36 +74,42 @@ func (k listedFiles) configured(ctx context.Context, c *Holder) (edits []edit, e
 }
 
 // occurrences sets the version where markers or earlier releases show it. Without those, and in text for people,
-// it replaces the last version wherever the file does not have it by chance.
-func (k listedFiles) occurrences(c *Holder, name string) (edits []edit, err error) {
+// it replaces the last version wherever the file does not have it by chance. One that the config names in full
+// does hold it somewhere.
+func (k listedFiles) occurrences(c *Holder, name string, named bool) (edits []edit, err error) {
 	s := k.set
 	file, err := s.read(name)
 	if marks := manifest.Marks(file.Data, c.knownVersions()...); err != nil || marks != nil {
 		return s.markEdits(c, name, marks), err
 	}
+	if isLocked(name) { // it follows its manifests
+		return nil, nil
+	}
 	past := s.pastOf(c, c.lastReleases(), name)
-	var chance []manifest.Value
-	if len(past.Releases) > 0 {
-		if lines := versionline.Find(past.History); lines != nil {
-			edits = s.lineEdits(c, name, lines)
-		}
-		if edits != nil && !classify.IsProse(name) {
-			return edits, past.err
-		}
-		for _, earlier := range past.Releases[1:min(len(past.Releases), 2)] {
-			chance = versionline.ByChance(file.Data, earlier, past.History)
-		}
+	if lines := versionline.Find(past.History); lines != nil {
+		edits = s.lineEdits(c, name, lines)
 	}
-	chance = append(chance, s.foreignVersions(name, file.Data)...)
-	var others []edit
+	if edits != nil && !classify.IsProse(name) {
+		return edits, past.err
+	}
+	values := without(c.versionsIn(file.Data), s.foreignVersions(name, file.Data))
+	if own := without(values, versionline.ByChance(file.Data, past.History)); own != nil || edits != nil || !named {
+		values = own
+	}
+	return appendUntaken(edits, sliceutil.Map(values,
+		func(value manifest.Value) edit { return setting(name, value, c.spell(value.Text)) })), past.err
+}
+
+// versionsIn returns where a text has the last version, or one that an earlier run has written.
+func (c *Holder) versionsIn(data []byte) []manifest.Value {
 	short := c.Next.Short() // for 1.0.0, a "1.0" is some other version
-	for _, value := range manifest.Versions(file.Data, c.knownVersions()...) {
-		if c.wasVersion(value.Text) && version.Parse(value.Text).Short() == short &&
-			!slices.ContainsFunc(chance, value.Overlaps) {
-			others = append(others, setting(name, value, c.spell(value.Text)))
-		}
-	}
-	return appendUntaken(edits, others), past.err
+	return sliceutil.Filter(manifest.Versions(data, c.knownVersions()...), func(value manifest.Value) bool {
+		return c.wasVersion(value.Text) && version.Parse(value.Text).Short() == short
+	})
+}
+
+func without(values, others []manifest.Value) []manifest.Value {
+	return sliceutil.Filter(values, func(value manifest.Value) bool { return !slices.ContainsFunc(others, value.Overlaps) })
 }
 
 // foreignVersions returns those that a manifest has for packages from elsewhere.

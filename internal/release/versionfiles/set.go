@@ -14,20 +14,23 @@ import (
 	"github.com/relnotes/relnotes/internal/text/manifest"
 )
 
-// Set is the components that are released, with their manifests as the files have them now.
-type Set struct {
-	// Workspace is the one that Read was given.
-	Workspace *workspace.Workspace
-	// Holders are the active components, and any other that was asked for.
-	Holders []*Holder
-
+// source is what a Set is read from.
+type source struct {
 	git        *git.Repo
 	objects    *git.Objects
 	components *component.Set
+	files      workspace.Files
 	log        report.Log
 	// listed is version-files at the top of the config.
 	listed []config.Glob
+}
 
+// Set is the components that are released, with their manifests as the files have them now.
+type Set struct {
+	// Holders are the active components, and any other that was asked for.
+	Holders []*Holder
+
+	source
 	active    component.Active
 	byHistory map[*history.Component]*Holder
 	packages  []*pkg
@@ -37,8 +40,7 @@ type Set struct {
 	// changesets is the zero value unless usesChangesets.
 	changesets     manifest.Changesets
 	usesChangesets bool
-	// cache has each file as it was first read from files.
-	files workspace.Files
+	// cache has each file as it was first read.
 	cache map[string]workspace.File
 	// marked has the answer of markedFiles, and snapshots those of at.
 	marked    *[]string
@@ -46,11 +48,15 @@ type Set struct {
 }
 
 // Read reads the manifests of the components that are still released.
-func Read(w *workspace.Workspace) (s *Set, err error) {
+func Read(w *workspace.Workspace) (*Set, error) {
+	return source{w.Git, w.Objects, w.Components, w.Files, w.Log, w.Config.VersionFiles}.open()
+}
+
+func (from source) open() (s *Set, err error) {
 	s = &Set{
-		Workspace: w, git: w.Git, objects: w.Objects, components: w.Components, log: w.Log, listed: w.Config.VersionFiles,
+		source:    from,
 		byHistory: map[*history.Component]*Holder{}, dependents: map[packageName][]*pkg{}, local: map[packageName]bool{},
-		files: w.Files, cache: map[string]workspace.File{}, snapshots: map[string]*Set{},
+		cache: map[string]workspace.File{}, snapshots: map[string]*Set{},
 	}
 	if s.active, err = s.components.Active(); err != nil {
 		return nil, err
@@ -70,9 +76,6 @@ func Read(w *workspace.Workspace) (s *Set, err error) {
 	}
 	return s, s.readPackages()
 }
-
-// FindGroups does nothing: Read and HolderOf fill in the groups.
-func (s *Set) FindGroups() {}
 
 // HolderOf returns the one for c. It is added if it is not among the active ones, as when the user names it.
 func (s *Set) HolderOf(c *history.Component) (*Holder, error) {
@@ -154,11 +157,9 @@ func (s *Set) read(name string) (workspace.File, error) {
 // at returns the set as a commit has the files, or the work tree for "". It logs nothing.
 func (s *Set) at(commit string) (then *Set, err error) {
 	if s.snapshots[commit] == nil {
-		w := *s.Workspace
-		if w.Log = (report.Log{}); commit != "" {
-			w.Files = w.Files.At(commit)
-		}
-		if then, err = Read(&w); err != nil {
+		from := s.source
+		from.log, from.files = report.Log{}, s.files.At(commit)
+		if then, err = from.open(); err != nil {
 			return nil, err
 		}
 		s.snapshots[commit] = then

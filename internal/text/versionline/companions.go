@@ -120,7 +120,8 @@ func (l *Lines) toggles() (found []toggle) {
 		}
 		around := neighbours(lines, i)
 		at := slices.IndexFunc(between[around], func(old line) bool {
-			return had[old.outline] > 0 && len(old.Text) > sameStart && strings.HasPrefix(released.Text, old.Text[:sameStart])
+			return had[old.outline] > 0 && len(old.Text) > sameStart && len(manifest.Versions([]byte(old.Text))) == 0 &&
+				strings.HasPrefix(released.Text, old.Text[:sameStart])
 		})
 		if at >= 0 {
 			found = append(found, toggle{released, between[around][at], around[0], around[1]})

@@ -94,7 +94,7 @@ func (l *Lines) Has(data []byte) (highest version.Version, developing bool) {
 	for _, p := range l.places {
 		if there, found := l.last().placeIn(p, now); found && p.isVersion() {
 			v := l.versionAt(p, now, there)
-			developing = developing || isDevelopment(v) && !l.history.Released(v)
+			developing = developing || isDevelopment(v) && !l.history.Released(v) && !isCandidate(v)
 			if !highest.Numbered() || v.Order(highest) > 0 {
 				highest = v
 			}
@@ -104,6 +104,12 @@ func (l *Lines) Has(data []byte) (highest version.Version, developing bool) {
 		_, found := t.find(t.developing, now.lines())
 		return found
 	})
+}
+
+// isCandidate is true for a prerelease that was meant to be tagged, as 1.3.0-rc.1 was and 1.3.0-alpha.0 was not.
+func isCandidate(v version.Version) bool {
+	name := strings.TrimRight(v.Text, "0123456789")
+	return v.Stage() != "dev" && strings.Trim(v.Text[len(name):], "0") != ""
 }
 
 // Reopen returns the edits that take a copy from the last release to a development version with the numbers of v.
@@ -174,9 +180,13 @@ func (l *Lines) Series() *Lines {
 	return &narrowed
 }
 
-// ByChance returns those of a copy's versions that were there, or were another that the project never had, when
-// the project's version was still an earlier one.
-func ByChance(data []byte, earlier Release, h History) (found []manifest.Value) {
+// ByChance returns those of a copy's versions that were there, or were another that the project never had, at
+// the release before the last.
+func ByChance(data []byte, h History) (found []manifest.Value) {
+	if len(h.Releases) < 2 {
+		return nil
+	}
+	earlier := h.Releases[1]
 	now, then := read(data, h.Known), read(earlier.Read(), h.Known)
 	for i, number := range now.numbers {
 		v := version.Parse(number.Text)

@@ -47,6 +47,9 @@ type Lines struct {
 
 // Find returns nil if no place in the file has followed the releases.
 func Find(h History) *Lines {
+	if len(h.Releases) == 0 {
+		return nil
+	}
 	last := read(h.Releases[0].Read(), h.Known)
 	candidates := last.placesOf(h.Releases[0].Version)
 	if candidates == nil {
