@@ -79,10 +79,15 @@ func (f *Finder) Find(ctx context.Context, s Subject, head string) (Evidence, er
 	if err != nil || e.Commit == nil || e.Commit.ID == head && e.Finished == e.Commit || IsWorkInProgress(s.Version) {
 		return e, err
 	}
-	if declaring, err := f.declaredLater(ctx, s, e, head); err != nil {
+	later, err := f.declaredLater(ctx, s, e, head)
+	if err == nil && later == nil && !now.isBlank() {
+		later, err = f.versionedLater(ctx, s, e, head)
+	}
+	if err != nil {
 		return e, err
-	} else if declaring != nil {
-		e, again = Evidence{Status: Ready, Commit: declaring, Finished: declaring, Declared: true}, nil
+	} else if later != nil {
+		declared := hasOwnMessage(later, s.tag()) || SpeaksOfRelease(later)
+		e, again = Evidence{Status: Ready, Commit: later, Finished: later, Declared: declared}, nil
 	}
 	tip, err := f.newest(ctx, git.Mainline{Tip: head})
 	if err != nil {
@@ -204,7 +209,7 @@ func (f *Finder) declaredLater(ctx context.Context, s Subject, e Evidence, head 
 			return commit, nil
 		}
 		names := namesTag(title, s.tag()) || s.Component.Main && namesTag(title, s.Version.Text)
-		if e.Status == Ready || !names || !saysRelease(title) {
+		if e.Status == Ready && e.Declared || !names || !saysRelease(title) {
 			continue
 		}
 		if d, err := f.diffOf(ctx, commit, s); err != nil || d.source == "" {
@@ -212,6 +217,29 @@ func (f *Finder) declaredLater(ctx context.Context, s Subject, e Evidence, head 
 		}
 	}
 	return nil, nil
+}
+
+// versionedLater finds a commit that does nothing but set the version in files that still lacked it.
+func (f *Finder) versionedLater(ctx context.Context, s Subject, e Evidence, head string) (*git.Commit, error) {
+	behind, err := f.Behind(ctx, s, e.Commit.ID)
+	if err != nil || behind == nil {
+		return nil, err
+	}
+	later, err := f.Git.Mainline(ctx, git.Mainline{Tip: head, After: e.Commit.ID, Paths: behind})
+	for _, commit := range slices.Backward(later) {
+		if still, err := f.Behind(ctx, s, commit.ID); err != nil {
+			return nil, err
+		} else if still != nil {
+			continue
+		}
+		// A later version ends the wait too, and releases nothing.
+		d, err := f.diffOf(ctx, commit, s)
+		if err != nil || d.source != "" || opensWork(titleOf(commit)) || !slices.Contains(d.versions, s.Version.Text) {
+			return nil, err
+		}
+		return commit, nil
+	}
+	return nil, err
 }
 
 // mergesOwnBranch reports whether a commit lands a release pull request, under whatever title.
