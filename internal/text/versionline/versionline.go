@@ -102,8 +102,8 @@ func (l *Lines) followed(p place) bool {
 		}
 	}
 	switch {
-	case slices.Contains(verdicts, foreign):
-		return false
+	case slices.Contains(verdicts, foreign), slices.Contains(verdicts, lagging) && !releases[0].Version.Stable():
+		return false // the second may be a remark on each first prerelease
 	case verdicts[1] == held && moved == 2:
 		return true
 	case verdicts[1] == held && moved == 1 && p.form != series && (verdicts[2] != absent || l.isYoung()):

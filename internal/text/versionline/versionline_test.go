@@ -127,7 +127,11 @@ func TestSet(t *testing.T) {
 		"a pin that moved":   {file: file{each: "clay @v", at: map[string]string{"1.0.0": "clay 1.0.7"}, before: "clay 1.1.0"}},
 		"a pin moved once":   {file: file{each: "clay 1.1.9", at: map[string]string{"1.2.0": "clay @v"}, before: "clay 1.1.9"}},
 		"a remark rewritten": {file: file{each: "changed in @v", at: map[string]string{"1.0.0": "text"}}},
-		"another's by now":   {file: file{each: "v @v", now: "v 0.4.2"}},
+		"a remark on prereleases": {file: file{
+			each: "until 1.1.0-rc.1", at: map[string]string{"1.2.0-rc.1": "until @v"}, tags: "1.1.0 1.1.1 1.2.0-rc.1",
+			before: "until 1.1.0-rc.1",
+		}},
+		"another's by now": {file: file{each: "v @v", now: "v 0.4.2"}},
 		"a new pin": {
 			file: file{each: "<id>kiln</id>\n<v>@v</v>\n", now: "<id>clay</id>\n<v>1.2.0</v>\n<id>kiln</id>\n<v>1.2.0</v>\n"},
 			want: "<id>clay</id>\n<v>1.2.0</v>\n<id>kiln</id>\n<v>1.3.0</v>\n",
