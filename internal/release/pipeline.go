@@ -87,7 +87,7 @@ func (g *Generator) readRanges(ctx context.Context, ranges []history.Range, limi
 		changes, err = g.History.RoutedChanges(ctx, ranges, g.newRouter(ctx, all, edits))
 	}
 	if err == nil && len(all) == 1 {
-		g.readChangelogAhead(all[0])
+		g.readChangelogAhead(ctx, all[0])
 	}
 	if err == nil && diff {
 		comparison = g.beginDiff(ctx, all[0])

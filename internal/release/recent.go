@@ -2,6 +2,7 @@ package release
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 
 	"github.com/relnotes/relnotes/changelog"
@@ -43,8 +44,9 @@ func (g *Generator) RecentChangelog(n *Notes, named string) (workspace.File, *ch
 }
 
 // readChangelogAhead does, while git is busy, what the check of a version does next. That reports any error.
-func (g *Generator) readChangelogAhead(n *Notes) {
-	if n.Range.Unreleased() {
+func (g *Generator) readChangelogAhead(ctx context.Context, n *Notes) {
+	// A partial clone may have to download it, which is better done with the other files.
+	if partial, _ := g.Git.IsPartial(ctx); partial || n.Range.Unreleased() {
 		return
 	}
 	if _, document, err := g.RecentChangelog(n, ""); err == nil {

@@ -82,14 +82,18 @@ func (f changedFiles) reserve(commits []*git.Commit) []*git.Commit {
 // load shares many commits among several processes, since it is the longest step of reading history.
 func (f changedFiles) load(ctx context.Context, repo *git.Repo, commits []*git.Commit) error {
 	const leastShare, mostProcesses = 300, 4
+	if len(commits) == 0 {
+		return nil
+	}
 	// Git stores older trees as differences from newer ones, and is fastest in that order.
 	slices.SortStableFunc(commits, func(a, b *git.Commit) int { return b.Date.Compare(a.Date) })
+	closed := closedFolders(ctx, repo, commits[0])
 	shares := make([]changedFiles, max(1, min(len(commits)/leastShare, runtime.GOMAXPROCS(0), mostProcesses)))
 	group, ctx := errgroup.WithContext(ctx)
 	for i := range shares {
 		own := commits[i*len(commits)/len(shares) : (i+1)*len(commits)/len(shares)]
 		shares[i] = make(changedFiles, len(own))
-		group.Go(func() error { return repo.Differences(ctx, own, vendorFolders, shares[i].add) })
+		group.Go(func() error { return repo.Differences(ctx, own, closed, shares[i].add) })
 	}
 	err := group.Wait()
 	for _, share := range shares {
@@ -98,8 +102,21 @@ func (f changedFiles) load(ctx context.Context, repo *git.Repo, commits []*git.C
 	return err
 }
 
-// vendorFolders are not looked into. Vendoring changes thousands of files that say nothing more than the first.
-var vendorFolders = []string{"vendor/"}
+// topVendor is one file, whether or not git looks into it. Vendoring changes thousands that say nothing more.
+const topVendor = "vendor/"
+
+// closedFolders returns topVendor if the commit has it. Elsewhere, watching for it would only slow git down.
+func closedFolders(ctx context.Context, repo *git.Repo, commit *git.Commit) []string {
+	objects, err := repo.Objects(ctx)
+	if err != nil {
+		return nil // the next command says what is wrong
+	}
+	defer objects.Close()
+	if !objects.Exists(commit.ID + ":" + topVendor) {
+		return nil
+	}
+	return []string{topVendor}
+}
 
 func (f changedFiles) add(commit string, d git.Difference) {
 	own, file := f[commit], d.File()
@@ -109,8 +126,8 @@ func (f changedFiles) add(commit string, d git.Difference) {
 	case !vendored:
 	case len(own.files) > 0 && strings.HasPrefix(own.files[len(own.files)-1].Path, folder):
 		return
-	case d.Name == folder:
-		file.Path += "..."
+	case folder == topVendor:
+		file = git.File{Path: topVendor + "...", Status: 'M'}
 	}
 	own.files = append(own.files, file)
 	f[commit] = own
