@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/job/polish"
 	"github.com/relnotes/relnotes/internal/job/publish"
@@ -27,6 +29,7 @@ func (s step) release(ctx context.Context) error {
 		return errors.New("release publishes each component's own changelog; leave out the input file")
 	}
 	var due []tag.Tagged
+	var refusal error // the next pull request may mend what is refused
 	err := s.openWithHistory(ctx, func(ctx context.Context, g *release.Generator) error {
 		options := tag.Options{All: s.allComponents(g), Push: true, Force: s.Force, DryRun: s.DryRun}
 		tagged, err := tag.Run(ctx, g, options)
@@ -36,6 +39,10 @@ func (s step) release(ctx context.Context) error {
 		}
 		if errors.Is(err, tag.ErrMisplaced) { // also when a changelog is first written for old releases
 			g.Log.Warn("nothing was released: " + err.Error())
+			return nil
+		}
+		if report.IsRefusal(err) {
+			refusal = err
 			return nil
 		}
 		if err == nil {
@@ -55,7 +62,7 @@ func (s step) release(ctx context.Context) error {
 		if err := s.ship(ctx, g, due); err != nil {
 			return err
 		}
-		return s.propose(ctx, g)
+		return cmp.Or(s.propose(ctx, g), refusal)
 	})
 }
 

@@ -43,23 +43,29 @@ func Run(ctx context.Context, g *release.Generator, options Options) (string, er
 	case options.DryRun:
 		g.Log.Noticef("dry run: would prepare %s; nothing was written", p.Title())
 	default:
-		err = write(ctx, g.Git, g.Log, p)
+		err = write(ctx, g.Log, p)
 	}
 	if options.DryRun || err != nil {
 		return textfile.Diff(p.Sorted()), err
+	}
+	// After the files, since after a kill a record that is behind costs nothing, and one that is ahead loses entries.
+	if len(p.Changes) > 0 || options.Command != "" {
+		if err := record(ctx, g.Git, p.Records(), options.Command != ""); err != nil {
+			return "", err
+		}
 	}
 	if options.Command != "" {
 		if err := shell.Run(ctx, g.Log, options.Command, g.Git.Root, p.Environment()); err != nil {
 			return "", err
 		}
 	}
-	if options.Command != "" || len(p.Changes) == 0 && p.InProgress {
-		g.Log.Noticef("commit with the title %q, by which `relnotes tag` knows the release", prepared.TitlePrefix+p.Title())
+	if len(p.Changes) == 0 && p.InProgress {
+		g.Log.Notice("no commit says that it releases, so name the version to `relnotes tag`")
 	}
 	return p.Text(), nil
 }
 
-func write(ctx context.Context, repo *git.Repo, log report.Log, p plan.Plan) error {
+func write(ctx context.Context, log report.Log, p plan.Plan) error {
 	if err := textfile.Replace(ctx, p.Sorted()...); err != nil {
 		return err
 	}
@@ -73,13 +79,19 @@ func write(ctx context.Context, repo *git.Repo, log report.Log, p plan.Plan) err
 	if deleted := len(p.Changes) - len(names); deleted > 0 {
 		log.Noticef("deleted %s that it used up", report.Count(deleted, "file", "files"))
 	}
-	// Last, since after a kill a record that is behind its section costs nothing, and one that is ahead loses entries.
+	return nil
+}
+
+// record stores how the sections were written, beside the records of other components.
+func record(ctx context.Context, repo *git.Repo, records []prepared.Record, ran bool) error {
 	earlier, file, err := prepared.Checkout(ctx, repo)
 	if err != nil {
 		return err
 	}
-	earlier = slices.DeleteFunc(earlier, func(old prepared.Record) bool {
-		return slices.ContainsFunc(p.Releases, func(r plan.Release) bool { return r.Continues(old) })
-	})
-	return textfile.Replace(ctx, textfile.Change{File: file, After: []byte(prepared.Trailers(append(p.Records(), earlier...)))})
+	for i, r := range records {
+		at := slices.IndexFunc(earlier, r.Continues)
+		records[i].Ran = ran || at >= 0 && earlier[at].Ran && earlier[at].Tag == r.Tag
+		earlier = slices.DeleteFunc(earlier, r.Continues)
+	}
+	return textfile.Replace(ctx, textfile.Change{File: file, After: []byte(prepared.Trailers(append(records, earlier...)))})
 }

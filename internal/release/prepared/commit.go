@@ -15,10 +15,13 @@ import (
 	"github.com/relnotes/relnotes/internal/text/manifest"
 )
 
-// hasOwnMessage reports whether a commit has relnotes' trailers, or the title that it gives a release of the tag.
+// squashedTitle is the one that relnotes gives a pull request, with the number that a squash adds.
+var squashedTitle = lazyre.New(`^` + TitlePrefix + `.*\([#!]\d+\)$`)
+
+// hasOwnMessage reports whether a commit's message shows that it lands a release pull request.
 func hasOwnMessage(commit *git.Commit, tag string) bool {
-	title, isOwn := strings.CutPrefix(titleOf(commit), TitlePrefix)
-	return RecordsIn(commit) != nil || MarkedBase(commit.Body) != "" || isOwn && namesTag(title, tag) ||
+	return RecordsIn(commit) != nil || MarkedBase(commit.Body) != "" ||
+		squashedTitle().MatchString(commit.Subject) && namesTag(commit.Subject, tag) ||
 		len(commit.Parents) > 1 && strings.Contains(commit.Subject, BranchPrefix)
 }
 
@@ -50,6 +53,12 @@ var (
 
 func saysRelease(title string) bool {
 	return releasing().MatchString(aboutNotes().ReplaceAllString(title, "")) && !opensWork(title)
+}
+
+// declaresChange is true of a feature or a fix, which is one whatever files it changes.
+func declaresChange(title string) bool {
+	kind := classify.ParseTitle(title).Type
+	return kind == "feat" || kind == "fix"
 }
 
 func opensWork(title string) bool { return opening().MatchString(title) }
@@ -141,7 +150,7 @@ func versionsSet(name string, before, after []byte) (set []string, others int) {
 		if holdsVersions || versionLine().Match(line) {
 			number = anyNumber()
 		}
-		if !bytes.Equal(number.ReplaceAll(line, nil), number.ReplaceAll(old[i], nil)) {
+		if !bytes.Equal(number.ReplaceAll(line, nil), number.ReplaceAll(old[i], nil)) && !gainsVersion(old[i], line) {
 			others++
 		}
 		for _, found := range number.FindAll(line, -1) {
@@ -149,4 +158,15 @@ func versionsSet(name string, before, after []byte) (set []string, others int) {
 		}
 	}
 	return set, others
+}
+
+// gainsVersion reports whether one word of a line, such as "HEAD", has given way to one with a version.
+func gainsVersion(old, now []byte) bool {
+	for len(old) > 0 && len(now) > 0 && old[0] == now[0] {
+		old, now = old[1:], now[1:]
+	}
+	for len(old) > 0 && len(now) > 0 && old[len(old)-1] == now[len(now)-1] {
+		old, now = old[:len(old)-1], now[:len(now)-1]
+	}
+	return versionOrDate().Match(now) && len(old) > 0 && !bytes.ContainsAny(slices.Concat(old, now), " \t\"',;(")
 }

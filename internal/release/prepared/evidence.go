@@ -52,6 +52,8 @@ type Subject struct {
 	Version   version.Version
 	// Changelog and Manifest are paths from the top, with links followed. Either may be empty.
 	Changelog, Manifest string
+	// Ran is set if prepare ran a command for this version in the checkout, which may have changed any file.
+	Ran bool
 }
 
 func (s Subject) tag() string { return s.Component.TagFor(s.Version.Text) }
@@ -144,7 +146,7 @@ func (f *Finder) lastStep(
 
 func isEmpty(text string) bool { return text == "" }
 
-// judge reports false for a commit that only adds lines, which leaves the release as it was before.
+// judge reports false for a commit that only adds or removes lines, which leaves the release as it was before.
 func (f *Finder) judge(
 	ctx context.Context, e *Evidence, s Subject, commit *git.Commit, step progress, now state,
 ) (decided bool, err error) {
@@ -157,7 +159,8 @@ func (f *Finder) judge(
 	if err != nil {
 		return true, err
 	}
-	own, title := hasOwnMessage(commit, s.tag()), titleOf(commit)
+	title := titleOf(commit)
+	own := hasOwnMessage(commit, s.tag()) || s.Ran && saysRelease(title)
 	if !own && (d.source != "" || !saysRelease(title)) {
 		if own, err = f.mergesOwnBranch(ctx, commit); err != nil {
 			return true, err
@@ -175,6 +178,8 @@ func (f *Finder) judge(
 		return true, f.findOldRelease(ctx, e, commit, dated)
 	case d.source != "":
 		e.Lack = commit.ShortID() + " also changes " + d.source
+	case declaresChange(title) && step.opened:
+		e.Lack = commit.ShortID() + " is a feature or a fix"
 	case opensWork(title) || now.isBlank():
 		e.Lack = commit.ShortID() + " only starts it"
 	case signs:
@@ -205,7 +210,7 @@ func (f *Finder) declaredLater(ctx context.Context, s Subject, e Evidence, head 
 	for _, commit := range later {
 		title := titleOf(commit)
 		isListed := RecordOf(RecordsIn(commit), s.Component).Tag == s.tag()
-		if isListed || hasOwnMessage(commit, s.tag()) && namesTag(title, s.tag()) {
+		if isListed || hasOwnMessage(commit, s.tag()) && namesTag(commit.Subject+"\n"+commit.Body, s.tag()) {
 			return commit, nil
 		}
 		names := namesTag(title, s.tag()) || s.Component.Main && namesTag(title, s.Version.Text)
@@ -306,13 +311,13 @@ func (f *Finder) SectionAt(commit string, s Subject) changelog.Notes {
 }
 
 // progress is what one commit does for a release. Rewording is none.
-type progress struct{ opened, extended, dated, versioned bool }
+type progress struct{ opened, relisted, dated, versioned bool }
 
 func stepBetween(before, now state) progress {
 	cited := before.section.Cited
 	return progress{
 		opened: !before.written,
-		extended: len(now.section.Items) > len(before.section.Items) ||
+		relisted: len(now.section.Items) != len(before.section.Items) ||
 			len(cited.Join(now.section.Cited).PRs) > len(cited.PRs),
 		dated:     now.section.Release.Date != "" && before.section.Release.Date == "",
 		versioned: now.inManifest && !before.inManifest,

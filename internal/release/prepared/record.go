@@ -42,8 +42,8 @@ type Record struct {
 	Date string
 	// Copy is the digest of the file that repeats the section for another tool, or empty.
 	Copy string
-	// Named is set if a person chose the version.
-	Named bool
+	// Named is set if a person chose the version, and Ran if a command of theirs was run.
+	Named, Ran bool
 }
 
 func (r *Record) fields() map[string]*string {
@@ -62,8 +62,10 @@ func Trailers(records []Record, fingerprints ...string) string {
 				values.Set(key, *value)
 			}
 		}
-		if r.Named {
-			values.Set("named", "true")
+		for key, set := range map[string]bool{"named": r.Named, "ran": r.Ran} {
+			if set {
+				values.Set(key, "true")
+			}
 		}
 		fmt.Fprintf(&text, "%s: %s %s\n", releaseTrailer, r.Tag, values.Encode())
 	}
@@ -77,7 +79,7 @@ func RecordsIn(commit *git.Commit) (records []Record) {
 	for line := range commit.Trailers(releaseTrailer) {
 		tag, rest, _ := strings.Cut(line, " ")
 		values, _ := url.ParseQuery(rest)
-		r := Record{Tag: tag, Named: values.Has("named")}
+		r := Record{Tag: tag, Named: values.Has("named"), Ran: values.Has("ran")}
 		for key, value := range r.fields() {
 			*value = values.Get(key)
 		}
