@@ -117,6 +117,9 @@ func (d *Document) item(entry outline.Entry, reader cite.Reader) Item {
 			item.Area = section.Title
 		}
 	}
+	if tag, _ := cutAnyTag(read.Text); item.Kind == "" { // under a kind, "fix:" is left over from a title
+		item.takeTopic(classify.TopicOf(tag.name))
+	}
 	switch {
 	case item.Kind == "":
 		item.Kind, item.KindGuessed = Changed, true

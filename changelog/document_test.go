@@ -213,3 +213,13 @@ func TestPending(t *testing.T) {
 		}
 	}
 }
+
+func TestALeadingWordGivesTheKind(t *testing.T) {
+	for text, want := range map[string]changelog.Kind{
+		"New: A dial.": changelog.Added, "**Fix:** The lid.": changelog.Fixed, "Vent: A dial.": changelog.Changed,
+	} {
+		if item := onlyItem(t, text); item.Kind != want || item.KindGuessed != (want == changelog.Changed) {
+			t.Errorf("%q: got %s, guessed: %v", text, item.Kind, item.KindGuessed)
+		}
+	}
+}

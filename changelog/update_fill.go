@@ -40,6 +40,9 @@ func newEntryWriter(out *writer, style style, target *outline.Release, release R
 	if opening := out.file.Opening(target); len(opening) > 0 {
 		w.target.Heading.End, w.target.Body = opening[len(opening)-1].End, target.Body[len(opening):]
 		w.style.afterHeading = "\n"
+	} else if definition := definitionBelow(out.file, target); !definition.Empty() {
+		w.target.Heading.End, w.target.Body = definition.End, target.Body[min(1, len(target.Body)):]
+		w.style.afterHeading = "\n"
 	}
 	return w
 }

@@ -150,6 +150,14 @@ func (w *headingWriter) withVersion(url string, model *outline.Release, release 
 	return ""
 }
 
+// definitionBelow returns the definition of a heading's link if it is on the very next line.
+func definitionBelow(f *outline.File, release *outline.Release) markdown.Span {
+	if definition, ok := f.DefinitionOf(release); ok && definition.Start == release.Heading.End {
+		return markdown.Span{Start: definition.Start, End: f.LineAt(definition.End).End}
+	}
+	return markdown.Span{}
+}
+
 // definesInPlace reports whether each release's link is defined within its own section.
 func (w *headingWriter) definesInPlace() bool {
 	if len(w.released) < 2 || w.ascending {

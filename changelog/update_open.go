@@ -75,6 +75,9 @@ func (w *headingWriter) addHeading(release Release, highest bool) {
 	if planned == nil || planned.Start == planned.Heading.Start || planned.Version.Text == "" {
 		heading.text = w.anchorFor(release, below) + heading.text
 	}
+	if near := w.neighboursAt(below); len(near) > 0 && !heading.hasLinesBelow() && !definitionBelow(w.File, near[0]).Empty() {
+		heading.comparison, heading.definition = heading.definition, ""
+	}
 	renames := planned != nil && w.renames(planned, release)
 	if highest && newest && (!renames || planned != w.unreleased) {
 		w.relinkUnreleased(release)

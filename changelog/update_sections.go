@@ -90,9 +90,14 @@ func (h series) isHandWritten(section *outline.Release, release Release, missing
 // for a large release are only a start.
 func (h series) isWrittenUp(section *outline.Release, release Release, missing []Entry) bool {
 	const mostMissingPerLine = 3
-	items := h.document.notes(section).Items
+	notes := h.document.notes(section)
+	items := notes.Items
 	written := len(sliceutil.Filter(items, byHand(release)))
 	changes := sliceutil.Filter(missing, func(e Entry) bool { return !e.Dependency })
+	if len(items) == 0 && !notes.Blank { // prose may be only an introduction, so it takes a paragraph for each change
+		isProse := func(block markdown.Block) bool { return block.Kind == markdown.Paragraph && !h.IsPlaceholder(block) }
+		return len(changes) <= len(sliceutil.Filter(section.Body[len(h.Opening(section)):], isProse))
+	}
 	return written*2 > len(items) && len(changes) <= mostMissingPerLine*written
 }
 

@@ -80,7 +80,9 @@ func showsReleases(w *workspace.Workspace, name string) bool {
 	case file.RST: // documentation is its usual place
 		return len(file.Releases) > 0 || strings.Contains(file.Source, "towncrier release notes start")
 	}
-	return strings.EqualFold(path.Ext(name), ".md") && len(outline.Released(file.Releases)) > 1
+	// Without the extension it takes Markdown's headings, not just lines that start with a version.
+	released := outline.Released(file.Releases)
+	return len(released) > 1 && (strings.EqualFold(path.Ext(name), ".md") || released[0].Heading.Level < outline.LabelLevel-1)
 }
 
 // readOutline returns nil for a file that can't be read.

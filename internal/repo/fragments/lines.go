@@ -39,7 +39,8 @@ func (l ownLine) note() Note {
 	tag, text := l.item.CutTag()
 	if len(l.item.Headings) > 0 && tag != "" && tag == l.item.Section {
 		note.Text = text
-	} else if topic := classify.TopicOf(tag); len(l.item.Headings) > 0 && topic.Kind() && l.item.KindGuessed {
+	} else if topic := classify.TopicOf(tag); len(l.item.Headings) > 0 && topic.Kind() &&
+		topic == classify.Topic(l.item.Kind) {
 		note.Text, note.Type = text, string(topic)
 	} else if tag != "" && len(l.item.Headings) == 0 && (!l.item.KindGuessed || l.item.Section == "") {
 		note.Text, note.Section = text, tag

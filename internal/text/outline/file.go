@@ -37,6 +37,8 @@ type Release struct {
 	Entries  []Entry
 	// releasedAbove counts the released sections above it.
 	releasedAbove int
+	// passedOver is set for a version that was never released and stands below a later one that was.
+	passedOver bool
 }
 
 // End is where the release's last block ends, without its tail.
@@ -162,6 +164,9 @@ func (f *File) addRelease(start candidate, limit int) {
 		if release.releasedAbove = f.Releases[n-1].releasedAbove; !f.Releases[n-1].Unreleased {
 			release.releasedAbove++
 		}
+		above := f.Releases[n-1]
+		release.passedOver = release.Unreleased && release.Version.Text != "" && (!above.Unreleased || above.passedOver) &&
+			above.Component == release.Component && above.Version.Compare(release.Version) > 0
 	}
 	f.Releases = append(f.Releases, release)
 }

@@ -53,7 +53,7 @@ func (f *File) Find(component, version string) (*Release, error) {
 func Pending(releases []*Release) (pending *Release) {
 	for _, release := range releases {
 		switch {
-		case !release.Unreleased:
+		case !release.Unreleased, release.passedOver:
 		case pending == nil,
 			pending.Version.Text != "" && pending.releasedAbove == release.releasedAbove &&
 				release.Version.Compare(pending.Version) < 0:
@@ -109,7 +109,7 @@ func Ascending(releases []*Release) bool {
 	}
 	// Two releases in the wrong order are more likely a slip than a dialect, unless Unreleased follows them.
 	return rising > 1 || rising >= 0 && len(released) > 0 && releases[len(releases)-1].Unreleased &&
-		!releases[0].Unreleased
+		!releases[len(releases)-1].passedOver && !releases[0].Unreleased
 }
 
 // NewestFirst returns the releases in file order, or reversed if the file is ascending.

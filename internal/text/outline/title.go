@@ -35,6 +35,8 @@ var (
 	majorPattern   = lazyre.New(`(?i)^\W*(?:v|version |release )(\d{1,3})(?:$|[^\w.-])`)
 	monthPattern   = lazyre.New(`\b\d{4}-\d\d-$`)
 	markupPattern  = lazyre.New(`</?[a-zA-Z][^<>]*>|:[a-z_+][a-z0-9_+-]*:|\{:? *#[^{}]*\}|https?://\S+`)
+	// stagePattern is the remark of a prerelease that is spelled out, as in "2.0.0 Release Candidate 1".
+	stagePattern = lazyre.New(`^(candidate|rc|alpha|beta|preview) ?(\d+)$`)
 	// pendingPattern, beside a version, says that it is not out yet.
 	pendingPattern = lazyre.New(`(?i)\b(un-?released?|not (yet )?released|to be released|tb[acd]|` +
 		`in (development|progress)|under development)\b|` +
@@ -79,6 +81,9 @@ func (f *File) readTitle(span markdown.Span) (Title, bool) {
 		text = blankOut(text, markdown.Span{Start: pending[0], End: pending[1]}, 0)
 	}
 	title.readTail(text[at.End:])
+	if stage := stagePattern().FindStringSubmatch(title.Remark); stage != nil && title.Version.Stable() {
+		title.Version = version.Parse(title.Version.Text + "-" + strings.Replace(stage[1], "candidate", "rc", 1) + "." + stage[2])
+	}
 	if title.Remark != "" && title.Date.Empty() && classify.TranslatesUnreleased(title.Remark) {
 		title.Unreleased, title.Remark = true, ""
 	}
