@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/link"
 	"github.com/relnotes/relnotes/internal/text/outline"
 	"github.com/relnotes/relnotes/internal/text/version"
@@ -26,7 +27,7 @@ type Document struct {
 }
 
 func newDocument(file *outline.File, links link.Links) *Document {
-	return &Document{file, links, &fileCitations{}}
+	return &Document{file, links, &fileCitations{sampler: cite.Sampler{Document: file.Document}}}
 }
 
 // Notes is one release as a document has it.

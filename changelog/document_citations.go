@@ -12,9 +12,10 @@ import (
 
 // fileCitations is what a file's recent entries show of how it cites.
 type fileCitations struct {
-	once   sync.Once
-	sample cite.Sample
-	style  cite.Style
+	once    sync.Once
+	sampler cite.Sampler
+	sample  cite.Sample
+	style   cite.Style
 	// aliases are the paths under which it links to its own repository.
 	aliases []string
 	newest  *outline.Release
@@ -49,7 +50,7 @@ func (d *Document) readCitations() {
 }
 
 func (d *Document) sampleCitations(releases []*outline.Release) cite.Sample {
-	return cite.SampleOf(d.file.Document, func(yield func(markdown.Span) bool) {
+	return d.citations.sampler.Of(func(yield func(markdown.Span) bool) {
 		for _, release := range releases {
 			for _, entry := range release.Entries {
 				if d.isChange(entry) && !yield(entry.Text) {

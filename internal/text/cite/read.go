@@ -50,7 +50,7 @@ func (r Reader) Cited(doc *markdown.Document, span markdown.Span) Refs {
 
 // Numbers returns all of the repository's numbers in a span, mentions and issues too.
 func (r Reader) Numbers(doc *markdown.Document, span markdown.Span) (numbers []int) {
-	for _, t := range tokenize(doc, span) {
+	for t := range scan(doc, span) {
 		if t.kind == reference && t.ref.Number > 0 && r.owns(t.ref) {
 			numbers = append(numbers, t.ref.Number)
 		}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/relnotes/relnotes/internal/text/markdown"
 )
@@ -72,28 +73,49 @@ type vote struct {
 const sampleSize = 100
 
 // SampleOf looks at entries, newest first, until enough of them have a citation.
-func SampleOf(doc *markdown.Document, entries iter.Seq[markdown.Span]) (sample Sample) {
+func SampleOf(doc *markdown.Document, entries iter.Seq[markdown.Span]) Sample {
+	return (&Sampler{Document: doc}).Of(entries)
+}
+
+// Sampler is SampleOf for samples that overlap: it reads each entry once. It is safe for concurrent use.
+type Sampler struct {
+	Document *markdown.Document
+	votes    sync.Map // a Sample of at most one vote, by entry
+}
+
+// Of is SampleOf.
+func (s *Sampler) Of(entries iter.Seq[markdown.Span]) (sample Sample) {
 	seen := 0
 	for entry := range entries {
-		paragraphs := doc.Paragraphs(entry)
-		if len(paragraphs) == 0 {
-			continue
+		votes, known := s.votes.Load(entry)
+		if !known {
+			votes = votesOf(s.Document, entry)
+			s.votes.Store(entry, votes)
 		}
-		t := tokenize(doc, paragraphs[0].Span)
-		reader := Reader{Style: Style{titled: true, referring: true, guarded: true}}
-		if slices.ContainsFunc(t, func(one token) bool { return one.ref.Prefix == "!" }) {
-			reader.Style.prefix = "!"
-		}
-		lists := reader.citations(t)
-		// An entry with numbers at both ends is for the others to settle.
-		if reader.Style.leading = true; len(lists) > 0 && lists[0] == reader.citations(t)[0] {
-			sample = append(sample, t.voteOf(doc, lists[max(0, slices.IndexFunc(lists, t.hasNumber))]))
-		}
+		sample = append(sample, votes.(Sample)...)
 		if seen++; len(sample) == sampleSize || seen == 5*sampleSize {
 			break
 		}
 	}
 	return sample
+}
+
+func votesOf(doc *markdown.Document, entry markdown.Span) Sample {
+	paragraphs := doc.Paragraphs(entry)
+	if len(paragraphs) == 0 {
+		return nil
+	}
+	t := tokenize(doc, paragraphs[0].Span)
+	reader := Reader{Style: Style{titled: true, referring: true, guarded: true}}
+	if slices.ContainsFunc(t, func(one token) bool { return one.ref.Prefix == "!" }) {
+		reader.Style.prefix = "!"
+	}
+	lists := reader.citations(t)
+	// An entry with numbers at both ends is for the others to settle.
+	if reader.Style.leading = true; len(lists) == 0 || lists[0] != reader.citations(t)[0] {
+		return nil
+	}
+	return Sample{t.voteOf(doc, lists[max(0, slices.IndexFunc(lists, t.hasNumber))])}
 }
 
 func (t tokens) voteOf(doc *markdown.Document, l list) vote {

@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -52,32 +53,42 @@ func (t tokens) at(i int) token {
 }
 
 func tokenize(doc *markdown.Document, span markdown.Span) tokens {
-	links := slices.Clone(doc.LinksIn(span))
-	slices.SortFunc(links, func(a, b markdown.Link) int { return a.Start - b.Start })
-	all := make(tokens, 0, 16)
-	for at := span.Start; at < span.End; {
-		for len(links) > 0 && links[0].Start < at {
-			links = links[1:]
-		}
-		next, isLink := token{}, false
-		if len(links) > 0 && links[0].Start == at {
-			next, isLink = linkToken(doc, links[0])
-		}
-		if !isLink {
-			next = textToken(doc, markdown.Span{Start: at, End: span.End})
-		}
-		if all.at(len(all)-1).ref.Commit != "" && isArrow(doc.Prose[at:span.End]) {
-			next.kind, next.text = word, "to" // "abc1234 → def5678" cites neither
-		}
-		if at = next.End; next.kind != none {
-			before := doc.Source[span.Start:next.Start]
-			next.space = len(before) - len(strings.TrimRightFunc(before, unicode.IsSpace))
-			next.startsLine = strings.Contains(doc.Prose[next.Start-next.space:next.Start], "\n")
-			all = append(all, next)
-		}
-	}
+	const usualSize = 7 // of a token, in bytes of text
+	all := slices.AppendSeq(make(tokens, 0, min(4+(span.End-span.Start)/usualSize, 32)), scan(doc, span))
 	all.pairBrackets()
 	return all
+}
+
+// scan yields the tokens of a span, without their pairs and groups.
+func scan(doc *markdown.Document, span markdown.Span) iter.Seq[token] {
+	return func(yield func(token) bool) {
+		links := slices.Clone(doc.LinksIn(span))
+		slices.SortFunc(links, func(a, b markdown.Link) int { return a.Start - b.Start })
+		afterCommit := false
+		for at := span.Start; at < span.End; {
+			for len(links) > 0 && links[0].Start < at {
+				links = links[1:]
+			}
+			next, isLink := token{}, false
+			if len(links) > 0 && links[0].Start == at {
+				next, isLink = linkToken(doc, links[0])
+			}
+			if !isLink {
+				next = textToken(doc, markdown.Span{Start: at, End: span.End})
+			}
+			if afterCommit && isArrow(doc.Prose[at:span.End]) {
+				next.kind, next.text = word, "to" // "abc1234 → def5678" cites neither
+			}
+			if at = next.End; next.kind != none {
+				before := doc.Source[span.Start:next.Start]
+				next.space = len(before) - len(strings.TrimRightFunc(before, unicode.IsSpace))
+				next.startsLine = strings.Contains(doc.Prose[next.Start-next.space:next.Start], "\n")
+				if afterCommit = next.ref.Commit != ""; !yield(next) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func isArrow(text string) bool {
