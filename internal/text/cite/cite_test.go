@@ -138,7 +138,7 @@ func styleOf(t testing.TB, entry string) cite.Style {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return cite.SampleOf(doc, slices.Values([]markdown.Span{doc.Blocks[0].Text, doc.Blocks[1].Text, doc.Blocks[2].Text})).Style()
+	return (&cite.Sampler{Document: doc}).Of(slices.Values([]markdown.Span{doc.Blocks[0].Text, doc.Blocks[1].Text, doc.Blocks[2].Text})).Style()
 }
 
 var styles = map[string]string{

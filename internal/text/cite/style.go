@@ -72,18 +72,13 @@ type vote struct {
 // sampleSize keeps a style that has changed following the newest entries.
 const sampleSize = 100
 
-// SampleOf looks at entries, newest first, until enough of them have a citation.
-func SampleOf(doc *markdown.Document, entries iter.Seq[markdown.Span]) Sample {
-	return (&Sampler{Document: doc}).Of(entries)
-}
-
-// Sampler is SampleOf for samples that overlap: it reads each entry once. It is safe for concurrent use.
+// Sampler takes samples of a document, and reads each entry once. It is safe for concurrent use.
 type Sampler struct {
 	Document *markdown.Document
 	votes    sync.Map // a Sample of at most one vote, by entry
 }
 
-// Of is SampleOf.
+// Of looks at entries, newest first, until enough of them have a citation.
 func (s *Sampler) Of(entries iter.Seq[markdown.Span]) (sample Sample) {
 	seen := 0
 	for entry := range entries {
