@@ -20,7 +20,10 @@ func (r *Repo) EachFile(ctx context.Context, commit string, visit func(path, id 
 	})
 }
 
-// Contents hands read the contents of the files with these ids as one stream, with a line of git's before each.
+// ContentsMark is the line before each file in the stream of Contents.
+const ContentsMark = "blob"
+
+// Contents hands read the contents of the files with these ids as one stream.
 func (r *Repo) Contents(ctx context.Context, ids []string, read func(io.Reader) error) error {
 	if err := r.Prefetch(ctx, ids); err != nil {
 		return err

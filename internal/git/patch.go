@@ -2,7 +2,9 @@ package git
 
 import (
 	"bufio"
+	"cmp"
 	"context"
+	"errors"
 	"io"
 	"maps"
 	"slices"
@@ -25,7 +27,7 @@ type Patch struct {
 	Commit *Commit
 	Path   string
 	// Lines start with " ", "+" or "-", or with "@@" and the declaration that a hunk lies in. Long ones are
-	// cut, as is a long patch. A binary file has none.
+	// cut, as is a long patch. A binary file has none, nor has one whose contents are missing.
 	Lines []string
 }
 
@@ -47,11 +49,26 @@ func (r *Repo) ReadPatches(ctx context.Context, patches []*Patch) error {
 					return err
 				}
 			}
-			return r.diffPatches(ctx, some, func(out io.Reader) error { return parsePatches(out, some) },
-				"--patch", "--unified=1", "--no-prefix", "--no-ext-diff", "--no-textconv", "--no-indent-heuristic")
+			return r.readPatches(ctx, some)
 		})
 	}
 	return reading.Wait()
+}
+
+// readPatches goes on past a file that the clone lacks, at which git stops.
+func (r *Repo) readPatches(ctx context.Context, patches []*Patch) error {
+	err := r.diffPatches(ctx, patches, func(out io.Reader) error { return parsePatches(out, patches) },
+		"--patch", "--unified=1", "--no-prefix", "--no-ext-diff", "--no-textconv", "--no-indent-heuristic")
+	if failed, ok := errors.AsType[*Error](err); !ok || !strings.Contains(failed.Stderr, "unable to read") {
+		return err
+	}
+	for _, patch := range patches {
+		patch.Lines = nil
+	}
+	if half := len(patches) / 2; half > 0 {
+		return cmp.Or(r.readPatches(ctx, patches[:half]), r.readPatches(ctx, patches[half:]))
+	}
+	return nil
 }
 
 func (r *Repo) diffPatches(ctx context.Context, patches []*Patch, read func(io.Reader) error, how ...string) error {

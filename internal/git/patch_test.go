@@ -1,6 +1,8 @@
 package git_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -40,5 +42,24 @@ func TestReadPatches(t *testing.T) {
 				t.Errorf("patch %d is %q, want %q", i, got, want)
 			}
 		}
+	}
+}
+
+func TestReadPatchesPassesOverMissingContents(t *testing.T) {
+	r := testrepo.New(t, t.TempDir())
+	r.Write("a", "lost")
+	r.Write("b", "kept")
+	commit := &git.Commit{ID: r.Commit("Start")}
+	id := strings.TrimSpace(r.Git("rev-parse", "HEAD:a"))
+	if err := os.Remove(filepath.Join(r.Dir, ".git", "objects", id[:2], id[2:])); err != nil {
+		t.Fatal(err)
+	}
+	repo, err := git.Open(t.Context(), r.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	patches := []*git.Patch{{Commit: commit, Path: "a"}, {Commit: commit, Path: "b"}}
+	if err := repo.ReadPatches(t.Context(), patches); err != nil || patches[0].Lines != nil || len(patches[1].Lines) != 2 {
+		t.Errorf("read %q and %q: %v", patches[0].Lines, patches[1].Lines, err)
 	}
 }

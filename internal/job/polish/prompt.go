@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -108,7 +109,7 @@ func (r *run) prompt(ctx context.Context, q question) (string, error) {
 	}
 	p.say("\n# The changes, oldest first")
 	for _, c := range q.about {
-		c.describe(&p)
+		c.describe(&p, r.otherChangelogs(c))
 	}
 	if q.refused != nil {
 		p.say("\n# Refused lines\n\nThese lines of your answer were refused. " +
@@ -144,6 +145,11 @@ func (r *run) describeProject(p *prompt) {
 	if r.style.past != nil {
 		p.say("\n# The project's earlier notes, newest first\n")
 		p.quote(r.style.past...)
+	}
+	if s := r.style.sample; s.listed > 0 {
+		p.say("\n# What the earlier notes left out\n\nThe newest of them list %d pull requests and leave out %d, "+
+			"not counting dependency updates. Left out were:\n", s.listed, s.omitted)
+		p.quote(s.titles...)
 	}
 	p.say("\n# The release\n")
 	p.field("project", strings.TrimPrefix(r.w.Remote.Links.URL, "https://"))
@@ -188,7 +194,33 @@ func (r *run) describeSettled(p *prompt, about []*change) {
 	}
 }
 
-func (c *change) describe(p *prompt) {
+// otherChangelogs returns the folders that hold all of a change's source, if each has a changelog of its own.
+func (r *run) otherChangelogs(c *change) (folders []string) {
+	const deepest = 3
+	hasChangelog := func(folder string) bool {
+		entries, _ := r.w.Objects.Folder(r.n.Range.To.Commit, folder) // it is only a hint
+		return !strings.HasPrefix(r.evidence.Changelog, folder+"/") && slices.ContainsFunc(entries,
+			func(entry git.TreeEntry) bool { return entry.File && classify.IsReleaseNotes(entry.Name) })
+	}
+	for _, file := range c.evidence.Files {
+		if file.Class != classify.SourceFile || !classify.IsCode(file.Path) {
+			continue
+		}
+		parts, found := strings.Split(path.Dir(file.Path), "/"), ""
+		for depth := min(len(parts), deepest); depth > 0 && found == "" && parts[0] != "."; depth-- {
+			if folder := path.Join(parts[:depth]...); slices.Contains(folders, folder) || hasChangelog(folder) {
+				found = folder
+			}
+		}
+		if found == "" {
+			return nil
+		}
+		folders = sliceutil.AppendNew(folders, found)
+	}
+	return folders
+}
+
+func (c *change) describe(p *prompt, otherChangelogs []string) {
 	const longestTitle, mostOfInterface = 300, 12
 	b, e := c.budget(), c.evidence
 	p.say("\n## Change %s", c.id)
@@ -199,6 +231,9 @@ func (c *change) describe(p *prompt) {
 	if len(e.Files) > 0 {
 		p.quote("files: " + strings.Join(sliceutil.Map(e.Files[:min(len(e.Files), b.files)], describeFile), ", ") +
 			moreFiles(len(e.Files)-b.files))
+	}
+	if otherChangelogs != nil {
+		p.quote("all its code is in packages with a changelog of their own: " + report.List(otherChangelogs, b.files))
 	}
 	if first := c.Entries[0]; c.Written && !first.FromChangelog {
 		p.field("its author's note", evidence.Shorten(first.Text, b.message))

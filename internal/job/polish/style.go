@@ -35,6 +35,8 @@ type style struct {
 	past []string
 	// headings are those that an entry may stand under.
 	headings []string
+	// sample is the newest of those releases, as far as their notes cite pull requests.
+	sample sample
 }
 
 func readStyle(ctx context.Context, w *workspace.Workspace, n *release.Notes) (s style, err error) {
@@ -53,6 +55,9 @@ func readStyle(ctx context.Context, w *workspace.Workspace, n *release.Notes) (s
 			return s, err
 		}
 		s.learn(n, published)
+	}
+	if err := s.sample.read(ctx, w); err != nil {
+		return s, err
 	}
 	if len(w.Config.Sections) > 0 {
 		s.headings = nil
@@ -136,13 +141,14 @@ func (s *style) learn(n *release.Notes, find notesOf) {
 	}
 	size, releases, previous := 0, 0, n.Range.Previous
 	for _, tag := range slices.Backward(n.Range.Component.Releases) {
-		if size > pastBudget || releases == mostReleases {
-			return
-		}
 		if previous.Name == "" || tag.Version.Compare(previous.Version) > 0 || tag.Version.LeadsTo(n.Range.Tag.Version) {
 			continue
 		}
+		if s.sample.start(tag); size > pastBudget || releases == mostReleases {
+			return
+		}
 		written := find(tag)
+		s.sample.add(tag, written)
 		items := sliceutil.Filter(written.Items, func(item changelog.Item) bool {
 			return !slices.ContainsFunc(item.PRs, func(pr int) bool { return own[pr] })
 		})

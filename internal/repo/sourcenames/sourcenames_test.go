@@ -54,7 +54,7 @@ func TestAFlagMustBeThereAsAFlag(t *testing.T) {
 			"color", false, "")
 		const name = "pool-size"
 		usage := "--[no-]fan, --quiet"
-		add("collector." + kind); kinds = {"cones"}
+		addFlag("collector." + kind); kinds = {"cones"}
 
 
 		#[arg(long)]
@@ -74,9 +74,15 @@ func TestAFlagMustBeThereAsAFlag(t *testing.T) {
 }
 
 func TestAssembles(t *testing.T) {
-	v := Of(`name("kiln", "door", "opens_total"); Sprintf("%s_seconds", x); turbo := 1`)
+	v := Of(`name("kiln"); turbo := 1
+blob
+name("door", "opens_total", "ajar")
+blob
+Sprintf("%s_seconds", "fan")`)
 	for name, want := range map[string]bool{
-		"kiln_door_opens_total": true, "KILN_DOOR": true, "kiln_latch_seconds": true,
+		"kiln_door_opens_total": true, "KILN_DOOR": true, "kiln_door_ajar": true,
+		"kiln_fan_seconds": true, "kiln_latch": true, "kiln_latch_opens_total": true,
+		"kiln_door_seconds": false, "kiln_latch_seconds": false,
 		"kiln_turbo": false, "kiln_opens": false, "kiln": false,
 	} {
 		if v.Assembles(name, func(piece string) bool { return piece == "latch" }) != want {
