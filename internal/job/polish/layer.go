@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release/evidence"
@@ -22,7 +23,7 @@ func (r *run) layer(accepted []*proposal) (m overrides.Model) {
 		for _, c := range p.changes {
 			selectors = append(selectors, overrides.SelectorsOf(c.refs)...)
 		}
-		text := overrides.Markdown(notes.LinkAdvisories(p.Text))
+		text := overrides.Markdown(notes.LinkAdvisories(p.withAdvisories()))
 		switch p.part {
 		case entryPart:
 			entry := overrides.ModelEntry{For: selectors, Text: text, Area: r.area(p)}
@@ -54,6 +55,21 @@ func (r *run) layer(accepted []*proposal) (m overrides.Model) {
 		}
 	}
 	return m
+}
+
+// withAdvisories returns a line's text, and for an entry the advisories of its changes that it leaves out.
+func (p *proposal) withAdvisories() string {
+	if p.part != entryPart || p.Text == "" {
+		return p.Text
+	}
+	ids := notes.AdvisoriesIn(p.Text)
+	named := len(ids)
+	for _, c := range p.changes {
+		for _, entry := range c.Entries {
+			ids = sliceutil.AppendNew(ids, entry.Advisories...)
+		}
+	}
+	return markdown.Aside(p.Text, strings.Join(ids[named:], ", "))
 }
 
 // place returns an entry's kind and section. Each is empty where the model's is none of the project's.

@@ -199,15 +199,5 @@ func (p *proposal) badWording() string {
 	case breaking != nil && len(breaking) < len(p.changes):
 		return "it merges a breaking change with one that is not"
 	}
-	named := notes.AdvisoriesIn(p.Text)
-	for _, c := range p.changes {
-		for _, entry := range c.Entries {
-			for _, advisory := range entry.Advisories {
-				if !slices.Contains(named, advisory) {
-					return "it leaves out " + advisory
-				}
-			}
-		}
-	}
 	return ""
 }
