@@ -35,7 +35,6 @@ func (r *run) layer(accepted []*proposal) (m overrides.Model) {
 				}
 				doubt := "It would be listed as " + string(kind) + ", but that needs a larger version than the other changes."
 				m.Doubts = append(m.Doubts, overrides.Line{For: selectors, Text: overrides.Markdown(doubt)})
-				r.doubt(p, doubt)
 			}
 			m.Entries = append(m.Entries, entry)
 		case omitPart:
@@ -47,7 +46,6 @@ func (r *run) layer(accepted []*proposal) (m overrides.Model) {
 			}
 		case doubtPart:
 			m.Doubts = append(m.Doubts, overrides.Line{For: selectors, Text: text})
-			r.doubt(p, p.Text)
 		case highlightPart:
 			m.Highlights = append(m.Highlights, overrides.Line{For: selectors, Text: text})
 		case introPart:

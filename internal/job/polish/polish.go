@@ -45,7 +45,8 @@ type run struct {
 	stored            overrides.Model
 	accepted, refused int
 	answered          bool
-	doubts            []string
+	// doubts are those of this run.
+	doubts []overrides.Line
 }
 
 func start(
@@ -119,7 +120,7 @@ func (r *run) take(proposals []*proposal, asked []*change) {
 			layer.Asked = append(layer.Asked, overrides.SelectorsOf(c.refs)...)
 		}
 	}
-	r.stored, r.answered = r.stored.With(layer), true
+	r.stored, r.doubts, r.answered = r.stored.With(layer), append(r.doubts, layer.Doubts...), true
 }
 
 // finish makes the notes follow the model, and returns the writes that store its edits.
@@ -131,7 +132,7 @@ func (r *run) finish(store Store) ([]textfile.Change, error) {
 		r.w.Log.Warn("the model " + effect.What)
 	}
 	for _, doubt := range r.doubts {
-		r.w.Log.Notice("the model is in doubt about " + doubt)
+		r.w.Log.Notice("the model is in doubt about " + r.describeDoubt(doubt))
 	}
 	r.w.Log.Noticef("%s passed and %d refused; the notes have %s, and %d without the model",
 		report.Count(r.accepted, "line", "lines"), r.refused,
@@ -139,8 +140,14 @@ func (r *run) finish(store Store) ([]textfile.Change, error) {
 	return store(r.n, r.n.Edits.File)
 }
 
-func (r *run) doubt(p *proposal, text string) {
-	r.doubts = append(r.doubts, cmp.Or(p.names(), "the release")+": "+text)
+func (r *run) describeDoubt(doubt overrides.Line) string {
+	var about proposal
+	for _, selector := range doubt.For {
+		if c := r.changes.find(id(selector)); c != nil {
+			about.changes = append(about.changes, c)
+		}
+	}
+	return cmp.Or(about.names(), "the release") + ": " + markdown.Note(markdown.OneLine(doubt.Text.String()))
 }
 
 func (r *run) refuse(p *proposal) {

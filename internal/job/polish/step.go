@@ -18,7 +18,7 @@ func Step(w *workspace.Workspace, store Store, m model.Model) release.Polisher {
 	m = &remembering{Model: m, replies: map[string]string{}}
 	return func(ctx context.Context, n *release.Notes, settled func(changelog.Refs) bool) (release.Polished, error) {
 		r, err := start(ctx, w, n, false, settled)
-		if err != nil || len(r.pending()) == 0 {
+		if err != nil {
 			return release.Polished{}, err
 		}
 		var polished release.Polished
@@ -31,8 +31,8 @@ func Step(w *workspace.Workspace, store Store, m model.Model) release.Polisher {
 			w.Log.Warn(outcome + ": " + report.Message(err))
 			polished.Remarks = []string{"T" + outcome[1:] + "."}
 		}
-		for _, doubt := range r.doubts {
-			polished.Remarks = append(polished.Remarks, "The model is in doubt about "+doubt)
+		for _, doubt := range r.stored.Doubts { // those of earlier runs too
+			polished.Remarks = append(polished.Remarks, "The model is in doubt about "+r.describeDoubt(doubt))
 		}
 		polished.Writes, err = r.finish(store)
 		return polished, err
