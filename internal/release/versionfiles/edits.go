@@ -1,6 +1,7 @@
 package versionfiles
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -101,6 +102,34 @@ func (s *Set) Behind(ctx context.Context, c *Holder, v version.Version, commit s
 	return filesOf(edits, func(e edit) bool {
 		return e.own && e.Old.Text != e.New && !version.Parse(e.Old.Text).Same(v)
 	}), err
+}
+
+// Explains returns the files that a commit changes only as giving the component v would.
+func (s *Set) Explains(ctx context.Context, c *Holder, v version.Version, commit string) (names []string, err error) {
+	edits, err := s.editsAt(ctx, c, v, commit+"^")
+	if err != nil {
+		return nil, err
+	}
+	changes, err := s.snapshots[commit+"^"].apply(edits)
+	for _, name := range slices.Sorted(maps.Keys(changes)) {
+		if data, err := s.fileAt(commit, name); err != nil {
+			return nil, err
+		} else if bytes.Equal(withoutNumbers(data), withoutNumbers(changes[name].After)) {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
+// withoutNumbers leaves out what a date, or another component's version, may have changed too.
+func withoutNumbers(data []byte) (rest []byte) {
+	done := 0
+	for _, number := range manifest.Numbers(data) {
+		if start, end := number.Span(); number.IsDate() || number.IsVersion() {
+			rest, done = append(rest, data[done:start]...), end
+		}
+	}
+	return append(rest, data[done:]...)
 }
 
 // Found returns the files that only earlier releases show to hold the component's version, as its last tag has them.

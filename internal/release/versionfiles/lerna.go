@@ -30,7 +30,7 @@ func (s *Set) followLerna(ctx context.Context, c *Holder) error {
 	if !slices.ContainsFunc(members, lagged) {
 		return nil
 	}
-	changed, err := s.git.DiffTrees(ctx, c.Previous.Commit, "HEAD")
+	changed, err := s.changedSince(ctx, c.Previous.Commit)
 	c.byLerna = map[*pkg]bool{}
 	var raise func(*pkg)
 	raise = func(p *pkg) {

@@ -34,7 +34,7 @@ func (s *Set) lockEdits(changes map[*pkg]*manifest.Change) (edits []edit, err er
 	for _, name := range slices.Sorted(maps.Keys(byLock)) {
 		file, err := s.read(name)
 		var found []manifest.Edit
-		if err == nil && file.Exists {
+		if err == nil && file.Exists && !s.lagsByHabit(name, byLock[name]) {
 			found, err = manifest.LockEdits(name, file.Data, slices.Collect(maps.Values(byLock[name])))
 		}
 		if err != nil {
@@ -45,6 +45,31 @@ func (s *Set) lockEdits(changes map[*pkg]*manifest.Change) (edits []edit, err er
 		}
 	}
 	return edits, nil
+}
+
+// lagsByHabit reports whether the last two releases left a lock file's versions for a later commit to set.
+// A range that changes must be followed all the same, or the workspace could not be installed.
+func (s *Set) lagsByHabit(lock string, changes map[*pkg]manifest.Change) bool {
+	const habit = 2
+	for p, change := range changes {
+		if change.Ranges != nil || len(p.holder.lastReleases()) < habit {
+			return false
+		}
+		for _, tag := range p.holder.lastReleases()[:habit] {
+			// What can't be read shows no habit.
+			before, _ := s.objects.Entry(tag.Commit+"^", lock)
+			if then, _ := s.objects.Entry(tag.Commit, lock); then.ID == "" || then.ID != before.ID {
+				return false
+			}
+			data, _ := s.fileAt(tag.Commit, lock)
+			change.Version = s.versionAt(tag, p).Text
+			edits, _ := manifest.LockEdits(lock, data, []manifest.Change{change})
+			if !slices.ContainsFunc(edits, func(e manifest.Edit) bool { return e.Old.Text != e.New }) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // withLocalDependents returns a package and all that reach it by path, which may have lock files of their own.

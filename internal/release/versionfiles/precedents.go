@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
-	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/manifest"
@@ -26,11 +25,11 @@ func (k precedents) edits(ctx context.Context, released []*Holder) ([]edit, erro
 			return nil, err
 		}
 		for _, f := range files {
-			name, err := k.nameNow(ctx, c, f.name)
+			found, err := k.editsNow(ctx, c, f)
 			if err != nil {
 				return nil, err
 			}
-			edits = appendUntaken(edits, k.set.lineEdits(c, name, f.lines))
+			edits = appendUntaken(edits, found)
 		}
 		added, err := k.addedSince(ctx, c, edits)
 		edits = appendUntaken(edits, added)
@@ -99,21 +98,34 @@ func (k precedents) forPrerelease(c *Holder, files []followed) (kept []followed,
 	return kept, nil
 }
 
-// nameNow reads a file, following it to another folder or extension if only one such file is new.
-func (k precedents) nameNow(ctx context.Context, c *Holder, name string) (string, error) {
-	if file, err := k.set.read(name); err != nil || file.Exists {
-		return name, err
+// editsNow follows a file that is gone to another folder or extension, if only one such new file has its lines.
+func (k precedents) editsNow(ctx context.Context, c *Holder, f followed) (edits []edit, err error) {
+	if file, err := k.set.read(f.name); err != nil || file.Exists {
+		return k.set.lineEdits(c, f.name, f.lines), err
 	}
-	changed, err := k.set.git.DiffTrees(ctx, c.lastReleases()[0].Commit, "HEAD")
+	changed, err := k.set.changedSince(ctx, c.lastReleases()[0].Commit)
 	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
-	added := sliceutil.Filter(changed, func(d git.Difference) bool {
-		return d.Before.ID == "" && (path.Base(d.Name) == path.Base(name) || stem(d.Name) == stem(name))
-	})
-	if len(added) == 1 {
-		name = added[0].Name
-		_, err = k.set.read(name)
+	for _, d := range changed {
+		if d.Before.ID != "" || path.Base(d.Name) != path.Base(f.name) && stem(d.Name) != stem(f.name) {
+			continue
+		}
+		if _, err := k.set.read(d.Name); err != nil {
+			return nil, err
+		}
+		found := k.set.lineEdits(c, d.Name, f.lines)
+		if !slices.ContainsFunc(found, func(e edit) bool { return e.own && c.isVersionOrPart(e.Old.Text) }) {
+			continue
+		} else if edits != nil {
+			return nil, nil
+		}
+		edits = found
 	}
-	return name, err
+	return edits, err
+}
+
+// isVersionOrPart is false for a whole version that the component's files would not have.
+func (c *Holder) isVersionOrPart(text string) bool {
+	return !strings.Contains(text, ".") || c.owns(c.Folder, text, false)
 }
 
 // lineEdits sets the lines of a file that has been read, but for those of which a manifest knows better.
@@ -152,7 +164,7 @@ func (k precedents) addedSince(ctx context.Context, c *Holder, edits []edit) (ad
 	if len(samples) == 0 {
 		return nil, nil
 	}
-	changed, err := k.set.git.DiffTrees(ctx, c.lastReleases()[0].Commit, "HEAD")
+	changed, err := k.set.changedSince(ctx, c.lastReleases()[0].Commit)
 	for _, d := range changed {
 		for like, text := range samples {
 			if path.Base(d.Name) != like.base || k.set.holderOf(d.Name) != c || classify.IsProse(d.Name) {

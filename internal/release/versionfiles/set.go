@@ -2,6 +2,7 @@
 package versionfiles
 
 import (
+	"context"
 	"path"
 	"slices"
 
@@ -42,7 +43,8 @@ type Set struct {
 	usesChangesets bool
 	// cache has each file as it was first read.
 	cache map[string]workspace.File
-	// marked has the answer of markedFiles, and snapshots those of at.
+	// marked has the answer of markedFiles, changed those of changedSince, and snapshots those of at.
+	changed   map[string][]git.Difference
 	marked    *[]string
 	snapshots map[string]*Set
 }
@@ -56,7 +58,7 @@ func (from source) open() (s *Set, err error) {
 	s = &Set{
 		source:    from,
 		byHistory: map[*history.Component]*Holder{}, dependents: map[packageName][]*pkg{}, local: map[packageName]bool{},
-		cache: map[string]workspace.File{}, snapshots: map[string]*Set{},
+		cache: map[string]workspace.File{}, changed: map[string][]git.Difference{}, snapshots: map[string]*Set{},
 	}
 	if s.active, err = s.components.Active(); err != nil {
 		return nil, err
@@ -152,6 +154,14 @@ func (s *Set) read(name string) (workspace.File, error) {
 		s.cache[name] = file
 	}
 	return file, err
+}
+
+// changedSince returns the files in which HEAD differs from a commit.
+func (s *Set) changedSince(ctx context.Context, commit string) (changed []git.Difference, err error) {
+	if s.changed[commit] == nil {
+		s.changed[commit], err = s.git.DiffTrees(ctx, commit, "HEAD")
+	}
+	return s.changed[commit], err
 }
 
 // at returns the set as a commit has the files, or the work tree for "". It logs nothing.

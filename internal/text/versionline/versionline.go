@@ -41,8 +41,6 @@ type Lines struct {
 	places []place
 	// counters and dates are numbers of the last copy that moved with the version.
 	counters, dates []int
-	// counts has the results of count.
-	counts map[[2]int]map[string]int
 }
 
 // Find returns nil if no place in the file has followed the releases.
@@ -55,7 +53,7 @@ func Find(h History) *Lines {
 	if candidates == nil {
 		return nil
 	}
-	l := &Lines{history: h, copies: []*text{last}, before: read(h.Before(), h.Known), counts: map[[2]int]map[string]int{}}
+	l := &Lines{history: h, copies: []*text{last}, before: read(h.Before(), h.Known)}
 	for _, release := range h.Releases[1:] {
 		l.copies = append(l.copies, read(release.Read(), h.Known))
 	}
@@ -157,28 +155,28 @@ func (l *Lines) oldest() version.Version {
 	return version.Version{}
 }
 
-// accumulates reports whether a release added its version above that of the one before, as in a list of releases.
+// accumulates reports whether a release added its version beside that of the one before, as in a list of releases.
 func (l *Lines) accumulates(p place, earlier int) bool {
-	lead := l.last().lead(p.numbers[0])
-	return l.count(earlier-1, earlier)[lead] >= l.count(earlier, earlier)[lead]
+	later, v := l.copies[earlier-1], l.history.Releases[earlier].Version
+	there, _ := l.last().placeIn(p, later)
+	then, _ := l.last().placeIn(p, l.copies[earlier])
+	return later.hasBeside(there, v) && !l.copies[earlier].hasBeside(then, v)
 }
 
-// count returns how often one release's copy has another's version after each lead.
-func (l *Lines) count(in, of int) map[string]int {
-	key := [2]int{in, of}
-	if l.counts[key] == nil {
-		l.counts[key] = map[string]int{}
-		seen := -1
-		for _, p := range l.copies[in].placesOf(l.history.Releases[of].Version) {
-			// In 1.2.0 and 1.2.1, the first is also the series of the second.
-			isSeries := p.form == series && l.history.Releases[of].Version.SameLine(l.history.Releases[of-1].Version)
-			if p.numbers[0] != seen && !isSeries {
-				seen = p.numbers[0]
-				l.counts[key][l.copies[in].lead(seen)]++
-			}
+// hasBeside reports whether the like number before or after a place starts a version.
+func (t *text) hasBeside(p place, v version.Version) bool {
+	first, count := p.numbers[0], len(p.numbers)
+	if first < 0 {
+		return false
+	}
+	like := t.byLead[t.lead(first)]
+	rank, _ := slices.BinarySearch(like, first)
+	for _, number := range like[max(rank-count, 0):min(rank+count+1, len(like))] {
+		if number != first && number+count <= len(t.numbers) && p.says(t.texts([]int{number, number + 1, number + 2}[:count]), v) {
+			return true
 		}
 	}
-	return l.counts[key]
+	return false
 }
 
 // addedTail returns what another copy has joined to a version, beyond what the last release had: the "-wip" of

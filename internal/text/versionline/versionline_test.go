@@ -139,6 +139,16 @@ func TestSet(t *testing.T) {
 		"a list of releases": {file: file{at: map[string]string{
 			"1.0.0": "all:\n- 1.0.0\n", "1.1.0": "all:\n- 1.1.0\n- 1.0.0\n", "1.2.0": "all:\n- 1.2.0\n- 1.1.0\n- 1.0.0\n",
 		}}},
+		"a list of tuples": {file: file{at: map[string]string{
+			"1.0.0": "{1, 0, 0},\n", "1.1.0": "{1, 1, 0},\n{1, 0, 0},\n", "1.2.0": "{1, 2, 0},\n{1, 1, 0},\n{1, 0, 0},\n",
+		}}},
+		"the release before, further down": {
+			file: file{at: map[string]string{
+				"1.0.0": "k\nv 1.0.0\nc\nv 7.0\nold\nv 0.9.0", "1.1.0": "k\nv 1.1.0\nc\nv 7.0\nold\nv 1.0.0",
+				"1.2.0": "k\nv 1.2.0\nc\nv 7.0\nold\nv 1.1.0",
+			}},
+			want: "k\nv 1.3.0\nc\nv 7.0\nold\nv 1.1.0",
+		},
 		"no text": {file: file{each: "\x00 @v"}},
 	} {
 		for variant, save := range savedAs {
