@@ -61,7 +61,7 @@ It exits with 1 if every line was refused, and with 2 if there was no usable ans
 	flags.BoolVar(&options.Again, "again", false, "forget what a model has said, and ask about every change")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "print the change to the overrides file, and write nothing")
 	cmd.MarkFlagsMutuallyExclusive("with", "prompt", "answer")
-	return cmd
+	return a.withOutputFlag(cmd)
 }
 
 func withFlag(cmd *cobra.Command, with *string) {

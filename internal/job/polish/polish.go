@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/relnotes/relnotes/changelog"
@@ -112,11 +113,12 @@ func (r *run) take(proposals []*proposal, asked []*change) {
 	}
 	r.accepted += len(accepted)
 	layer := r.layer(accepted)
-	for _, c := range asked {
-		listed[c] = true
+	seen := map[*change]bool{}
+	for _, c := range slices.AppendSeq(slices.Clip(asked), maps.Keys(listed)) {
+		seen[c] = true
 	}
 	for _, c := range r.changes.all {
-		if _, seen := listed[c]; seen {
+		if seen[c] {
 			layer.Asked = append(layer.Asked, overrides.SelectorsOf(c.refs)...)
 		}
 	}
@@ -253,8 +255,19 @@ func (r *run) takeFile(ctx context.Context, name string) error {
 		return fmt.Errorf("%s: %w", file.Name, err)
 	}
 	proposals, err := r.review(ctx, a)
-	if err == nil {
-		r.take(proposals, firstBatch(r.pending(), printedWeight))
+	if err != nil {
+		return err
 	}
-	return err
+	batch, inBatch := firstBatch(r.pending(), printedWeight), map[*change]bool{}
+	for _, c := range batch {
+		inBatch[c] = true
+	}
+	isNew := func(p *proposal) bool {
+		return slices.ContainsFunc(p.changes, func(c *change) bool { return inBatch[c] })
+	}
+	if proposals != nil && !slices.ContainsFunc(proposals, isNew) { // it only mends an earlier answer
+		batch = nil
+	}
+	r.take(proposals, batch)
+	return nil
 }
