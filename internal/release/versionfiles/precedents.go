@@ -98,10 +98,13 @@ func (k precedents) forPrerelease(c *Holder, files []followed) (kept []followed,
 	return kept, nil
 }
 
-// editsNow follows a file that is gone to another folder or extension, if only one such new file has its lines.
+// editsNow follows lines that are gone to a new file in another folder or with another extension, if only one has them.
 func (k precedents) editsNow(ctx context.Context, c *Holder, f followed) (edits []edit, err error) {
-	if file, err := k.set.read(f.name); err != nil || file.Exists {
-		return k.set.lineEdits(c, f.name, f.lines), err
+	if _, err := k.set.read(f.name); err != nil {
+		return nil, err
+	}
+	if edits = k.set.lineEdits(c, f.name, f.lines); edits != nil {
+		return edits, nil
 	}
 	changed, err := k.set.changedSince(ctx, c.lastReleases()[0].Commit)
 	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
