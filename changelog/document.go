@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 
-	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/link"
 	"github.com/relnotes/relnotes/internal/text/outline"
@@ -94,8 +95,17 @@ func (d *Document) In(repositoryURL, forgeName string) *Document {
 func (d *Document) Bytes() []byte { return []byte(d.file.Source) }
 
 // All returns every release in file order. Unreleased changes have an empty version.
-func (d *Document) All() []Notes {
-	return sliceutil.Map(d.file.Releases, d.notes)
+func (d *Document) All() []Notes { return slices.Collect(d.Each()) }
+
+// Each yields what All returns, and reads each release only when it is reached.
+func (d *Document) Each() iter.Seq[Notes] {
+	return func(yield func(Notes) bool) {
+		for _, release := range d.file.Releases {
+			if !yield(d.notes(release)) {
+				return
+			}
+		}
+	}
 }
 
 // Find returns the notes of a version, given as "1.2.3", "v1.2.3" or a whole
