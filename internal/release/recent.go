@@ -27,7 +27,7 @@ func (g *Generator) RecentChangelog(n *Notes, named string) (workspace.File, *ch
 	if err != nil {
 		return file, nil, err
 	}
-	if unreadable := changelogfile.CheckMarkdown(file); unreadable != nil && named != "" {
+	if unreadable := changelogfile.CheckMarkup(file); unreadable != nil && named != "" {
 		return file, nil, unreadable
 	} else if unreadable != nil {
 		file.Data = nil

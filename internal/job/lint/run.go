@@ -95,7 +95,7 @@ func fix(
 		if count == 0 {
 			continue
 		}
-		if err := changelogfile.CheckMarkdown(file); err != nil {
+		if err := changelogfile.CheckMarkup(file); err != nil {
 			return "", err
 		}
 		summary := report.Count(count, "finding", "findings") + " fixed"

@@ -135,7 +135,7 @@ func (r *Repository) Load(ctx context.Context, c *Component) (err error) {
 		return err
 	}
 	var below changelog.Notes
-	if c.Markup = changelogfile.CheckMarkdown(file); c.Markup == nil {
+	if c.Markup = changelogfile.CheckMarkup(file); c.Markup == nil {
 		document, err := changelogfile.Parse(file)
 		if err != nil {
 			return err

@@ -51,7 +51,7 @@ func ChangelogFor(ctx context.Context, g *release.Generator, all []*release.Note
 	if plan.File, err = fileFor(g, newest, options.File); err != nil {
 		return plan, err
 	}
-	if err := changelogfile.CheckMarkdown(plan.File); err != nil {
+	if err := changelogfile.CheckMarkup(plan.File); err != nil {
 		return plan, err
 	}
 	if err := plan.File.Writable(); err != nil && !options.DryRun {

@@ -142,7 +142,7 @@ func Existing(w *workspace.Workspace, components []*history.Component) (files []
 				if err != nil {
 					return nil, err
 				}
-				if other := CheckMarkdown(file); other != nil && component.Changelog == "" {
+				if other := CheckMarkup(file); other != nil && component.Changelog == "" {
 					absent = other
 				} else if file.Exists && !seen[file.Name] {
 					files, seen[file.Name] = append(files, file), true
@@ -170,7 +170,7 @@ func Local(dir workspace.Dir) ([]workspace.File, error) {
 	names, _ := dir.List(".") // a folder that can't be read has none
 	name := firstAmong(usualNames, names)
 	if name == "" {
-		return nil, cmp.Or(CheckMarkdown(workspace.File{Name: firstAmong(classify.ChangelogNames(".adoc"), names)}), ErrNone)
+		return nil, cmp.Or(CheckMarkup(workspace.File{Name: firstAmong(classify.ChangelogNames(".adoc"), names)}), ErrNone)
 	}
 	file, err := dir.ReadWithin(name)
 	if err != nil {

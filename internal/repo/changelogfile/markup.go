@@ -19,8 +19,8 @@ func (e *MarkupError) Error() string {
 // Is lets callers that can do without a changelog do without this one.
 func (e *MarkupError) Is(target error) bool { return target == ErrNone }
 
-// CheckMarkdown returns a *MarkupError for a file that is neither Markdown nor reStructuredText by its extension.
-func CheckMarkdown(file workspace.File) error {
+// CheckMarkup returns a *MarkupError for a file that is neither Markdown nor reStructuredText by its extension.
+func CheckMarkup(file workspace.File) error {
 	switch strings.ToLower(filepath.Ext(file.Name)) {
 	case ".adoc", ".asciidoc":
 		return &MarkupError{file.Name, "AsciiDoc"}

@@ -99,7 +99,7 @@ func changelogToShow(ctx context.Context, where workspace.Options, options ShowO
 	s.component, s.links.Kind = where.Component, where.Forge
 	if options.File != "" {
 		file, err := Named(where.Dir, options.File)
-		if other, ok := errors.AsType[*MarkupError](CheckMarkdown(file)); ok && err == nil {
+		if other, ok := errors.AsType[*MarkupError](CheckMarkup(file)); ok && err == nil {
 			where.Log.Warn(fmt.Sprintf("%s is %s and is read as Markdown, so releases may be missed", other.File,
 				other.Markup))
 		}
