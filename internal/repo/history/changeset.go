@@ -127,8 +127,17 @@ func (c *Change) span() (span git.Span) {
 // twoSides are changes of which those on one side may be the same as those on the other.
 type twoSides [2][]*Change
 
-// patchIDs reads the patches of the few changes that nothing else ties to one on the other side, and that change
-// the same files as one there. Changelogs don't count, since each branch has its own.
+// untied returns the changes of both sides, unless messages tie each to one on the other side.
+func (s twoSides) untied() []*Change {
+	if len(s[0]) == 0 || len(s[1]) == 0 ||
+		sliceutil.All(s[0], NewChangeSet(s[1]...).Has) && sliceutil.All(s[1], NewChangeSet(s[0]...).Has) {
+		return nil
+	}
+	return slices.Concat(s[0], s[1])
+}
+
+// patchIDs reads the patches of the few changes that have the same files as one on the other side,
+// where messages leave a doubt. Changelogs don't count, since each branch has its own.
 func (h *History) patchIDs(ctx context.Context, pairs ...twoSides) (map[git.Span]string, error) {
 	counts := func(file string) bool { return !classify.IsReleaseNotes(file) }
 	var spans []git.Span
@@ -137,19 +146,19 @@ func (h *History) patchIDs(ctx context.Context, pairs ...twoSides) (map[git.Span
 		if len(pair[0]) == 0 || len(pair[1]) == 0 {
 			continue
 		}
-		var byFiles [2]map[string][]git.Span
+		byFiles := map[string]twoSides{}
 		for side, changes := range pair {
-			byFiles[side] = map[string][]git.Span{}
-			other := NewChangeSet(pair[1-side]...)
 			for _, change := range changes {
-				if files := pathsOf(change, counts); files != "" && !other.Has(change) {
-					byFiles[side][files] = append(byFiles[side][files], change.span())
+				if files := pathsOf(change, counts); files != "" {
+					alike := byFiles[files]
+					alike[side] = append(alike[side], change)
+					byFiles[files] = alike
 				}
 			}
 		}
-		for files, own := range byFiles[0] {
-			for _, span := range slices.Concat(own, byFiles[1][files]) {
-				if len(byFiles[1][files]) > 0 && !seen[span] {
+		for _, alike := range byFiles {
+			for _, change := range alike.untied() {
+				if span := change.span(); !seen[span] {
 					seen[span], spans = true, append(spans, span)
 				}
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/text/spelling"
 )
 
 // Location is one place where a change landed: its own merge, or a backport's.
@@ -31,6 +32,7 @@ type Finder struct {
 	history *History
 	index   *index
 	ranges  []Range
+	files   changedFiles
 	// originals gives, for each landing that is a backport, what it repeats.
 	originals map[*Change][]int
 }
@@ -41,7 +43,7 @@ func (h *History) Finder(ctx context.Context, components []*Component) (*Finder,
 	if err != nil {
 		return nil, err
 	}
-	f := &Finder{history: h, index: h.indexOfWhole(), ranges: ranges}
+	f := &Finder{history: h, files: changedFiles{}, index: h.indexOfWhole(), ranges: ranges}
 	slices.SortStableFunc(f.ranges, func(a, b Range) int { return a.Tag.Version.Compare(b.Tag.Version) })
 	f.traceBackports()
 	return f, nil
@@ -106,7 +108,7 @@ func (f *Finder) PullRequest(ctx context.Context, number int) ([]Location, error
 func (f *Finder) SameTitle(ctx context.Context, change *Change) ([]Location, error) {
 	var locations []Location
 	own := NewChangeSet(change)
-	for _, other := range f.index.changes {
+	for _, other := range f.index.byTitle[spelling.Key(change.Title)] {
 		if own.HasTitleOf(other) {
 			locations = append(locations, Location{Change: other})
 		}
@@ -145,7 +147,7 @@ func (f *Finder) withCopies(ctx context.Context, locations []Location) ([]Locati
 	known := sliceutil.Map(locations, func(l Location) *Change { return l.Change })
 	source := locations[max(0, slices.IndexFunc(locations, func(l Location) bool { return l.Original == 0 }))]
 	near, far := f.beside(known, source.Change)
-	if err := (changedFiles{}).fill(ctx, f.history.Git, append(near, source.Change)); err != nil {
+	if err := f.files.fill(ctx, f.history.Git, append(near, source.Change)); err != nil {
 		return nil, err
 	}
 	patchIDs, err := f.history.patchIDs(ctx, twoSides{{source.Change}, near})
@@ -163,7 +165,7 @@ func (f *Finder) withCopies(ctx context.Context, locations []Location) ([]Locati
 }
 
 // beside returns the changes that come neither before nor after any of known. Those that landed near the
-// time of source are worth reading the files of; of the others it returns only copies of source's commits.
+// time of source are worth reading the files of; of the others it returns only copies of a plain commit.
 func (f *Finder) beside(known []*Change, source *Change) (near, far []*Change) {
 	g, related := f.index.graph, map[*node]bool{}
 	for _, change := range known {
@@ -175,7 +177,8 @@ func (f *Finder) beside(known []*Change, source *Change) (near, far []*Change) {
 			continue
 		}
 		isNear := n.Date.Sub(source.Landing.Date).Abs() < backportWindow
-		if !isNear && fingerprintOf(n.Commit) != fingerprintOf(source.Landing) && pickedFrom(n.Commit) != source.Landing.ID {
+		if !isNear && (source.Number != 0 ||
+			fingerprintOf(n.Commit) != fingerprintOf(source.Landing) && pickedFrom(n.Commit) != source.Landing.ID) {
 			continue
 		}
 		change := f.index.owners[n.ID]
@@ -209,7 +212,7 @@ func (f *Finder) complete(ctx context.Context, locations []Location) ([]Location
 		}
 		changes = append(changes, location.Change)
 	}
-	return locations, changedFiles{}.fill(ctx, f.history.Git, changes)
+	return locations, f.files.fill(ctx, f.history.Git, changes)
 }
 
 // descendants returns the commits that have a change.
