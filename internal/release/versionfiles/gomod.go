@@ -24,9 +24,9 @@ func (k goModules) edits(ctx context.Context, released []*Holder) (edits []edit,
 		if err != nil {
 			return nil, err
 		}
-		if err := checkModulePath(m, c, c.Next); err != nil {
+		if err := s.checkModulePath(m, c, c.Next); err != nil {
 			s.log.Warn(err.Error())
-		} else if m.Name != "" && c.Group != nil {
+		} else if m.Name != "" && fitsModule(m, c.Next) && c.Group != nil {
 			inLockstep[m.Name] = c
 		}
 	}
@@ -72,16 +72,26 @@ func (s *Set) CheckModulePath(c *Holder, v version.Version, commit string) error
 	if err != nil {
 		return err
 	}
-	return checkModulePath(m, c, v)
+	return s.checkModulePath(m, c, v)
 }
 
-func checkModulePath(m *manifest.Manifest, c *Holder, v version.Version) error {
-	prefix, own, _ := module.SplitPathVersion(m.Name)
-	if suffix := majorSuffix(v); m.Name != "" && suffix != "" && module.PathMajorPrefix(own) != suffix {
-		return fmt.Errorf("Go takes %s only from a module named %s/%s; change %s and the imports before you tag", //nolint:staticcheck // Go is a name
-			c.TagFor(v.Text), prefix, suffix, m.File)
+// checkModulePath lets an application go on as it has: one whose last tag Go did not accept either.
+func (s *Set) checkModulePath(m *manifest.Manifest, c *Holder, v version.Version) error {
+	if fitsModule(m, v) {
+		return nil
 	}
-	return nil
+	data, _ := s.fileAt(c.Previous.Commit, m.File) // what can't be read excuses nothing
+	if then, err := manifest.Parse(m.File, data); err == nil && !fitsModule(then, c.previous()) {
+		return nil
+	}
+	prefix, _, _ := module.SplitPathVersion(m.Name)
+	return fmt.Errorf("for Go to take %s, the module must be named %s/%s; change %s and the imports before you tag",
+		c.TagFor(v.Text), prefix, majorSuffix(v), m.File)
+}
+
+func fitsModule(m *manifest.Manifest, v version.Version) bool {
+	_, own, _ := module.SplitPathVersion(m.Name)
+	return m.Name == "" || majorSuffix(v) == "" || module.PathMajorPrefix(own) == majorSuffix(v)
 }
 
 func majorSuffix(v version.Version) string {

@@ -68,6 +68,9 @@ func (s *Set) pastOf(c *Holder, tags []history.Tag, name string) *past {
 
 // fileAt returns nil for a file that a commit lacks, or that is too large to be edited.
 func (s *Set) fileAt(commit, name string) ([]byte, error) {
+	if commit == "" {
+		return nil, nil
+	}
 	data, err := s.objects.File(commit + ":" + name)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, git.ErrTooLarge) {
 		return nil, nil

@@ -54,10 +54,14 @@ func (k precedents) files(ctx context.Context, c *Holder) ([]followed, error) {
 	if err != nil || len(last) == 0 {
 		return nil, err
 	}
+	patches := c.releasesFrom(last[0], func(tag history.Tag) bool { return tag.Version.IsPatch() })
 	if !c.Next.Stable() && last[0].Version.Stable() {
-		if files, err = k.forPrerelease(c, files); err != nil {
-			return nil, err
-		}
+		files, err = k.asAt(c, c.lastPrerelease(), files)
+	} else if c.Next.IsPatch() && patches != nil && !last[0].Version.IsPatch() {
+		files, err = k.asAt(c, patches[0], files)
+	}
+	if err != nil {
+		return nil, err
 	}
 	// The prereleases since show what is new.
 	if latest := c.lastPrerelease(); latest.Version.Compare(last[0].Version) > 0 && latest.Version.SameNumbers(c.Next) {
@@ -81,24 +85,25 @@ func (k precedents) files(ctx context.Context, c *Holder) ([]followed, error) {
 	return files, err
 }
 
-// forPrerelease keeps the lines that the last prerelease set. Before the first, text for people waits for the release.
-func (k precedents) forPrerelease(c *Holder, files []followed) (kept []followed, err error) {
-	last := c.lastPrerelease()
+// asAt keeps the lines that an earlier release of the new one's kind has set: docs may skip prereleases and patches.
+// Before the first prerelease, text for people waits.
+func (k precedents) asAt(c *Holder, like history.Tag, files []followed) (kept []followed, err error) {
 	for _, f := range files {
 		var then []byte
-		if last.Commit != "" {
-			if then, err = k.set.fileAt(last.Commit, f.name); err != nil {
+		if like.Commit != "" && (!c.Next.Stable() || classify.ClassOf(f.name) == classify.DocsFile) {
+			if then, err = k.set.fileAt(like.Commit, f.name); err != nil {
 				return nil, err
 			}
 		}
-		if f.lines = f.lines.Within(then, last.Version); f.lines != nil && (then != nil || !classify.IsProse(f.name)) {
+		waits := then == nil && !c.Next.Stable() && classify.IsProse(f.name)
+		if f.lines = f.lines.Within(then, like.Version); f.lines != nil && !waits {
 			kept = append(kept, f)
 		}
 	}
 	return kept, nil
 }
 
-// editsNow follows lines that are gone to a new file in another folder or with another extension, if only one has them.
+// editsNow follows lines that are gone to another file, if only one has them.
 func (k precedents) editsNow(ctx context.Context, c *Holder, f followed) (edits []edit, err error) {
 	if _, err := k.set.read(f.name); err != nil {
 		return nil, err
@@ -109,13 +114,17 @@ func (k precedents) editsNow(ctx context.Context, c *Holder, f followed) (edits 
 	changed, err := k.set.changedSince(ctx, c.lastReleases()[0].Commit)
 	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 	for _, d := range changed {
-		if d.Before.ID != "" || path.Base(d.Name) != path.Base(f.name) && stem(d.Name) != stem(f.name) {
+		moved := d.Before.ID == "" && (path.Base(d.Name) == path.Base(f.name) || stem(d.Name) == stem(f.name))
+		if !moved && (path.Ext(d.Name) != path.Ext(f.name) || classify.IsProse(d.Name) || k.set.holderOf(d.Name) != c) {
 			continue
 		}
 		if _, err := k.set.read(d.Name); err != nil {
 			return nil, err
 		}
 		found := k.set.lineEdits(c, d.Name, f.lines)
+		if !moved { // in any other file, only a development version is sure to be the project's
+			found = sliceutil.Filter(found, func(e edit) bool { return c.isDevelopment(e.Old.Text) })
+		}
 		if !slices.ContainsFunc(found, func(e edit) bool { return e.own && c.isVersionOrPart(e.Old.Text) }) {
 			continue
 		} else if edits != nil {
@@ -129,6 +138,13 @@ func (k precedents) editsNow(ctx context.Context, c *Holder, f followed) (edits 
 // isVersionOrPart is false for a whole version that the component's files would not have.
 func (c *Holder) isVersionOrPart(text string) bool {
 	return !strings.Contains(text, ".") || c.owns(c.Folder, text, false)
+}
+
+// isDevelopment reports whether a text is a version such as 1.3.0-SNAPSHOT, which has had no tag and gets none.
+func (c *Holder) isDevelopment(text string) bool {
+	v := version.Parse(text)
+	_, released := c.Release(v)
+	return v.Numbered() && !v.Stable() && !released && !v.Same(c.Next) && v.Compare(c.previous()) > 0
 }
 
 // lineEdits sets the lines of a file that has been read, but for those of which a manifest knows better.
@@ -159,8 +175,7 @@ func (k precedents) addedSince(ctx context.Context, c *Holder, edits []edit) (ad
 	type sample struct{ base, old string }
 	samples := map[sample]string{}
 	for _, e := range edits {
-		v := version.Parse(e.Old.Text)
-		if _, released := c.Release(v); e.own && v.Numbered() && !v.Stable() && !released && !v.Same(c.Next) {
+		if e.own && c.isDevelopment(e.Old.Text) {
 			samples[sample{path.Base(e.file), e.Old.Text}] = e.New
 		}
 	}
