@@ -85,7 +85,8 @@ func (s *Set) checkModulePath(m *manifest.Manifest, c *Holder, v version.Version
 		return nil
 	}
 	prefix, _, _ := module.SplitPathVersion(m.Name)
-	return fmt.Errorf("for Go to take %s, the module must be named %s/%s; change %s and the imports before you tag",
+	return fmt.Errorf("as a major version, Go takes %s only from a module named %s/%s; "+
+		"change %s and the imports before you tag",
 		c.TagFor(v.Text), prefix, majorSuffix(v), m.File)
 }
 

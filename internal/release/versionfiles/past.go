@@ -101,8 +101,13 @@ func (s *Set) follow(ctx context.Context, c *Holder, tags []history.Tag, skip fu
 	if err == nil && len(tags) > 1 {
 		err = search.from(c.Folder, sliceutil.Map(tags, func(tag history.Tag) string { return tag.Commit }))
 	}
-	if err == nil {
-		err = s.git.Prefetch(ctx, slices.DeleteFunc(ids, func(id string) bool { return id == "" }))
+	if err != nil {
+		return nil, err
+	}
+	if err := s.git.Prefetch(ctx, slices.DeleteFunc(ids, func(id string) bool { return id == "" })); err != nil {
+		s.log.Warnf("the files of %s could not be downloaded, so lines that only earlier releases show to hold "+
+			"the version are left as they are: %v", tags[0].Name, err)
+		return nil, ctx.Err()
 	}
 	var found []followed
 	for _, name := range sliceutil.SortedSet(names) {

@@ -2,7 +2,6 @@ package versionfiles
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/relnotes/relnotes/internal/git"
@@ -20,7 +19,7 @@ func (s *Set) Reopen(ctx context.Context, released []*Holder) (map[string]textfi
 	}
 	changes, err := s.apply(slices.DeleteFunc(edits, func(e edit) bool { return e.Old.Text == e.New }))
 	for name, change := range changes {
-		change.Summary = fmt.Sprintf("%s is back at a development version", change.Name)
+		change.Summary = "back at a development version"
 		changes[name] = change
 	}
 	return changes, err

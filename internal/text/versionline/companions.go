@@ -97,9 +97,10 @@ func neighbours(lines []line, at int) (around [2]string) {
 	return around
 }
 
-// toggles returns those that the release before had in the same state, if it had the file.
-func (l *Lines) toggles() (found []toggle) {
-	const sameStart = 4
+// findToggles returns those that the release before had in the same state, if it had the file. A file with many
+// was generated anew, and has none.
+func (l *Lines) findToggles() (found []toggle) {
+	const sameStart, most = 4, 8
 	before, lines := l.before.lines(), l.last().lines()
 	between, had, earlier := map[[2]string][]line{}, map[string]int{}, map[string]bool{}
 	for i, one := range before {
@@ -125,6 +126,9 @@ func (l *Lines) toggles() (found []toggle) {
 		})
 		if at >= 0 {
 			found = append(found, toggle{released, between[around][at], around[0], around[1]})
+		}
+		if len(found) > most {
+			return nil
 		}
 	}
 	return found

@@ -68,7 +68,7 @@ func (l *Lines) write(p place, now *text, there place, v version.Version) (edits
 }
 
 func (l *Lines) setToggles(now *text, v version.Version) (edits []Edit) {
-	for _, t := range l.toggles() {
+	for _, t := range l.toggles {
 		old, found := t.find(t.developing, now.lines())
 		if !found {
 			continue
@@ -100,7 +100,7 @@ func (l *Lines) Has(data []byte) (highest version.Version, developing bool) {
 			}
 		}
 	}
-	return highest, developing || slices.ContainsFunc(l.toggles(), func(t toggle) bool {
+	return highest, developing || slices.ContainsFunc(l.toggles, func(t toggle) bool {
 		_, found := t.find(t.developing, now.lines())
 		return found
 	})
@@ -116,7 +116,7 @@ func isCandidate(v version.Version) bool {
 // model is the file as it was once the release before had been left behind; what kept that release's version stays.
 func (l *Lines) Reopen(data, model []byte, v version.Version) (edits []manifest.Edit) {
 	last, now, then := l.last(), read(data, l.history.Known), read(model, l.history.Known)
-	for _, t := range l.toggles() {
+	for _, t := range l.toggles {
 		_, wasToggled := t.find(t.developing, then.lines())
 		if old, found := t.find(t.released, now.lines()); found && (wasToggled || model == nil) {
 			edits = append(edits, manifest.Edit{Old: old, New: t.developing.Text})
@@ -169,11 +169,13 @@ func (l *Lines) Within(data []byte, v version.Version) *Lines {
 	return &narrowed
 }
 
-// Series keeps only the places that have a version's first two numbers. It returns nil if there are none.
+// Series keeps only the places that stand still through patch releases. It returns nil if there are none.
 func (l *Lines) Series() *Lines {
 	narrowed := *l
-	narrowed.places = slices.DeleteFunc(slices.Clone(l.places), func(p place) bool { return p.form != series })
-	narrowed.counters, narrowed.dates, narrowed.before = nil, nil, l.last()
+	narrowed.places = slices.DeleteFunc(slices.Clone(l.places), func(p place) bool {
+		return p.form != series && p.form != nextMinor
+	})
+	narrowed.counters, narrowed.dates, narrowed.toggles = nil, nil, nil
 	if len(narrowed.places) == 0 {
 		return nil
 	}

@@ -10,6 +10,9 @@ import (
 // blank stands for a number in a text's outline. A file that has this byte is no text.
 const blank = 0
 
+// largest is the size above which a file is taken for data.
+const largest = 8 << 20
+
 // text is one copy of a file, read so that its numbers can be found again in another.
 type text struct {
 	data    []byte
@@ -22,7 +25,7 @@ type text struct {
 }
 
 func read(data []byte, known []string) *text {
-	if bytes.IndexByte(data, blank) >= 0 {
+	if len(data) > largest || bytes.IndexByte(data, blank) >= 0 {
 		data = nil
 	}
 	return &text{data: data, numbers: manifest.Numbers(data, known...)}

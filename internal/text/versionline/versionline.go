@@ -41,6 +41,7 @@ type Lines struct {
 	places []place
 	// counters and dates are numbers of the last copy that moved with the version.
 	counters, dates []int
+	toggles         []toggle
 }
 
 // Find returns nil if no place in the file has followed the releases.
@@ -70,6 +71,7 @@ func Find(h History) *Lines {
 		return nil
 	}
 	l.findCompanions(taken)
+	l.toggles = l.findToggles()
 	return l
 }
 
@@ -100,13 +102,13 @@ func (l *Lines) followed(p place) bool {
 		}
 	}
 	switch {
-	case slices.Contains(verdicts, foreign), slices.Contains(verdicts, lagging) && !releases[0].Version.Stable():
-		return false // the second may be a remark on each first prerelease
+	case slices.Contains(verdicts, foreign):
+		return false
 	case verdicts[1] == held && moved == 2:
 		return true
-	case verdicts[1] == held && moved == 1 && p.form != series && (verdicts[2] != absent || l.isYoung()):
+	case verdicts[1] == held && moved == 1 && p.form != series && l.isYoung():
 		return true
-	case !p.isVersion() && moved == 0:
+	case p.form == series && moved == 0:
 		return false // two numbers are too often equal by chance
 	}
 	before := l.judge(p, l.before, releases[0].Version)
@@ -136,6 +138,9 @@ func (l *Lines) judge(p place, then *text, v version.Version) verdict {
 		return held
 	}
 	had := l.versionAt(p, then, there)
+	if isDevelopment(had) && v.Stable() && !l.history.Releases[0].Version.Stable() {
+		return foreign // it names prereleases only, as a remark on the next one does
+	}
 	if p.form != whole && p.form != parts {
 		if slices.ContainsFunc(l.history.Releases, func(r Release) bool { return p.says(texts, r.Version) }) {
 			return lagging
