@@ -30,6 +30,12 @@ func (r *Repo) CurrentBranch(ctx context.Context) string {
 	return strings.TrimPrefix(ref, "refs/heads/")
 }
 
+// BranchNamed returns the branch that a revision names, "HEAD" for a detached one, or else "".
+func (r *Repo) BranchNamed(ctx context.Context, revision string) string {
+	name, _ := r.Output(ctx, "rev-parse", "--verify", "--abbrev-ref", "--end-of-options", revision)
+	return name
+}
+
 // Upstream finds the remote to push to, with a token that may be zero.
 func (r *Repo) Upstream(ctx context.Context, token Token) (Upstream, error) {
 	u := Upstream{repo: r.with(), Branch: r.CurrentBranch(ctx)}

@@ -111,7 +111,7 @@ func (p *publication) followDrafts(ctx context.Context, g *release.Generator, r 
 	component := url.QueryEscape(r.Component.Name)
 	switch {
 	case !r.Tagged() && p.draft:
-		p.rolling = &draftMark{component, url.QueryEscape(branchName(ctx, g.Git, r.To.Name)), r.To.Commit}
+		p.rolling = &draftMark{component, url.QueryEscape(cmp.Or(g.Git.BranchNamed(ctx, r.To.Name), detached)), r.To.Commit}
 		p.continues = func(m draftMark) bool {
 			eitherIsDetached := m.branch == detached || p.rolling.branch == detached
 			return m.component == component &&
@@ -138,12 +138,3 @@ func contains(ctx context.Context, repo *git.Repo, tip, commit string) bool {
 
 // detached stands for the branch of a revision that names none.
 const detached = "HEAD"
-
-// branchName returns the branch that a revision names.
-func branchName(ctx context.Context, repo *git.Repo, revision string) string {
-	name, err := repo.Output(ctx, "rev-parse", "--verify", "--abbrev-ref", "--end-of-options", revision)
-	if err != nil || name == "" {
-		return detached
-	}
-	return name
-}

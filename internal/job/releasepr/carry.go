@@ -174,7 +174,9 @@ func (p *proposer) carryNotes(ctx context.Context, index *git.Index) (kept []pre
 			continue
 		}
 		err := p.carryFile(index, d)
-		if dropped[d.Name] = errors.Is(err, merge.ErrConflict) && !slices.Contains(b.edited, d.Name); !dropped[d.Name] && err != nil {
+		if errors.Is(err, merge.ErrConflict) && !slices.Contains(b.edited, d.Name) {
+			dropped[d.Name] = true
+		} else if err != nil {
 			return nil, b.describe(err, d.Name)
 		}
 	}

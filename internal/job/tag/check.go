@@ -1,9 +1,9 @@
 package tag
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
@@ -101,7 +101,8 @@ func (t *tagger) checkSection(ctx context.Context, one Tagged, n *release.Notes)
 	if err != nil || unlisted == nil && t.options.Version == "" {
 		return err // only those can have made a prepared version too small
 	}
-	if err := (gate.Checker{Generator: t.g}).Enforce(ctx, n, t.options.Force); report.IsRefusal(err) && t.options.Version == "" {
+	err = gate.Checker{Generator: t.g}.Enforce(ctx, n, t.options.Force)
+	if report.IsRefusal(err) && t.options.Version == "" {
 		return fmt.Errorf("%s is too small for what landed since it was prepared, so %w", one.Tag, ErrOutOfDate)
 	} else if err != nil {
 		return err
@@ -113,24 +114,40 @@ func (t *tagger) checkSection(ctx context.Context, one Tagged, n *release.Notes)
 	return nil
 }
 
-// unlisted returns the entries that the section lacks, but for those of the release's own commits.
+// unlisted returns the entries that the section lacks, but for those of the
+// release's own commits and those that relnotes wrote and a person took out.
 func (t *tagger) unlisted(
 	ctx context.Context, one Tagged, n *release.Notes, section changelog.Notes,
 ) (entries []changelog.Entry, err error) {
-	var own changelog.Refs
+	var settled changelog.Refs
 	if one.base != "" {
-		merged, err := t.git.Graph(ctx, git.Range(one.base, one.Commit))
+		commits, err := t.git.Log(ctx, git.Range(one.base, one.Commit))
 		if err != nil {
 			return nil, err
 		}
+		read := ""
+		if record := one.component.Record; record.Tag == one.Tag {
+			read = record.Base
+		}
+		for _, commit := range commits {
+			record := prepared.RecordOf(prepared.RecordsIn(commit), one.component.Component)
+			read = cmp.Or(record.Base, prepared.MarkedBase(commit.Body), read)
+		}
+		if earlier, err := t.git.Graph(ctx, git.Range(n.Range.From.Commit, read)); read != "" && err == nil {
+			commits = append(commits, earlier...) // the clone may lack that commit
+		}
+		isSettled := map[string]bool{}
+		for _, commit := range commits {
+			isSettled[commit.ID] = true
+		}
 		for _, d := range n.Decisions {
-			if slices.ContainsFunc(merged, func(c *git.Commit) bool { return c.ID == d.Change.Landing.ID }) {
-				own = own.Join(d.Change.Refs())
+			if refs := d.Change.Refs(); isSettled[d.Change.Landing.ID] {
+				settled.PRs, settled.Commits = append(settled.PRs, refs.PRs...), append(settled.Commits, refs.Commits...)
 			}
 		}
 	}
 	for _, entry := range n.Release.Entries {
-		if !entry.Dependency && !entry.Overlaps(own) && !prepared.Lists(section, entry) {
+		if !entry.Dependency && !entry.Overlaps(settled) && !prepared.Lists(section, entry) {
 			entries = append(entries, entry)
 		}
 	}

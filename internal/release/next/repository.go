@@ -67,9 +67,7 @@ func Open(g *release.Generator) (*Repository, error) {
 	}
 	files, err := versionfiles.Read(g.Workspace)
 	r := &Repository{Files: files, Workspace: g.Workspace, notes: g, byHolder: map[*versionfiles.Holder]*Component{}}
-	r.Finder = &prepared.Finder{
-		Git: g.Git, Objects: g.Objects, Source: g.History.Source, Behind: r.behind,
-	}
+	r.Finder = &prepared.Finder{Git: g.Git, Objects: g.Objects, Source: g.History.Source, Files: subjectFiles{files}}
 	return r, err
 }
 

@@ -86,12 +86,23 @@ func (r *Repository) Subject(c *Component, v version.Version) prepared.Subject {
 	return s
 }
 
-func (r *Repository) behind(ctx context.Context, s prepared.Subject, commit string) ([]string, error) {
-	holder, err := r.Files.HolderOf(s.Component)
+// subjectFiles is the version files as a prepared.Finder asks for them.
+type subjectFiles struct{ set *versionfiles.Set }
+
+func (f subjectFiles) Behind(ctx context.Context, s prepared.Subject, commit string) ([]string, error) {
+	holder, err := f.set.HolderOf(s.Component)
 	if err != nil {
 		return nil, err
 	}
-	return r.Files.Behind(ctx, holder, s.Version, commit)
+	return f.set.Behind(ctx, holder, s.Version, commit)
+}
+
+func (f subjectFiles) Explains(ctx context.Context, s prepared.Subject, commit string) ([]string, error) {
+	holder, err := f.set.HolderOf(s.Component)
+	if err != nil {
+		return nil, err
+	}
+	return f.set.Explains(ctx, holder, s.Version, commit)
 }
 
 // taggedElsewhere finds the version's tag under another prefix: one that has this section,

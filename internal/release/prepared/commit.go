@@ -3,11 +3,11 @@ package prepared
 import (
 	"bytes"
 	"context"
-	"math"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/git"
@@ -79,21 +79,19 @@ func (f *Finder) diffOf(ctx context.Context, commit *git.Commit, s Subject) (d d
 		return known, nil
 	}
 	changed, err := f.Git.DiffTrees(ctx, commit.Parents[0], commit.ID)
+	explained := sync.OnceValues(func() ([]string, error) { return f.Files.Explains(ctx, s, commit.ID) })
 	for _, file := range changed {
 		if isBesideSource(file) || file.Name == s.Changelog {
 			continue
 		}
 		before, _ := f.Objects.File(commit.Parents[0] + ":" + file.Name) // one that is missing or too large is source
 		after, _ := f.Objects.File(commit.ID + ":" + file.Name)
-		set, others := versionsSet(file.Name, before, after)
-		if others > 0 && others <= mostVersionLines {
-			if sets, err := f.setsVersionIn(ctx, commit, s, file.Name); err != nil {
-				return d, err
-			} else if sets {
-				others = 0
-			}
+		set, only := versionsSet(file.Name, before, after)
+		if !only && before != nil && bytes.Count(before, []byte("\n")) == bytes.Count(after, []byte("\n")) {
+			names, _ := explained() // files that prepare could not edit are none that it did
+			only = slices.Contains(names, file.Name)
 		}
-		if others > 0 {
+		if !only {
 			d.source = file.Name
 			break
 		}
@@ -104,18 +102,6 @@ func (f *Finder) diffOf(ctx context.Context, commit *git.Commit, s Subject) (d d
 	}
 	f.diffs[commit.ID] = d
 	return d, err
-}
-
-// mostVersionLines is how many lines without a number a release may change in a version file, such as a mark "dev".
-const mostVersionLines = 2
-
-func (f *Finder) setsVersionIn(ctx context.Context, commit *git.Commit, s Subject, name string) (bool, error) {
-	before, err := f.Behind(ctx, s, commit.Parents[0])
-	if err != nil || !slices.Contains(before, name) {
-		return false, err
-	}
-	after, err := f.Behind(ctx, s, commit.ID)
-	return !slices.Contains(after, name), err
 }
 
 // isBesideSource is true of notes, docs and lock files, and of what a release may clear away, such as its fragments.
@@ -134,11 +120,11 @@ var (
 	versionLine = lazyre.New(`(?i)version|release|major|minor|patch`)
 )
 
-// versionsSet returns the new versions in a file, and counts the lines in which more has changed.
-func versionsSet(name string, before, after []byte) (set []string, others int) {
+// versionsSet returns the new versions in a file, and reports whether nothing else has changed in it.
+func versionsSet(name string, before, after []byte) (set []string, only bool) {
 	old, now := bytes.Split(before, []byte("\n")), bytes.Split(after, []byte("\n"))
 	if before == nil || after == nil || len(old) != len(now) {
-		return nil, math.MaxInt
+		return nil, false
 	}
 	holdsVersions := manifest.FormatOf(name) != "" || versionLine().MatchString(path.Base(name)) ||
 		len(manifest.Marks(after)) > 0
@@ -150,23 +136,12 @@ func versionsSet(name string, before, after []byte) (set []string, others int) {
 		if holdsVersions || versionLine().Match(line) {
 			number = anyNumber()
 		}
-		if !bytes.Equal(number.ReplaceAll(line, nil), number.ReplaceAll(old[i], nil)) && !gainsVersion(old[i], line) {
-			others++
+		if !bytes.Equal(number.ReplaceAll(line, nil), number.ReplaceAll(old[i], nil)) {
+			return nil, false
 		}
 		for _, found := range number.FindAll(line, -1) {
 			set = append(set, string(found))
 		}
 	}
-	return set, others
-}
-
-// gainsVersion reports whether one word of a line, such as "HEAD", has given way to one with a version.
-func gainsVersion(old, now []byte) bool {
-	for len(old) > 0 && len(now) > 0 && old[0] == now[0] {
-		old, now = old[1:], now[1:]
-	}
-	for len(old) > 0 && len(now) > 0 && old[len(old)-1] == now[len(now)-1] {
-		old, now = old[:len(old)-1], now[:len(now)-1]
-	}
-	return versionOrDate().Match(now) && len(old) > 0 && !bytes.ContainsAny(slices.Concat(old, now), " \t\"',;(")
+	return set, true
 }

@@ -58,14 +58,21 @@ type Subject struct {
 
 func (s Subject) tag() string { return s.Component.TagFor(s.Version.Text) }
 
+// VersionFiles knows where a component's version is written.
+type VersionFiles interface {
+	// Behind returns the files of a commit that hold the version and don't have the subject's.
+	Behind(ctx context.Context, s Subject, commit string) ([]string, error)
+	// Explains returns the files that a commit changes just as prepare would.
+	Explains(ctx context.Context, s Subject, commit string) ([]string, error)
+}
+
 // Finder reads the evidence from a branch's history.
 type Finder struct {
 	Git     *git.Repo
 	Objects *git.Objects
 	// Source is nil when git is all there is.
 	Source forge.PullRequestSource
-	// Behind returns the files of a commit that hold a component's version and don't have the subject's.
-	Behind func(ctx context.Context, s Subject, commit string) ([]string, error)
+	Files  VersionFiles
 
 	// diffs has the answers of diffOf, which components that are released together share.
 	diffs map[string]diff
@@ -226,13 +233,13 @@ func (f *Finder) declaredLater(ctx context.Context, s Subject, e Evidence, head 
 
 // versionedLater finds a commit that does nothing but set the version in files that still lacked it.
 func (f *Finder) versionedLater(ctx context.Context, s Subject, e Evidence, head string) (*git.Commit, error) {
-	behind, err := f.Behind(ctx, s, e.Commit.ID)
+	behind, err := f.Files.Behind(ctx, s, e.Commit.ID)
 	if err != nil || behind == nil {
 		return nil, err
 	}
 	later, err := f.Git.Mainline(ctx, git.Mainline{Tip: head, After: e.Commit.ID, Paths: behind})
 	for _, commit := range slices.Backward(later) {
-		if still, err := f.Behind(ctx, s, commit.ID); err != nil {
+		if still, err := f.Files.Behind(ctx, s, commit.ID); err != nil {
 			return nil, err
 		} else if still != nil {
 			continue

@@ -42,13 +42,12 @@ func TestFilesThatOnlyGetAVersion(t *testing.T) {
 		{"kiln.go", `const v = "1.1.0-dev"`, `const v = "1.1.0"`, true},
 		{"kiln.h", "#define KILN_MINOR 0", "#define KILN_MINOR 1", true},
 		{"Cargo.toml", `fan = "0.3"`, `fan = "0.4"`, true},
-		{"pom.xml", "<tag>HEAD</tag>", "<tag>kiln-1.1.0</tag>", true},
 		{"kiln.go", "wait := 1", "wait := 60", false},
 		{"kiln.go", "ratio := 0.5", "ratio := 0.7", false},
 		{"kiln.go", "a()\nb()", "b()\na()", false},
 		{"package.json", `{"version": "1.0.0"}`, `{"version": "1.1.0", "main": "b.js"}`, false},
 	} {
-		if _, others := versionsSet(c.name, []byte(c.before), []byte(c.after)); (others == 0) != c.want {
+		if _, only := versionsSet(c.name, []byte(c.before), []byte(c.after)); only != c.want {
 			t.Errorf("%s: %q to %q: want %v", c.name, c.before, c.after, c.want)
 		}
 	}

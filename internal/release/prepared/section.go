@@ -1,6 +1,7 @@
 package prepared
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,18 +19,23 @@ import (
 // Newest returns a component's first section that looks finished, and the one below it. Either may be the zero
 // value. A heading without a date above dated ones is a plan, such as "2.0.0 (unreleased)".
 func Newest(document *changelog.Document, component string) (newest, below changelog.Notes) {
-	sections := slices.DeleteFunc(document.All(), func(section changelog.Notes) bool {
-		own := section.Release.Component == "" || component == "" ||
-			spelling.Key(section.Release.Component) == spelling.Key(component)
-		return !own || !VersionOf(section).Numbered()
-	})
+	next, stop := iter.Pull(document.Each())
+	defer stop()
+	nextOwn := func() changelog.Notes {
+		for {
+			section, more := next()
+			own := section.Release.Component == "" || component == "" ||
+				spelling.Key(section.Release.Component) == spelling.Key(component)
+			if !more || own && VersionOf(section).Numbered() {
+				return section
+			}
+		}
+	}
 	unreleased, _ := document.Find(component, "")
 	lines := strings.Split(strings.ToLower(string(document.Bytes())), "\n")
-	for i, section := range sections {
-		var following changelog.Notes
-		if i+1 < len(sections) {
-			following = sections[i+1]
-		}
+	for following := nextOwn(); following.Line != 0; {
+		section := following
+		following = nextOwn()
 		planned := section.Line <= len(lines) && strings.Contains(lines[section.Line-1], "unreleased") ||
 			following.Release.Date != "" && !IsWorkInProgress(VersionOf(section))
 		if section.Release.Date == "" && planned {
