@@ -122,6 +122,9 @@ func (h *reader) indexOfOriginals(ctx context.Context) (*index, error) {
 			return nil, err
 		}
 		tips = append(tips, branches...)
+		for _, tag := range h.Tags {
+			tips = append(tips, git.Branch{Commit: tag.Commit, Date: tag.Date})
+		}
 	}
 	// Git would walk down to the oldest tip, however long ago it was left.
 	for _, tip := range tips {
@@ -198,7 +201,7 @@ func (r *rangeChanges) laterLine() int {
 	})
 }
 
-// needsBranches reports whether the candidates' originals may be in no release yet.
+// needsBranches reports whether the candidates' originals may be in none of the component's releases yet.
 func (r *rangeChanges) needsBranches() bool { return len(r.candidates) > 0 && r.laterLine() < 0 }
 
 // mayFollowOtherBranches is a guess at needsBranches, made before there are candidates.

@@ -50,7 +50,7 @@ func (f *fixture) open() (*History, []*Component) {
 	tags, err := repo.Tags(f.t.Context())
 	f.check(err)
 	warn := func(message string) { f.warnings = append(f.warnings, message) }
-	return &History{Git: repo, Config: f.config, Links: f.links, Warn: warn}, Components(tags, nil)
+	return &History{Git: repo, Tags: tags, Config: f.config, Links: f.links, Warn: warn}, Components(tags, nil)
 }
 
 func (f *fixture) read(version string) (Range, []*Change) {

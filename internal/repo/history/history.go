@@ -24,6 +24,8 @@ var ErrShallow = report.Hint(errors.New("this clone is shallow, so changes would
 type History struct {
 	Git    *git.Repo
 	Config config.Config
+	// Tags are all of the repository's. A clone of one branch has other work only through them.
+	Tags []git.Tag
 	// Source is nil when git is all there is.
 	Source forge.PullRequestSource
 	// SourceIsComplete means that a number which Source does not know is no pull request.

@@ -2,6 +2,7 @@ package history
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -131,4 +132,19 @@ func TestASquashOfRevertsIsARevert(t *testing.T) {
 	f.Tag("v1.1.0")
 	f.wantChanges("v1.1.0", "#2 Add a fan [reverted]", "#3 Tune the fan [reverted]",
 		"#4 Take the fan out again [reverted]", "#5 Add a lid", "#6 Rework the lid")
+}
+
+func TestAnOriginalThatOnlyAnotherComponentsTagHasIsFound(t *testing.T) {
+	f := newFixture(t)
+	original := f.Commit("Fix paging", "paging.c")
+	f.Git("reset", "-q", "--hard", "v1.0.0")
+	f.MergeWith(10, "Fix paging", func() { f.Git("merge", "-q", "--ff-only", original) })
+	f.Tag("chart-9.0.0")
+	f.Git("reset", "-q", "--hard", "v1.0.0")
+	f.MergeWith(20, "Fix paging", func() { f.pick(original) })
+	f.Tag("v1.0.1")
+	for _, branch := range strings.Fields(f.Git("branch", "--format=%(refname:short)", "--no-merged")) {
+		f.Git("branch", "-D", branch)
+	}
+	f.wantChanges("v1.0.1", "#10 via #20 Fix paging")
 }
