@@ -43,6 +43,7 @@ type Workspace struct {
 	Configured bool
 	Components *component.Set
 	Remote     remote.Remote
+	tags       []git.Tag
 	cloneDir   string
 }
 
@@ -74,12 +75,11 @@ func (w *Workspace) open(ctx context.Context) (err error) {
 	if err := w.readSettings(ctx, options); err != nil {
 		return err
 	}
-	tags, err := awaitTags()
-	if err != nil {
+	if w.tags, err = awaitTags(); err != nil {
 		return err
 	}
 	w.Components, err = component.Find(ctx, component.Repository{
-		Git: w.Git, Objects: w.Objects, Tags: tags, Config: w.Config, Name: path.Base(w.Remote.Links.URL),
+		Git: w.Git, Objects: w.Objects, Tags: w.tags, Config: w.Config, Name: path.Base(w.Remote.Links.URL),
 		Named: w.Component, Read: w.Files.Bytes, Warn: w.Log.Warn,
 	})
 	return err
@@ -114,7 +114,7 @@ func (w *Workspace) source() string {
 
 // NewHistory returns a reader of the repository's history that does not ask the forge.
 func (w *Workspace) NewHistory() *history.History {
-	return &history.History{Git: w.Git, Config: w.Config, Links: w.Remote.Links, Warn: w.Log.Warn}
+	return &history.History{Git: w.Git, Tags: w.tags, Config: w.Config, Links: w.Remote.Links, Warn: w.Log.Warn}
 }
 
 // Close ends git's process and removes the clone of Repo.
