@@ -21,7 +21,8 @@ func (d *decision) stable(atLeast changelog.Bump) (next Version, err error) {
 		return Version{Version: asked.Text, Bump: d.bumpTo(asked), reason: reason}, nil
 	}
 	if asked, err := d.configured(); err != nil || asked.Numbered() {
-		return Version{Version: asked.Text, Bump: d.bumpTo(asked), reason: manifest.ReleasePleaseConfig + " asks for it"}, err
+		reason := manifest.ReleasePleaseConfig + " asks for it"
+		return Version{Version: asked.Text, Bump: d.bumpTo(asked), reason: reason}, err
 	}
 	entries, err := d.counted()
 	if err == nil && d.allHidden(entries) {

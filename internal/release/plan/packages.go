@@ -67,7 +67,9 @@ func notesWithin(all *release.Notes, folder string) *release.Notes {
 	own.Release.Entries = sliceutil.Filter(all.Release.Entries,
 		func(entry changelog.Entry) bool { return slices.ContainsFunc(all.Behind(entry), touches) })
 	if own.Release.Entries == nil {
-		own.Release.Entries = []changelog.Entry{{Text: "Version bump only.", Kind: changelog.Changed, Area: changelog.General}}
+		own.Release.Entries = []changelog.Entry{
+			{Text: "Version bump only.", Kind: changelog.Changed, Area: changelog.General},
+		}
 	}
 	return &own
 }

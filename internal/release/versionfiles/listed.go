@@ -43,8 +43,9 @@ func (s *Set) listerOf(name string, among []*Holder) (*Holder, error) {
 		if err != nil {
 			return nil, err
 		}
+		isExtra := func(extra manifest.ExtraFile) bool { return s.isExtra(c, extra, name) }
 		if slices.ContainsFunc(s.globsOf(c), func(glob config.Glob) bool { return glob.Matches(name) }) ||
-			slices.ContainsFunc(settings.ExtraFiles, func(extra manifest.ExtraFile) bool { return s.isExtra(c, extra, name) }) {
+			slices.ContainsFunc(settings.ExtraFiles, isExtra) {
 			return c, nil
 		}
 	}

@@ -47,7 +47,7 @@ type past struct {
 
 func (s *Set) pastOf(c *Holder, tags []history.Tag, name string) *past {
 	p := &past{History: versionline.History{
-		Known:    append(c.knownVersions(), sliceutil.Map(tags, func(tag history.Tag) string { return tag.Version.Text })...),
+		Known:    c.knownVersions(),
 		Released: func(v version.Version) bool { _, found := c.Release(v); return found },
 	}}
 	reader := func(commit string) func() []byte {
@@ -58,6 +58,7 @@ func (s *Set) pastOf(c *Holder, tags []history.Tag, name string) *past {
 		}
 	}
 	for _, tag := range tags {
+		p.Known = append(p.Known, tag.Version.Text)
 		p.Releases = append(p.Releases, versionline.Release{Version: tag.Version, Date: tag.Date, Read: reader(tag.Commit)})
 	}
 	if len(tags) > 0 {

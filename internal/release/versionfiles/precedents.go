@@ -149,21 +149,22 @@ func (c *Holder) isDevelopment(text string) bool {
 
 // lineEdits sets the lines of a file that has been read, but for those of which a manifest knows better.
 func (s *Set) lineEdits(c *Holder, name string, lines *versionline.Lines) (edits []edit) {
-	data := s.cache[name].Data
+	data, isGoMod := s.cache[name].Data, manifest.FormatOf(name) == manifest.GoMod
 	kept := s.foreignVersions(name, data)
 	for p := range c.byLerna {
 		if p.File == name {
 			kept = append(kept, p.Version)
-			kept = append(kept, sliceutil.Map(p.Dependencies, func(d manifest.Dependency) manifest.Value { return d.Version })...)
+			for _, dependency := range p.Dependencies {
+				kept = append(kept, dependency.Version)
+			}
 		}
 	}
 	for _, e := range lines.Set(data, c.Next, c.Date) {
 		start, _ := e.Old.Span()
 		// Like a require without a folder, a replace line with a version needs its checksum in go.sum.
-		replaced := manifest.FormatOf(name) == manifest.GoMod &&
-			bytes.Contains(data[bytes.LastIndexByte(data[:start], '\n')+1:start], []byte("=>"))
+		replaced := isGoMod && bytes.Contains(data[bytes.LastIndexByte(data[:start], '\n')+1:start], []byte("=>"))
 		if !replaced && !slices.ContainsFunc(kept, e.Old.Overlaps) {
-			edits = append(edits, edit{file: name, Edit: e.Edit, own: e.Version && manifest.FormatOf(name) != manifest.GoMod})
+			edits = append(edits, edit{file: name, Edit: e.Edit, own: e.Version && !isGoMod})
 		}
 	}
 	return edits

@@ -108,7 +108,7 @@ func (s *Set) handoverOf(earlier, later *history.Component) (h handover, ok bool
 		return h, false // the one started anew, or they are tagged together
 	}
 	var from history.Tag
-	clashes := 0
+	clashes, overtaken := 0, 0
 	for _, tag := range earlier.Releases {
 		order := tag.Version.Compare(first.Version)
 		switch twin, both := later.Release(tag.Version); {
@@ -127,6 +127,14 @@ func (s *Set) handoverOf(earlier, later *history.Component) (h handover, ok bool
 			return h, false
 		default:
 			h.returns = true
+			ahead := func(other history.Tag) bool {
+				return other.Version.Stable() && other.Date.Before(tag.Date) && other.Version.Major() > tag.Version.Major()
+			}
+			if !tag.Version.IsPatch() && slices.ContainsFunc(later.Releases, ahead) {
+				if overtaken++; overtaken > 1 {
+					return h, false // they have parted, and both go on
+				}
+			}
 		}
 	}
 	h.step = from.Version.Same(first.Version) || first.Version.Follows(from.Version)

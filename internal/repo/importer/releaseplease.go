@@ -33,7 +33,8 @@ var releasePleaseAdvice = advice{
 	{"linked versions are read here, and workspaces need no setting", "plugins"},
 	{"new tags are spelled like the last; to choose, use components[].tags", "include-v-in-tag tag-separator"},
 	{"the next version follows these while the file is there",
-		"bump-minor-pre-major bump-patch-for-minor-pre-major versioning release-as initial-version prerelease prerelease-type"},
+		"bump-minor-pre-major bump-patch-for-minor-pre-major versioning release-as initial-version " +
+			"prerelease prerelease-type"},
 	{"use relnotes publish --draft", "draft"},
 	{"run relnotes prepare --pull-request for one component, or with --all", "separate-pull-requests"},
 }
@@ -44,7 +45,8 @@ func InForce(read ReadFile) (Imported, error) {
 	im, err := GitHub(read)
 	var please Imported
 	// One that does not parse is reported where its packages are read.
-	_ = please.addFirst(read, please.addReleasePlease, manifest.ReleasePleaseConfig, ".github/"+manifest.ReleasePleaseConfig)
+	_ = please.addFirst(read, please.addReleasePlease,
+		manifest.ReleasePleaseConfig, ".github/"+manifest.ReleasePleaseConfig)
 	addNew(&im.Config.Skip.Types, please.Config.Skip.Types...)
 	addNew(&im.Config.Skip.Keep, please.Config.Skip.Keep...)
 	return im, err

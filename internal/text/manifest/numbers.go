@@ -61,7 +61,8 @@ func numbersIn(data []byte, from, to int, known []string) (values []Value) {
 		start := at
 		at += numberLength(data[at:], known)
 		// The digits of "int32" are a part of its name.
-		inName := start > 0 && isLetter(data[start-1]) && (data[start-1]|0x20 != 'v' || start > 1 && isLetter(data[start-2]))
+		inName := start > 0 && isLetter(data[start-1]) &&
+			(data[start-1]|0x20 != 'v' || start > 1 && isLetter(data[start-2]))
 		if !inName || bytes.IndexByte(data[start:at], '.') >= 0 {
 			values = append(values, ValueAt(data, start, at))
 		}

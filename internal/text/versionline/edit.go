@@ -130,8 +130,9 @@ func (l *Lines) Reopen(data, model []byte, v version.Version) (edits []manifest.
 			example = l.before
 		}
 		shown, ok := last.placeIn(p, example)
-		if !found || !ok || !p.isVersion() || len(l.copies) < 2 || l.judge(p, example, l.history.Releases[1].Version) == held ||
-			slices.ContainsFunc(toggled, func(e manifest.Edit) bool { return e.Old.Overlaps(now.numbers[there.numbers[0]]) }) {
+		isToggled := func(e manifest.Edit) bool { return e.Old.Overlaps(now.numbers[there.numbers[0]]) }
+		if !found || !ok || !p.isVersion() || len(l.copies) < 2 || slices.ContainsFunc(toggled, isToggled) ||
+			l.judge(p, example, l.history.Releases[1].Version) == held {
 			continue
 		}
 		had := l.versionAt(p, example, shown)

@@ -88,7 +88,7 @@ func (t *text) placesOf(v version.Version) (found []place) {
 		byText[s.write(v)[0]] = append(byText[s.write(v)[0]], s)
 	}
 	core, line, wanted := v.Core(), v.Line(), spelling{form: parts}.write(v)
-	ahead := map[form]string{nextPatch: spelling{form: nextPatch}.write(v)[0], nextMinor: spelling{form: nextMinor}.write(v)[0]}
+	ahead := []string{spelling{form: nextPatch}.write(v)[0], spelling{form: nextMinor}.write(v)[0]}
 	var run []int
 	for i, number := range t.numbers {
 		add := func(s spelling) { found = append(found, place{s, []int{i}}) }
@@ -107,8 +107,9 @@ func (t *text) placesOf(v version.Version) (found []place) {
 		case len(text) > len(core) && strings.HasPrefix(text, core) && strings.Contains("-.+", text[len(core):][:1]):
 			add(spelling{whole, text[len(core):]})
 		}
-		for _, next := range []form{nextPatch, nextMinor} {
-			if detail, ok := strings.CutPrefix(number.Text, ahead[next]); ok && strings.ContainsFunc(detail, unicode.IsLetter) {
+		for at, next := range []form{nextPatch, nextMinor} {
+			detail, ok := strings.CutPrefix(number.Text, ahead[at])
+			if ok && strings.ContainsFunc(detail, unicode.IsLetter) {
 				add(spelling{next, detail})
 			}
 		}

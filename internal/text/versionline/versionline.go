@@ -177,7 +177,8 @@ func (t *text) hasBeside(p place, v version.Version) bool {
 	like := t.byLead[t.lead(first)]
 	rank, _ := slices.BinarySearch(like, first)
 	for _, number := range like[max(rank-count, 0):min(rank+count+1, len(like))] {
-		if number != first && number+count <= len(t.numbers) && p.says(t.texts([]int{number, number + 1, number + 2}[:count]), v) {
+		run := []int{number, number + 1, number + 2}[:count]
+		if number != first && number+count <= len(t.numbers) && p.says(t.texts(run), v) {
 			return true
 		}
 	}
