@@ -38,7 +38,7 @@ var (
 type layout struct {
 	// manifests are the files that most likely deploy the component, best first.
 	manifests []file
-	// spare are examples and bundles, and sampleFolders hold more of them.
+	// spare are examples, bundles and the README, and sampleFolders hold more of them.
 	spare, sampleFolders []file
 	// builds is set if the component has a Dockerfile or the like.
 	builds  bool
@@ -64,6 +64,8 @@ func isYAML(name string) bool {
 }
 
 func isValues(name string) bool { return strings.HasPrefix(path.Base(name), "values.") }
+
+func isReadme(name string) bool { return strings.EqualFold(path.Base(name), "readme.md") }
 
 func isKustomization(name string) bool { return strings.HasPrefix(path.Base(name), "kustomization.") }
 
@@ -113,6 +115,8 @@ func (d *detector) walk(folder string, entries []git.TreeEntry, depth int, among
 		switch name := entry.Name; {
 		case entry.File && isYAML(name) && name[0] != '.':
 			d.consider(file{path: path.Join(folder, name), id: entry.ID}, amongSamples)
+		case entry.File && depth == maxDepth && isReadme(name) && d.files.Has(path.Join(folder, name)):
+			d.spare = append(d.spare, file{path: path.Join(folder, name), id: entry.ID})
 		case entry.File:
 			if strings.Contains(name, "Dockerfile") || name == "Containerfile" || name == ".ko.yaml" {
 				d.builds = d.builds || !amongSamples && d.files.Has(path.Join(folder, name))
@@ -144,6 +148,8 @@ func (d *detector) consider(f file, isSample bool) {
 	switch {
 	case hasAny(place, idleFolders):
 		return
+	case strings.HasSuffix(strings.TrimSuffix(name, path.Ext(name)), d.Range.Tag.Version.Text):
+		isSample = true // the bundle that installs this release
 	case isValues(name) || isKustomization(name):
 		f.rank = 0
 	case hasAny(words, workloadWords):

@@ -81,6 +81,7 @@ func Detect(ctx context.Context, w *workspace.Workspace, query Query) (Result, e
 	d.addFollowing(mentions)
 	if len(d.Images) == 0 {
 		d.addNamesake(mentions)
+		d.addSiblings(mentions)
 	}
 	if len(d.Images) == 0 && d.builds && d.Published != nil && d.Range.Previous.Name != "" {
 		d.addListed("the release page", d.Published(d.Range.Previous.Name))

@@ -71,6 +71,20 @@ jobs:
       - uses: docker/metadata-action@v5
         with: {images: "${{ env.NAME }}\n${{ secrets.HUB }}/kiln", tags: "type=sha\ntype=semver,pattern={{version}}"}
 `
+	pushSample = `
+on: {release: {types: [published]}}
+jobs:
+  push:
+    steps:
+      - {uses: docker/build-push-action@v6, with: {tags: "acme/trial:${{ github.ref_name }}"}}
+      - uses: docker/build-push-action@v6
+        with:
+          push: true
+          tags: |
+            acme/kiln:latest, Acme/kiln:${{ github.ref_name }}, acme/part:${{ github.ref_name }}-arm64
+            ghcr.io/${{ github.repository }}:${{ github.event.release.tag_name }}
+            ${{ secrets.HUB }}/kiln:${{ github.ref_name }}
+`
 	valuesSample = "image:\n  registry: r.example\n  repository: pots/kiln\n  tag: ''\nproxy:\n  image: r.example/x/proxy:1.2.0\n"
 )
 
@@ -115,6 +129,21 @@ func TestDetect(t *testing.T) {
 			want: "acme/kiln:vN r.example/acme/kiln:N r.example/acme/lid:vN r.example/ko/fan:vN"},
 		"a workflow":                {files: files{"Dockerfile": "", ".github/workflows/a.yml": workflowSample}, want: "ghcr.io/acme/kiln:N"},
 		"a workflow for other tags": {tags: "1.0.0", files: files{"Dockerfile": "", ".github/workflows/a.yml": workflowSample}},
+		"a workflow's own tags": {files: files{"Dockerfile": "", ".github/workflows/a.yml": pushSample},
+			want: "acme/kiln:vN ghcr.io/acme/kiln:vN"},
+		"deployed alike": {files: deploy("r.example/acme/kiln:main", "r.example/acme/kiln-fan:main", "r.example/acme/kiln-tools:3", "r.example/x/kiln-lid:main"),
+			want: "r.example/acme/kiln-fan:vN r.example/acme/kiln:vN"},
+		"what the chart is for": {files: files{"Dockerfile": "", "charts/a/values.yaml": "image: {repository: r.example/kiln/fan, tag: v1.0.0}"},
+			want: "r.example/kiln/fan:vN"},
+		"a chart that is stamped": {files: files{"charts/a/values.yaml": "imageRegistry: r.example\nimageNamespace: x\nimage: {name: kiln-fan}\n" +
+			"lid: {image: {name: kiln-lid}}\nold: {image: {name: kiln-old, tag: '3'}}\nproxy: {image: {name: proxy}}"},
+			want: "r.example/x/kiln-fan:vN r.example/x/kiln-lid:vN"},
+		"another's chart":        {files: files{"Dockerfile": "", "charts/a/values.yaml": "image: {repository: r.example/x/proxy, tag: v1.0.0}"}},
+		"the release's bundle":   {files: files{"releases/k-1.2.0.yaml": "image: r.example/x/kiln:1.2.0"}, want: "r.example/x/kiln:N"},
+		"the README's command":   {files: files{"README.md": "docker run -v a/b:/c \\\r\n  r.example/acme/kiln:latest -x"}, want: "r.example/acme/kiln:vN"},
+		"the README's own build": {files: files{"README.md": "docker build -t acme/kiln .\ndocker run acme/kiln"}},
+		"promu keeps the v": {files: files{".promu.yml": "", "README.md": "docker pull acme/kiln", ".github/workflows/a.yml": "on: release\nname: docker"},
+			want: "acme/kiln:vN"},
 		"the changelog": {files: files{"CHANGELOG.md": "## LAST\n\n- Use `r.example/x/proxy:LAST`.\n\nImage: `r.example/x/fan:vLAST`\n"},
 			want: "r.example/x/fan:vN"},
 		"the release page": {files: files{"Dockerfile": ""}, published: "Run `docker pull x/fan:1.1.0`, or `docker pull x/lid:11.1.0`.", want: "x/fan:N"},
@@ -131,7 +160,7 @@ func TestDetect(t *testing.T) {
 }
 
 func FuzzFiles(f *testing.F) {
-	for _, seed := range []string{goreleaserSample, workflowSample, valuesSample, "- image: &a 'x/y:1@sha256:0'"} {
+	for _, seed := range []string{goreleaserSample, workflowSample, pushSample, "docker run a/b:1", valuesSample, "- image: &a 'x/y:1@sha256:0'"} {
 		f.Add(seed)
 	}
 	release := build{"v1.2.0", "acme/kiln", version.Parse("1.2.0")}
@@ -141,7 +170,7 @@ func FuzzFiles(f *testing.F) {
 		for _, ref := range append(refs, release.goreleaserRefs(text)...) {
 			d.addRef(ref, release.version, "")
 		}
-		for _, name := range []string{"values.yaml", "kustomization.yaml", "app.yaml"} {
+		for _, name := range []string{"values.yaml", "kustomization.yaml", "app.yaml", "README.md"} {
 			for _, m := range parseMentions(name, text) {
 				d.add(m.template(), "")
 			}

@@ -20,12 +20,16 @@ type mention struct {
 	file      string
 	// isApp is set where a chart gives the image its appVersion.
 	isApp bool
+	// isPrimary is set for the image at the top of a chart's values, which is the one that the chart is for.
+	isPrimary bool
 }
 
 var (
 	imageName = lazyre.New(`^[a-z0-9][a-z0-9._-]*(?::\d+/)?[a-z0-9._/-]*$`)
 	// imageLine takes an anchor and quotes. It ends a tag where a template starts.
 	imageLine = lazyre.New(`^[\s-]*image:\s*(?:&\S+\s+)?["']?([\w./:@-]+)`)
+	// runs finds the words of a command that runs or pulls an image, over continued lines.
+	runs = lazyre.New(`\b(?:docker|podman) (?:run|pull) ((?:.*\\\r?\n)*.*)`)
 	// addsV finds the "v" that a chart's template puts before its appVersion.
 	addsV = lazyre.New(`(?:v%s|v\{\{|"v").*\.Chart\.AppVersion`)
 )
@@ -83,15 +87,27 @@ func (d *detector) templatesAddV(commit, chart string) bool {
 	return false
 }
 
-// parseMentions reads a chart's values and a kustomization as YAML. In other manifests it
-// looks at lines alone, since they may be large, or templates that are no YAML yet.
+// parseMentions reads a chart's values and a kustomization as YAML. In a README's commands and in other
+// manifests it looks at lines alone, since they may be large, or templates that are no YAML yet.
 func parseMentions(name, text string) (found []mention) {
+	isPrimary := false
 	add := func(ref, tag string) {
 		image, own := split(ref)
 		// Releases are promoted out of a staging registry.
 		if imageName().MatchString(image) && !slices.Contains(wordsOf(path.Dir(image)), "staging") {
-			found = append(found, mention{name: image, tag: cmp.Or(tag, own), file: name})
+			found = append(found, mention{name: image, tag: cmp.Or(tag, own), file: name, isPrimary: isPrimary})
 		}
+	}
+	if isReadme(name) {
+		for _, command := range runs().FindAllStringSubmatch(text, maxFiles) {
+			for word := range strings.FieldsSeq(command[1]) {
+				// One that the reader is told to build may be published nowhere.
+				if ref := strings.Trim(word, "`\"'"); strings.Contains(ref, "/") && !strings.Contains(text, "-t "+ref) {
+					add(ref, "")
+				}
+			}
+		}
+		return found
 	}
 	if !strings.Contains(text, "image") && !strings.Contains(text, "repository") {
 		return nil
@@ -113,12 +129,16 @@ func parseMentions(name, text string) (found []mention) {
 	}
 	// A chart may keep one registry for all its images.
 	registry := ""
-	eachMapping(&root, "", func(key string, get func(string) string) {
-		if get("repository")+get("repo")+get("image")+get("name") == "" && (key == "global" || key == "image") {
+	eachMapping(&root, nil, func(keys []string, get func(string) string) {
+		if key := last(keys); get("repository")+get("repo")+get("image")+get("name") == "" && (key == "global" || key == "image") {
 			registry = cmp.Or(registry, get("registry"), get("imageRegistry"))
+		} else if len(keys) == 0 {
+			registry = path.Join(get("imageRegistry"), get("imageNamespace"))
 		}
 	})
-	eachMapping(&root, "", func(key string, get func(string) string) {
+	eachMapping(&root, nil, func(keys []string, get func(string) string) {
+		key := last(keys)
+		isPrimary = slices.Equal(keys, []string{"image"})
 		if isKustomization(name) {
 			if key == "images" {
 				add(cmp.Or(get("newName"), get("name")), get("newTag"))
@@ -141,15 +161,15 @@ func parseMentions(name, text string) (found []mention) {
 	return found
 }
 
-// eachMapping visits every mapping with the key that it stands under, and a reader of its single values.
-func eachMapping(node *yaml.Node, key string, visit func(key string, get func(string) string)) {
+// eachMapping visits every mapping with the keys that lead to it, and a reader of its single values.
+func eachMapping(node *yaml.Node, keys []string, visit func(keys []string, get func(string) string)) {
 	if node.Kind != yaml.MappingNode {
 		for _, child := range node.Content {
-			eachMapping(child, key, visit)
+			eachMapping(child, keys, visit)
 		}
 		return
 	}
-	visit(key, func(wanted string) string {
+	visit(keys, func(wanted string) string {
 		for i := 0; i < len(node.Content); i += 2 {
 			if value := cmp.Or(node.Content[i+1].Alias, node.Content[i+1]); node.Content[i].Value == wanted &&
 				value.Tag != "!!null" {
@@ -159,6 +179,8 @@ func eachMapping(node *yaml.Node, key string, visit func(key string, get func(st
 		return ""
 	})
 	for i := 0; i < len(node.Content); i += 2 {
-		eachMapping(node.Content[i+1], node.Content[i].Value, visit)
+		eachMapping(node.Content[i+1], append(keys, node.Content[i].Value), visit)
 	}
 }
+
+func last(keys []string) string { return strings.Join(keys[max(0, len(keys)-1):], "") }

@@ -17,6 +17,11 @@ const lookBack = 4
 
 func (m mention) version() version.Version { return version.Parse(m.tag) }
 
+// awaitsTag is true in a chart that gets its appVersion only when it is packaged.
+func (m mention) awaitsTag() bool {
+	return m.tag == "" || m.isApp && strings.HasPrefix(m.version().Text, "0.0.0")
+}
+
 func (m mention) template() string {
 	return m.name + ":" + strings.TrimSuffix(m.tag, m.version().Text) + "{version}"
 }
@@ -56,10 +61,13 @@ func hasName(image, name string) bool {
 	return strings.Contains("-"+strings.Join(wordsOf(image), "-")+"-", "-"+strings.Join(wordsOf(name), "-")+"-")
 }
 
-// isOwners reports whether an image lies in a namespace of the repository's owner.
+// isOwners reports whether an image lies in a namespace of the repository's owner, whose name may be cut short there.
 func (d *detector) isOwners(image string) bool {
+	const shortest = 4
 	owner, _, _ := strings.Cut(d.repository, "/")
-	return owner != "" && hasName(path.Dir(image), owner)
+	namespace := spelling.Key(path.Base(path.Dir(image)))
+	return owner != "" && hasName(path.Dir(image), owner) ||
+		d.builds && len(namespace) >= shortest && strings.HasPrefix(spelling.Key(owner), namespace)
 }
 
 // before returns the last stable release below a version, or the zero Tag.
@@ -164,6 +172,9 @@ func (d *detector) addNamesake(mentions []mention) {
 		d.addIfOwn(named[at].name, named, "the chart uses it in "+named[at].file)
 		return
 	}
+	if d.addFromChart(mentions); len(d.Images) > 0 {
+		return
+	}
 	named = append(named, sliceutil.Filter(d.mentionsIn(d.Range.To.Commit, d.samples()), isNamesake)...)
 	// An image for testing has no version, and counts only where none has.
 	versioned := sliceutil.Filter(named, d.hasOwnVersion)
@@ -180,6 +191,27 @@ func (d *detector) addNamesake(mentions []mention) {
 	}
 	if 2*uses[canonical(most.name)] > len(named) {
 		d.addIfOwn(most.name, named, "most manifests use it, such as "+most.file)
+	}
+}
+
+// addFromChart lists the image that the component's chart is for, under another name than the component's. It has
+// a word of that name and one of its versions, or the whole name and a tag that is left for the release to fill in.
+func (d *detector) addFromChart(mentions []mention) {
+	for _, m := range mentions {
+		kin, why := d.kinshipOf(m.name), "the chart is for it in "+m.file
+		switch {
+		case !m.isPrimary || kin == foreign || !d.Range.Component.Main && !d.files.Has(m.file):
+		case d.builds && d.hasOwnVersion(m) && hasAny(wordsOf(m.name), wordsOf(strings.Join(d.ownNames(), "-"))):
+			d.add(m.template(), why)
+			return
+		case kin == relative && m.awaitsTag() && strings.Contains(path.Dir(m.name), "/"):
+			if prefix, known := d.prefixInBuild(m.name); known {
+				d.add(m.name+":"+prefix+"{version}", why)
+			} else {
+				d.Unspelled = m.name
+			}
+			return
+		}
 	}
 }
 
@@ -214,5 +246,25 @@ func (d *detector) addIfOwn(image string, mentions []mention, why string) {
 		d.add(image+":"+prefix+"{version}", why)
 	} else {
 		d.Unspelled = image
+	}
+}
+
+// addSiblings lists the images that are deployed like a listed one: from its place, with the component's name in
+// theirs, and with the same tag in the manifests.
+func (d *detector) addSiblings(mentions []mention) {
+	for _, found := range d.Images {
+		image, tag := split(found.Name)
+		for _, m := range mentions {
+			alike := func(other mention) bool {
+				// Any image may be "latest", and only a chart gives the same tag to those that have none.
+				return canonical(other.name) == canonical(image) && other.tag == m.tag && m.tag != "latest" &&
+					(m.tag != "" || m.file == other.file && isValues(m.file))
+			}
+			isRelative := func(own string) bool { return hasName(path.Base(m.name), own) }
+			if path.Dir(canonical(m.name)) == path.Dir(canonical(image)) && slices.ContainsFunc(d.ownNames(), isRelative) &&
+				!d.has(m.name) && slices.ContainsFunc(mentions, alike) {
+				d.add(m.name+":"+tag, "it has the tag of "+image+" in "+m.file)
+			}
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 )
 
 const workflowFolder = ".github/workflows"
@@ -17,7 +18,7 @@ const workflowFolder = ".github/workflows"
 // workflow is one of GitHub Actions that runs for the release's tag.
 type workflow struct {
 	path, text string
-	// refs are what its steps with docker/metadata-action name.
+	// refs are what its steps with Docker's actions name.
 	refs []string
 }
 
@@ -26,11 +27,14 @@ type workflowFile struct {
 	Env  map[string]string
 	Jobs map[string]struct {
 		Env   map[string]string
-		Steps []struct {
-			Uses string
-			With struct{ Images, Tags, Flavor string }
-		}
+		Steps []step
 	}
+}
+
+type step struct {
+	Uses string
+	Env  map[string]string
+	With struct{ Images, Tags, Flavor, Push string }
 }
 
 var (
@@ -65,6 +69,9 @@ func (d *detector) prefixInBuild(image string) (prefix string, known bool) {
 	if !strings.HasSuffix(d.Range.Tag.Name, "v"+d.Range.Tag.Version.Text) {
 		return "", true
 	}
+	if d.existing(d.Range.To.Commit, ".promu.yml") != nil { // the build tool of Prometheus and its exporters
+		return "v", true
+	}
 	workflows := d.releaseWorkflows()
 	for _, w := range workflows {
 		if strings.Contains(strings.ReplaceAll(w.text, " ", ""), image+":${{github.ref_name}}") {
@@ -88,22 +95,32 @@ func (b build) workflowRefs(text string) (refs []string, runs bool) {
 	for _, name := range slices.Sorted(maps.Keys(file.Jobs)) {
 		job := file.Jobs[name]
 		for _, step := range job.Steps {
-			with := step.With
-			if !strings.HasPrefix(step.Uses, "docker/metadata-action@") || strings.Contains(with.Flavor, "fix=") {
-				continue
-			}
-			var names []string
-			for _, item := range strings.FieldsFunc(with.Images, func(r rune) bool { return r == '\n' }) {
-				// The action writes names in lower case.
-				name := strings.ToLower(b.expand(strings.TrimPrefix(strings.TrimSpace(item), "name="), job.Env, file.Env))
-				if imageName().MatchString(name) && strings.Contains(name, "/") {
-					names = append(names, name)
-				}
-			}
-			refs = append(refs, withTags(names, b.metadataTags(with.Tags))...)
+			refs = append(refs, b.stepRefs(step, job.Env, file.Env)...)
 		}
 	}
 	return refs, true
+}
+
+// stepRefs returns the references that a step pushes, or names for a later one to push.
+func (b build) stepRefs(s step, jobEnv, fileEnv map[string]string) (refs []string) {
+	items := func(list, separators string) (found []string) {
+		for item := range strings.FieldsFuncSeq(list, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+			item = b.expand(strings.TrimPrefix(strings.TrimSpace(item), "name="), s.Env, jobEnv, fileEnv)
+			// Registries take names in lower case only.
+			if name, _ := split(strings.ToLower(item)); imageName().MatchString(name) && strings.Contains(name, "/") {
+				found = append(found, name+item[min(len(name), len(item)):])
+			}
+		}
+		return found
+	}
+	switch action, _, _ := strings.Cut(s.Uses, "@"); {
+	case action == "docker/metadata-action" && !strings.Contains(s.With.Flavor, "fix="):
+		return withTags(items(s.With.Images, "\n"), b.metadataTags(s.With.Tags))
+	case action == "docker/build-push-action" && s.With.Push != "" && s.With.Push != "false":
+		// Tags with more, such as "-arm64", are mostly parts of another.
+		return sliceutil.Filter(items(s.With.Tags, "\n,"), func(ref string) bool { return strings.HasSuffix(ref, ":"+b.tag) })
+	}
+	return nil
 }
 
 // triggers reports whether the events under "on" include a release, or a push of the tag.
@@ -125,7 +142,7 @@ func (b build) triggers(on *yaml.Node) bool {
 		})
 }
 
-// expand fills in the repository and variables, two deep. Other expressions stay.
+// expand fills in the tag, the repository and variables, two deep. Other expressions stay.
 func (b build) expand(text string, scopes ...map[string]string) string {
 	for range 2 {
 		text = expression().ReplaceAllStringFunc(text[:min(len(text), 500)], func(whole string) string {
@@ -136,6 +153,8 @@ func (b build) expand(text string, scopes ...map[string]string) string {
 				}
 			}
 			switch {
+			case name == "github.ref_name" || name == "github.event.release.tag_name":
+				return b.tag
 			case name == "github.repository" && b.repository != "":
 				return b.repository
 			case name == "github.repository_owner" && b.repository != "":
