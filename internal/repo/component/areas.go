@@ -85,7 +85,9 @@ func (t *trees) providersIn(commit, folder string) ([]config.Area, error) {
 			}
 		case plugins:
 			const many, leastShare = 10, 5
-			if allMembers*leastShare < s.folders && (hasProviders || members[parentOf(provider.path)] < many) {
+			// In cmd/plugin, the project is the plugin, and the folders are its commands.
+			if strings.Contains("/"+provider.path, "/cmd/") ||
+				allMembers*leastShare < s.folders && (hasProviders || members[parentOf(provider.path)] < many) {
 				continue
 			}
 			area = config.PluginArea(own)

@@ -40,6 +40,8 @@ func TestProviders(t *testing.T) {
 				"x/a/b/c/d x/b/b/c/d x/c/b/c/d x/d/b/c/d x/e/b/c/d x/f/b/c/d x/g/b/c/d x/h/b/c/d x/i/b/c/d x/j/b/c/d",
 			"A, B",
 		},
+		{"commands", "cmd/plugin/backup cmd/plugin/logs cmd/plugin/status", ""},
+		{"renamed", "cloudprovider/gce cloudprovider/aws dns/providers/google dns/providers/aws", "AWS, GCE"},
 		{"few", "connectors/a connectors/b", ""},
 		{"incidental", "drivers/a drivers/b drivers/c d e f g h i j k l m n o", ""},
 		{"one-cloud", "pkg/aws pkg/cache", ""},

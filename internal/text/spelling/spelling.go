@@ -14,7 +14,7 @@ var vendors = [][]string{
 	{"Akamai"}, {"Alibaba Cloud", "alicloud", "aliyun", "alibaba"}, {"AWS", "amazon"}, {"Azure"},
 	{"Baidu Cloud"}, {"Bizfly Cloud"}, {"Brightbox"}, {"Cherry Servers"}, {"Civo"}, {"Cloudflare"},
 	{"CloudStack"}, {"Cluster API", "capi"}, {"CoreWeave"}, {"DigitalOcean", "do"}, {"Equinix Metal", "equinix"},
-	{"Exoscale"}, {"External gRPC"}, {"GCE", "gcp"}, {"GCP", "gce"}, {"GKE"}, {"Google"}, {"Google Cloud"},
+	{"Exoscale"}, {"External gRPC"}, {"GCE", "gcp", "google"}, {"GCP", "gce", "google"}, {"GKE"}, {"Google"}, {"Google Cloud"},
 	{"EKS"}, {"AKS"},
 	{"Hetzner", "hcloud"}, {"Huawei Cloud", "huawei"}, {"IBM Cloud", "ibm"}, {"IONOS Cloud", "ionos"},
 	{"Kamatera"}, {"Kubemark"}, {"KubeVirt"}, {"KWOK"}, {"Linode"}, {"Magnum"}, {"Nutanix"},
