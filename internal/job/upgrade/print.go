@@ -114,13 +114,20 @@ func (g *Guide) byRelease(test func(changelog.Entry) bool) (groups []changelog.G
 	return groups
 }
 
-var defaultWords = classify.List("default+")
+// defaultWords speak of a default's value, unlike "the default rules".
+var (
+	defaultWords = classify.List("by default, default to, defaults, default value+, as default, as the default, new default")
+	settingVerbs = classify.List("chang+, set, updat+, increas+, decreas+, rais+, lower+, reduc+, switch+, bump+, mak+, us+")
+	defaultWord  = classify.List("default")
+)
 
 // removesOrChangesDefault picks what may surprise a user though nobody marked it as breaking.
 func removesOrChangesDefault(e changelog.Entry) bool {
 	summary, _, _ := strings.Cut(e.Text, "\n")
-	return !e.Breaking && !e.Dependency &&
-		(e.Kind == changelog.Removed || e.Kind == changelog.Changed && defaultWords.Find(classify.WordsOf(summary)) != "")
+	words := classify.WordsOf(classify.ParseTitle(summary).Bare)
+	setsDefault := defaultWords.Find(words) != "" || defaultWord.Prefix(words) != "" ||
+		defaultWord.Find(words) != "" && settingVerbs.Find(words) != ""
+	return !e.Breaking && !e.Dependency && (e.Kind == changelog.Removed || e.Kind == changelog.Changed && setsDefault)
 }
 
 // lostByVersion groups what is lost by the version that brings it back, lowest first.

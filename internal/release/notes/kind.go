@@ -110,7 +110,8 @@ func guessKind(s *changeFacts) kindDecision {
 			return kindDecision{kindOfType(typ), "guessed from its first commit's type, " + typ, true}
 		}
 	}
-	if kind := kindOfType(firstWord(s.HeadRef)); kind != "" {
+	// A branch such as "remove-dial" only repeats a title whose wording was weighed above.
+	if kind := kindOfType(firstWord(s.HeadRef)); kind != "" && kind != changelog.Removed {
 		return kindDecision{kind, "guessed from the branch's name, " + s.HeadRef, true}
 	}
 	return kindDecision{changelog.Changed, "nothing says otherwise", true}

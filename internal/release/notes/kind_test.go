@@ -44,7 +44,8 @@ func TestKindByWording(t *testing.T) {
 		changelog.Removed:    {"Drop the v1 client", "Dropped support for x", "The v1 client was removed"},
 		changelog.Deprecated: {"Deprecate --old", "The v1 client is deprecated"},
 		changelog.Security:   {"Bump x for CVE-2024-1", "Fix a vulnerability"},
-		changelog.Changed:    {"Fixtures load faster", "Address book is sorted", "Rename new_pod", "Bump x to fix builds", "Remove a redundant request", "Delete nodes after draining"},
+		changelog.Changed: {"Fixtures load faster", "Address book is sorted", "Rename new_pod", "Bump x to fix builds", "Remove a redundant request", "Delete nodes after draining",
+			"Drop the vendor folder", "Remove a shadowed variable"},
 	} {
 		for _, title := range titles {
 			if got := entryOf(t, notes.Scope{}, pr{title: title}).Kind; got != want {
@@ -65,6 +66,26 @@ func TestAnAdvisorysMergeIsASecurityFix(t *testing.T) {
 	change := pr{title: "fix: check the length"}.change(1)
 	change.Landing.Subject = "Merge commit from fork"
 	if got := decideChanges(t, notes.Scope{}, change).Entries[0]; got.Kind != changelog.Security {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAnAdvisorysTitleIsAWholeSentence(t *testing.T) {
+	for body, want := range map[string]string{
+		"The door opened for\nanyone with a key. Now it is shut.": "The door opened for anyone with a key.",
+		"The door opened for\r\nanyone\r\n\r\nShut it.":           "The door opened for anyone.",
+		"The door opened for\n* Test it":                          "The door opened for.",
+	} {
+		change := pr{title: "The door opened for"}.change(1)
+		change.Landing.Subject, change.Landing.Body = "Merge commit from fork", body
+		if got := decideChanges(t, notes.Scope{}, change).Entries[0].Text; got != want {
+			t.Errorf("%q: got %q", body, got)
+		}
+	}
+}
+
+func TestATagInThePastTenseIsAType(t *testing.T) {
+	if got := entryOf(t, notes.Scope{}, pr{title: "[ADDED] Timers"}); got.Text != "Timers." || got.Kind != changelog.Added {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
 var (
@@ -15,7 +16,8 @@ var (
 	// baseBranch is what Renovate appends where it updates several branches.
 	baseBranch = lazyre.New(` \((?:main|master|develop|dev|next|trunk|stable|(?:release|stable|branch)[-/][\w./-]+|` +
 		`v?\d+(?:\.[\dx]+)+)\)((?i: \[security\])?)$`)
-	webEdit = lazyre.New(`(?i)^(?:update|create) [\w./-]+\.\w+$|^(?:fix|fixes|closes|issue) #?\d+$|` +
+	restOfSentence = lazyre.New(`^\r?\n[a-z\x60](?:.|\n[\w\x60(])*?(?:\.\s|\.?$|\n\s*\n)`)
+	webEdit        = lazyre.New(`(?i)^(?:update|create) [\w./-]+\.\w+$|^(?:fix|fixes|closes|issue) #?\d+$|` +
 		`^(?:patch|dev|develop|master|main)(?:[ -]\d+)?$`)
 )
 
@@ -54,6 +56,13 @@ func bestTitle(change *history.Change) (text, source string) {
 				end, _, _ = strings.Cut(end, "\n")
 				return start + strings.TrimSpace(end), "the title, continued in the description"
 			}
+		}
+	}
+	if change.Landing != nil && classify.IsAdvisoryMerge(change.Landing.Subject) {
+		// Its title is a line of the body, which may be the start of a wrapped sentence.
+		_, rest, _ := strings.Cut(change.Landing.Body, text)
+		if more := restOfSentence().FindString(rest); more != "" && !strings.HasSuffix(text, ".") {
+			return text + " " + markdown.OneLine(strings.TrimSpace(more)), "the first sentence of its commit message"
 		}
 	}
 	if change.Bot {

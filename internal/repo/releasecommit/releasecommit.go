@@ -38,12 +38,13 @@ func (d Detector) OnlySetsVersion(ctx context.Context, change *history.Change, f
 		return false, nil
 	}
 	edit := edit{versions: d.versions(), title: change.Title, names: d.Names}
-	// A release often tidies lock files and scripts too. The list of dependencies shows what matters of that.
+	// A release often tidies lock files and scripts too, and keeps copies of manifests under its version.
+	// The list of dependencies shows what matters of that.
 	announced := edit.titleHasVersion() && !classify.MentionsDependencies(change.Title) && (edit.namedInTitle() == nil ||
 		slices.ContainsFunc(files, func(f classify.File) bool { return classify.IsReleaseNotes(f.Path) }))
 	files = sliceutil.Filter(files, func(f classify.File) bool {
 		tidied := f.Class == classify.DependencyFile || strings.HasPrefix(f.Path, "scripts/") ||
-			strings.HasSuffix(f.Path, "-version")
+			strings.HasSuffix(f.Path, "-version") || !classify.IsCode(f.Path) && edit.isIn(f.Path)
 		return classify.ChangesProduct([]classify.File{f}) && (!announced || !tidied)
 	})
 	// The first code that differs in more settles most candidates.
@@ -100,7 +101,7 @@ func (d Detector) isCandidate(change *history.Change, files []classify.File) boo
 		return false
 	}
 	if title := strings.ToLower(change.Title); strings.Contains(title, "version") || strings.Contains(title, "releas") ||
-		strings.Contains(title, ".") && (&edit{versions: d.versions(), title: title}).titleHasVersion() {
+		d.versions().isIn(title) {
 		return true
 	}
 	if d.Thorough && len(files) <= few && len(d.Changes) > 0 && change == d.Changes[len(d.Changes)-1] {
@@ -137,6 +138,13 @@ func (vs versions) isCurrent(v version.Version) bool {
 	return inRange && vs.isReleased(v) || follows(v, vs.previous) || follows(v, vs.target)
 }
 
+// isIn reports whether a text has a current version.
+func (vs versions) isIn(text string) bool {
+	return strings.Contains(text, ".") && slices.ContainsFunc(versionText().FindAllString(text, -1), func(found string) bool {
+		return vs.isCurrent(version.Parse(found))
+	})
+}
+
 func follows(v, earlier version.Version) bool {
 	major, minor, patch := earlier.Major(), earlier.Minor(), earlier.Patch()
 	next := [][3]uint64{{major, minor, patch + 1}, {major, minor + 1, 0}, {major + 1, 0, 0}}
@@ -159,11 +167,7 @@ type edit struct {
 	setsVersion bool
 }
 
-func (e *edit) titleHasVersion() bool {
-	return slices.ContainsFunc(versionText().FindAllString(e.title, -1), func(text string) bool {
-		return e.isCurrent(version.Parse(text))
-	})
-}
+func (e *edit) titleHasVersion() bool { return e.isIn(e.title) }
 
 // readFile reports whether a file differs only in the version.
 func (e *edit) readFile(old, now string) bool {

@@ -7,12 +7,14 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/guide"
+	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 // Request says what to compare.
@@ -154,12 +156,21 @@ func (c *Comparison) compareEnds() {
 			own.files = append(own.files, sliceutil.Filter(source.affected(), source.reads)...)
 		}
 		items, unparsed := source.compare(own)
-		items = slices.DeleteFunc(items, func(item Item) bool { return !c.includes(item.File) })
+		items = slices.DeleteFunc(items, func(item Item) bool { return !c.includes(item.File) || c.isOwnVersion(item) })
 		slices.SortStableFunc(items, func(a, b Item) int {
 			return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Name, b.Name))
 		})
 		c.found, c.report.Unparsed = append(c.found, items), append(c.report.Unparsed, unparsed...)
 	}
+}
+
+// isOwnVersion is true for a default that only went from the earlier release's version to this one's.
+// A chart that is released on its own does say so, since that is its application's version.
+func (c *Comparison) isOwnVersion(item Item) bool {
+	from, to := c.Versions.From, c.Versions.To
+	return item.IsInterface() && item.Change == changelog.Changed && from.Numbered() && to.Numbered() &&
+		(item.Type != changelog.HelmValue || strings.Contains(c.relative(item.File), "/")) &&
+		version.Parse(item.From).SameLine(from) && version.Parse(item.To).Same(to)
 }
 
 // Finish ties each difference to the changes that made it. They take the place of the request's.

@@ -15,7 +15,7 @@ func classOfName(name string) FileClass {
 		"npm-shrinkwrap.json", "composer.lock":
 		return DependencyFile
 	case "owners", "owners_aliases", "codeowners", "maintainers", "security_contacts", "authors",
-		"contributors", ".mailmap":
+		"contributors", ".mailmap", "security-insights.yml", "security-insights.yaml":
 		return OwnersFile
 	case "readme.md.gotmpl", "readme.md.tmpl", "readme.md.in", "readme.tpl": // what a README is generated from
 		return DocsFile

@@ -37,8 +37,8 @@ var kindPatterns = []kindPattern{
 		kind:     Removed,
 		prefix:   List("remov+, drop+, delet+"),
 		anywhere: List("is removed, are removed, been removed, was removed, were removed"),
-		unless: List(`unused, unnecessary, redundant, leftover, duplicate+, usage+, call+, check+, validation+,
-			warning+, dead code, test, tests, ci, when, if, after, before`),
+		unless: List(`unused, unnecessary, unneeded, redundant, leftover, duplicate+, usage+, call+, check+,
+			validation+, warning+, dead code, shadow*, vendor, dependency, dependencies, makefile, test, tests, ci, when, if, after, before`),
 	},
 	{
 		kind:     Fixed,

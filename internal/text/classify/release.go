@@ -16,7 +16,7 @@ var (
 		development dev iteration cycle snapshot candidate rc alpha beta stable major minor patch main master number
 		constant chart updating increment increase change changed open finalize finalise rollback automatic package
 		crate crates workspace monorepo changelog notes commit cargo-release post-release pre-release prerelease for
-		from the up to of and a rel mark upgrade bumpversion package.json poms applying updates`)
+		from the up to of and a rel mark upgrade bumpversion package.json poms applying updates automated`)
 	ownVersionWords = strings.Fields("version release tag changelog development")
 	// updateVerbs also lead the update of a dependency.
 	updateVerbs = strings.Fields("update updating bump change changed increase rollback package upgrade")

@@ -5,7 +5,7 @@ import "strings"
 //nolint:misspell // the lists hold stems of words
 var (
 	// problems start a title such as "fix: crash on start", which would say the opposite without its type.
-	problems = List(`a, an, the, accidental, bad, broken, data, duplicate, error+, excessive, failure+, false, flaky,
+	problems = List(`a, an, the, accidental, bad, broken, cve*, ghsa*, data, duplicate, error+, excessive, failure+, false, flaky,
 		hang, inconsistent, incorrect, infinite, invalid, issue+, memory, missing, nil, null, possible, potential,
 		spurious, stale, unexpected, wrong`)
 	// faults do so among its first words, unless it has one of the remedies.

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
@@ -37,6 +38,9 @@ func commitType(word string) string {
 	}
 	return ""
 }
+
+// tagTypes are the types that only a tag such as "[FIXED]" spells so.
+var tagTypes = map[string]string{"added": "feat", "fixed": "fix", "improved": "improvement", "changed": "improvement"}
 
 // emojiTypes are the gitmoji, and those of Kubebuilder's projects, that mean a commit type or "!".
 var emojiTypes = [][2]string{
@@ -136,7 +140,7 @@ func (t *Title) cutPrefix(text string) string {
 	if verb, _, _ := strings.Cut(name, "("); strings.EqualFold(verb, "revert") {
 		return text
 	}
-	if typ := commitType(name); typ != "" && strings.HasPrefix(written, "[") {
+	if typ := cmp.Or(commitType(name), tagTypes[strings.ToLower(name)]); typ != "" && strings.HasPrefix(written, "[") {
 		t.Type, t.TypeAsWritten = typ, strings.ToLower(name)
 	} else if name != "" && name != "*" { // "*:" stands for every package, so it names none
 		t.Scopes = append(t.Scopes, Scope{name, written})
