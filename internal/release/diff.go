@@ -73,6 +73,18 @@ func (g *Generator) rangeRequest(scope notes.Scope, r history.Range, changes []*
 	request.FileURL = func(file string) string {
 		return links.File(ref, file)
 	}
+	request.OwnsGuide = func(file string) bool {
+		// Of "kiln" and "kiln-core", the longer name is the one that a path with both is about.
+		owner := ""
+		for _, c := range append([]config.Component{scope.Component}, scope.Others...) {
+			if name := classify.NameOf(path.Base(c.Name)); len(name) > len(owner) &&
+				strings.Contains(" "+classify.NameOf(file)+" ", " "+name+" ") {
+				owner = name
+			}
+		}
+		return len(scope.Limit) == 0 && (owner == "" && r.Component.Main ||
+			owner != "" && owner == classify.NameOf(path.Base(scope.Component.Name)))
+	}
 	return request
 }
 

@@ -88,6 +88,7 @@ func (g *Guide) summary(mark func([]changelog.Entry) []changelog.Entry) (string,
 	}
 
 	add(`{{template "upgrade notes" .}}`, g.Net)
+	addGroups("Notes on upgrading", g.byRelease(func(e changelog.Entry) bool { return e.Type == "upgrade" && !e.Breaking }))
 	breaking := g.byRelease(func(e changelog.Entry) bool { return e.Breaking })
 	if len(g.Breaks) > 0 {
 		breaking = append(breaking, changelog.Group{Heading: "In the interface", Entries: g.Breaks})

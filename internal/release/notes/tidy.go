@@ -120,7 +120,7 @@ func imperative(text string) string {
 func capitalise(text string) string {
 	word, _, _ := strings.Cut(text, " ")
 	unusual := func(r rune) bool { return !unicode.IsLower(r) && r != '\'' }
-	if word == "" || strings.ContainsFunc(strings.TrimRight(word, ",:"), unusual) {
+	if word == "" || strings.ContainsFunc(strings.TrimRight(strings.TrimPrefix(word, "re-"), ",:"), unusual) {
 		return text
 	}
 	return spelling.SpellWord(word) + text[len(word):]

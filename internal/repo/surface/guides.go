@@ -2,12 +2,25 @@ package surface
 
 import (
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/text/guide"
 	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
 func (w *walker) holdsGuide(file string) bool {
 	return w.FileURL != nil && guide.Holds(w.relative(file))
+}
+
+// outerGuides returns the component's changed guides that lie outside its folders.
+func (w *walker) outerGuides() []string {
+	if w.OwnsGuide == nil || len(w.Folders) == 0 || w.Folders[0] == "" {
+		return nil
+	}
+	outer := walker{store: w.store, Request: Request{
+		Folders: []string{"doc", "docs"}, FileURL: w.FileURL,
+		Include: func(file string) bool { return w.holdsGuide(file) && !w.includes(file) && w.OwnsGuide(file) },
+	}}
+	return sliceutil.Filter(outer.changedFiles(w.From, w.To), outer.includes)
 }
 
 // upgradeNotes reads the guides that differ between the two commits.

@@ -42,6 +42,8 @@ type Request struct {
 	// Upgrade guides are read only if it is set.
 	Versions guide.Range
 	FileURL  func(file string) string
+	// OwnsGuide, if set, picks the component's among the guides at the top of the repository and in its manual.
+	OwnsGuide func(file string) bool
 }
 
 // The types of an Item beside those of changelog.
@@ -133,7 +135,7 @@ type Comparison struct {
 // Begin does what needs no changes. The caller calls Finish, which reports any error, or Close.
 func Begin(ctx context.Context, repo *git.Repo, request Request) *Comparison {
 	c := &Comparison{walker: &walker{store: openStore(ctx, repo), Request: request, all: map[string][]string{}}}
-	c.whole = span{request.From, request.To, c.changedFiles(request.From, request.To)}
+	c.whole = span{request.From, request.To, append(c.changedFiles(request.From, request.To), c.outerGuides()...)}
 	if !c.partial { // the changes say what else to download in the same request
 		c.compareEnds()
 	}
