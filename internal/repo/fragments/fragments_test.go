@@ -280,7 +280,8 @@ func FuzzParsers(f *testing.F) {
 	f.Add("---\na: patch\n---\npr: 1\nA.", "kind: a\nbody: b\n")
 	f.Add("A::\n\n  b\n\n.. note:: :c:`~d.e`", "## Unreleased\n\n- A. #1\n")
 	f.Fuzz(func(t *testing.T, a, b string) {
-		for _, parse := range []func(file, text string) (fragment, error){parseChangeset, parseChloggen, parsePlain, changieSettings{}.parse} {
+		chloggen := func(file, text string) (fragment, error) { return parseChloggen(file, text, chloggenTypes) }
+		for _, parse := range []func(file, text string) (fragment, error){parseChangeset, chloggen, parsePlain, changieSettings{}.parse} {
 			if _, err := parse("f.rst", a); err != nil && !strings.HasPrefix(err.Error(), "f.rst") {
 				t.Errorf("%v doesn't name the file", err)
 			}
