@@ -100,6 +100,11 @@ func claimsOf(components []*history.Component) (byPrefix, beforeFirstTag map[str
 			add(byPrefix, claim{component, strings.TrimSuffix(prefix, "v")})
 		}
 	}
+	// Edits that were made before the first tag could not know its prefix.
+	if main := history.Main(components); main != nil && byPrefix[""] == nil {
+		add(byPrefix, claim{main, ""})
+		add(beforeFirstTag, claim{main, overrides.Stem(overrides.UnreleasedPath("", ""))})
+	}
 	return byPrefix, beforeFirstTag
 }
 

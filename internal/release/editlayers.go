@@ -25,9 +25,11 @@ type layer struct {
 
 // editFinder finds the files of one release. It keeps its first error.
 type editFinder struct {
-	*Generator
 	editFiles
-	notes *Notes
+	git     *git.Repo
+	objects *git.Objects
+	log     report.Log
+	notes   *Notes
 	// changes are those of the release that are the component's.
 	changes overrides.Changes
 	// all are the component's files.
@@ -40,7 +42,7 @@ func (g *Generator) newEditFinder(n *Notes, files editFiles) *editFinder {
 	own.Omitted = sliceutil.Filter(own.Omitted, func(o changelog.Omission) bool {
 		return o.Reason != notes.OutsideComponent
 	})
-	return &editFinder{g, files, n, overrides.ChangesOf(own), files.of[name], files.unclear[name]}
+	return &editFinder{files, g.Git, g.Objects, g.Log, n, overrides.ChangesOf(own), files.of[name], files.unclear[name]}
 }
 
 func (f *editFinder) read(file *editFile) overrides.File {
@@ -63,8 +65,8 @@ func (f *editFinder) filesOf(tag string, since bool) (found []*editFile) {
 	for _, file := range f.all {
 		switch {
 		case folded(file.path) != folded(name):
-			if file.Unreleased == since && tag != "" && file.Version.Text != "" &&
-				strings.EqualFold(file.Version.Text, wanted.Version.Text) {
+			if file.Unreleased == since && strings.EqualFold(file.Version.Text, wanted.Version.Text) &&
+				(tag == "") == (file.Version.Text == "") {
 				found = append(found, file)
 			}
 		case len(found) > 0 && folded(found[0].path) == folded(name):
@@ -77,20 +79,25 @@ func (f *editFinder) filesOf(tag string, since bool) (found []*editFile) {
 	return found
 }
 
-// layers returns the release's own file or nil, and those that it inherits, weakest first.
-func (f *editFinder) layers(ctx context.Context) (own *editFile, inherited []layer) {
+// layers returns the release's own file or nil, and those that it inherits, weakest first. For unreleased changes,
+// ahead may be another file, of a version that is planned: its intro and sections are shown and edited with them.
+func (f *editFinder) layers(ctx context.Context) (own, ahead *editFile, inherited []layer) {
 	r := f.notes.Range
 	unreleased, planned := f.filesOf(r.From.Name, true), f.plannedFiles()
 	var named []*editFile
-	switch {
-	case !r.Unreleased():
+	if r.Unreleased() {
+		planned = slices.DeleteFunc(planned, f.isLeftOver)
+		// Edits to changes would tie the intro of a version that is far ahead to the next release.
+		named = unreleased
+		for _, file := range planned {
+			if ahead = file; f.read(file).EditsEntries() {
+				named, ahead = []*editFile{file}, nil
+			}
+		}
+	} else {
 		for _, tag := range append([]history.Tag{r.Tag}, r.SameAs...) {
 			named = append(named, f.filesOf(tag.Name, false)...)
 		}
-	case len(planned) > 0:
-		named = planned[len(planned)-1:]
-	default:
-		named = unreleased
 	}
 	if len(named) > 0 {
 		own = named[0]
@@ -105,7 +112,13 @@ func (f *editFinder) layers(ctx context.Context) (own *editFile, inherited []lay
 	}
 	whole := func(file overrides.File) overrides.File { return file }
 	inherit(sliceutil.Filter(unreleased, func(file *editFile) bool { return !f.isHotfixBeside(ctx, file) }), whole)
-	inherit(planned, whole)
+	inherit(sliceutil.Filter(planned, func(file *editFile) bool { return file != ahead }), whole)
+	if ahead != nil {
+		inherit([]*editFile{ahead}, func(file overrides.File) overrides.File {
+			file.Intro, file.Sections = nil, nil
+			return file
+		})
+	}
 	for _, tag := range r.Component.Releases {
 		if rollsUp(r, tag) {
 			inherit(f.filesOf(tag.Name, false), overrides.File.WithoutIntro) // that is about the prerelease alone
@@ -126,7 +139,7 @@ func (f *editFinder) layers(ctx context.Context) (own *editFile, inherited []lay
 			earlier = append(earlier, f.ofLowerVersion(ctx, file)...)
 		}
 	}
-	return own, slices.Concat(earlier, inherited, later)
+	return own, ahead, slices.Concat(earlier, inherited, later)
 }
 
 func (f *editFinder) isTagged(v version.Version) bool {
@@ -148,39 +161,54 @@ func (f *editFinder) plannedFiles() []*editFile {
 	})
 }
 
+// isLeftOver reports whether a version's file was written for changes that an earlier release took under another number.
+func (f *editFinder) isLeftOver(file *editFile) bool {
+	contents, from := f.read(file), f.notes.Range.From.Commit
+	return contents.NamesChanges() && !f.changes.AreNamedIn(contents) && from != "" && f.objects.Exists(from+":"+file.path)
+}
+
 // ofHigherVersion returns the edits that were made to the release's changes while it was to get a higher version.
-// The rest of the file stays with that version, which may still come.
+// A file that names none of them is for a release that is still to come.
 func (f *editFinder) ofHigherVersion(ctx context.Context, file *editFile) []layer {
 	r, tagged := f.notes.Range, f.isTagged(file.Version)
 	contents, _, err := file.contents()
 	if err != nil && !tagged {
-		f.Log.Warn("edits that may be meant for this release are not applied: " + report.Message(err))
+		f.log.Warn("edits that may be meant for this release are not applied: " + report.Message(err))
 	}
 	if err != nil || !f.changes.AreNamedIn(contents) {
 		return nil
 	}
 	// A release on another branch, such as a patch with backports, does not take the higher version's place.
-	if !f.Objects.Exists(r.To.Commit+":"+file.path) && (tagged || r.Tagged() && !f.isAncestor(ctx, r.To.Commit, "HEAD")) {
+	committed := f.objects.Exists(r.To.Commit + ":" + file.path)
+	if !committed && (tagged || r.Tagged() && !f.isAncestor(ctx, r.To.Commit, "HEAD")) {
 		return nil
 	}
-	if contents.HasOwnParts() && !r.Tagged() && !r.Tag.Version.LeadsTo(file.Version) && f.notes.Scope.Limit == nil {
-		f.Log.Warn(fmt.Sprintf("%s takes the edits of its changes from %s, but not the intro, the sections or "+
-			"what is added by hand; for those too, rename it to %s", r.Tag.Name, file.path, overrides.Path(r.Tag.Name)))
+	// What the file has gained since the release was tagged is about the version that it is named for.
+	then := contents
+	if committed && r.Tagged() {
+		data, _ := f.objects.File(r.To.Commit + ":" + file.path)
+		then, _ = overrides.Parse(file.path, data) // one that was broken then names no change
 	}
-	return []layer{{file.path, contents.OfChanges()}}
+	taken := contents.OfChanges()
+	if f.changes.AreNamedIn(then.OfCitedChanges()) && !r.Tag.Version.LeadsTo(file.Version) {
+		taken = taken.WithOwnPartsOf(then)
+	}
+	return []layer{{file.path, taken}}
 }
 
-// ofLowerVersion returns the edits that were made to the release's changes before a hotfix passed or took their version.
+// ofLowerVersion returns the edits that were made to the release's changes before a hotfix passed or took their
+// version, or in a release that --from reaches back over.
 func (f *editFinder) ofLowerVersion(ctx context.Context, file *editFile) []layer {
 	r := f.notes.Range
-	if f.isTagged(file.Version) {
-		if r.Previous.Name == "" || !file.Version.Same(r.Previous.Version) || !f.isAddedBeside(ctx, file) ||
-			!f.isAncestor(ctx, r.From.Commit, r.To.Commit) {
-			return nil
-		}
+	tag, tagged := r.Component.Release(file.Version)
+	passed := tagged && (r.Previous.Name == "" || file.Version.Compare(r.Previous.Version) > 0)
+	if tagged && !passed && (!file.Version.Same(r.Previous.Version) || !f.isAddedBeside(ctx, file) ||
+		!f.isAncestor(ctx, r.From.Commit, r.To.Commit)) {
+		return nil
 	}
 	contents, _, err := file.contents()
-	if contents = contents.OfCitedChanges(); err != nil || !f.changes.AreNamedIn(contents) {
+	if contents = contents.OfCitedChanges(); err != nil || !f.changes.AreNamedIn(contents) ||
+		passed && !f.isAncestor(ctx, tag.Commit, r.To.Commit) {
 		return nil
 	}
 	return []layer{{file.path, contents}}
@@ -193,7 +221,7 @@ func (f *editFinder) carriedOver(ctx context.Context, file *editFile) []layer {
 	older := r.Previous.Name != "" && file.Version.Compare(r.Previous.Version) < 0
 	switch cited := contents.OfCitedChanges(); {
 	case f.changes.AreNamedIn(cited):
-		if !older || f.changeAdding(file) == nil && f.Objects.Exists("HEAD:"+file.path) {
+		if !older || f.changeAdding(file) == nil && f.objects.Exists("HEAD:"+file.path) {
 			contents = cited
 		}
 		return []layer{{file.path, contents}}
@@ -225,18 +253,17 @@ func (f *editFinder) isAddedBeside(ctx context.Context, file *editFile) bool {
 // later. A file that names changes needs no such test, since it names none of the hotfix's.
 func (f *editFinder) isHotfixBeside(ctx context.Context, file *editFile) bool {
 	tag := f.notes.Range.To.Commit
-	if !f.notes.Range.Tagged() || f.read(file).NamesChanges() || f.Objects.Exists(tag+":"+file.path) ||
+	if !f.notes.Range.Tagged() || f.read(file).NamesChanges() || f.objects.Exists(tag+":"+file.path) ||
 		!f.isAncestor(ctx, tag, "HEAD") {
 		return false
 	}
-	written, err := f.Git.Output(ctx, "rev-list", "--reverse", tag+"..HEAD", "--", file.path)
-	first, _, _ := strings.Cut(written, "\n")
+	first, err := f.git.FirstToTouch(ctx, tag, "HEAD", file.path)
 	f.err = cmp.Or(f.err, err)
 	return first != "" && !f.isAncestor(ctx, tag, first)
 }
 
 func (f *editFinder) isAncestor(ctx context.Context, commit, of string) bool {
-	is, err := f.Git.IsAncestor(ctx, commit, of)
+	is, err := f.git.IsAncestor(ctx, commit, of)
 	f.err = cmp.Or(f.err, err)
 	return is
 }

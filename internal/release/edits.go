@@ -2,6 +2,7 @@ package release
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -30,8 +31,9 @@ type Edits struct {
 	// Unpolished is the release without a model's edits. It decides the version.
 	Unpolished changelog.Release
 
-	// stored is File as it was read.
+	// stored is the own file as it was read. ahead, if set, is a planned version's, whose intro and sections File has.
 	stored overrides.File
+	ahead  *editFile
 	// outside is what --path leaves out. That is a view of the notes, in which no override may bring it back.
 	outside []changelog.Omission
 }
@@ -48,10 +50,14 @@ func (g *Generator) applyEdits(ctx context.Context, n *Notes, files editFiles) e
 		return nil
 	}
 	finder := g.newEditFinder(n, files)
-	own, inherited := finder.layers(ctx)
+	own, ahead, inherited := finder.layers(ctx)
 	if own != nil {
 		n.Edits.Name, n.Edits.File, n.Edits.stored = own.path, finder.read(own), finder.read(own)
 		_, n.Edits.Data, _ = own.contents()
+	}
+	if n.Edits.ahead = ahead; ahead != nil {
+		file, planned := &n.Edits.File, finder.read(ahead)
+		file.Intro, file.Sections = cmp.Or(planned.Intro, file.Intro), cmp.Or(planned.Sections, file.Sections)
 	}
 	if finder.err != nil {
 		return finder.err
@@ -141,20 +147,20 @@ func (g *Generator) StoreEdits(n *Notes, file overrides.File) (writes []textfile
 		writes = append(writes, textfile.Change{File: to, After: data})
 		return err
 	}
-	// The unreleased changes may get another version than the file's, and what is new must go with them.
-	if name, ok := overrides.ParseName(edits.Name); r.Unreleased() && ok && !name.Unreleased && edits.Data != nil {
-		name := overrides.UnreleasedPath(r.Component.Name, r.From.Name)
-		unreleased, err := workspace.Optional(g.Files.Read(name))
-		if err != nil {
-			return nil, err
-		}
-		before, err := overrides.Parse(name, unreleased.Data)
-		if err != nil {
-			return nil, err
+	if edits.ahead != nil { // its intro and sections are edited where they are
+		planned, err := g.Files.Read(edits.ahead.path)
+		before, data, _ := edits.ahead.contents()
+		if err == nil && !bytes.Equal(planned.Data, data) {
+			err = fmt.Errorf("%s: %w", planned.Name, textfile.ErrChanged)
 		}
 		after := before
-		file.MoveNewParts(edits.stored, &after)
-		if err := write(unreleased, name, before, after); err != nil {
+		if before.Intro != nil {
+			after.Intro, file.Intro = cmp.Or(file.Intro, new(overrides.Markdown)), edits.stored.Intro
+		}
+		if before.Sections != nil {
+			after.Sections, file.Sections = cmp.Or(file.Sections, &[]overrides.Section{}), edits.stored.Sections
+		}
+		if err = cmp.Or(err, write(planned, edits.ahead.path, before, after)); err != nil {
 			return nil, err
 		}
 	}

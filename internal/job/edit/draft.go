@@ -38,9 +38,9 @@ func (e editing) learnDraft(ctx context.Context) (diff string, err error) {
 		diff, whole, err = e.learn(ctx, overrides.Edited{Name: draft, Text: text})
 	}
 	if errors.Is(err, overrides.ErrEmptyDraft) {
-		e.Log.Notice("the draft is empty, so nothing is changed")
+		e.repo.Log.Notice("the draft is empty, so nothing is changed")
 	} else if !whole {
-		e.Log.Noticef("the draft is kept in %s; go on from it with `%s`", draft, e.resumeCommand(draft))
+		e.repo.Log.Noticef("the draft is kept in %s; go on from it with `%s`", draft, e.resumeCommand(draft))
 		return diff, errors.Join(err, e.stamp(draft))
 	}
 	return diff, os.Remove(draft)
@@ -63,10 +63,10 @@ func (e editing) resumeCommand(draft string) string {
 	if e.notes.Release.Tag != "" {
 		words = append(words, e.notes.Release.Tag)
 	}
-	if e.Component != "" {
+	if e.repo.Component != "" {
 		words = append(words, "--component", e.notes.Range.Component.Flag())
 	}
-	if e.Layout != e.Config.Layout {
+	if e.Layout != e.repo.Config.Layout {
 		words = append(words, "--layout", string(e.Layout))
 	}
 	return strings.Join(append(words, "--file", draft), " ")
@@ -171,12 +171,12 @@ func (e editing) mergedSinceDraft(ctx context.Context, text string) (later []cha
 	if stamp == nil {
 		return nil, nil
 	}
-	if !e.Objects.Exists(stamp[1] + ":") {
-		e.Log.Warn("this clone lacks the commit that the draft ends at, " +
+	if !e.repo.Objects.Exists(stamp[1] + ":") {
+		e.repo.Log.Warn("this clone lacks the commit that the draft ends at, " +
 			"so changes that were merged since count as deleted")
 		return nil, nil
 	}
-	commits, err := e.Git.Graph(ctx, git.Range(stamp[1], e.notes.Range.To.Commit))
+	commits, err := e.repo.Git.Graph(ctx, git.Range(stamp[1], e.notes.Range.To.Commit))
 	isLater := map[string]bool{}
 	for _, commit := range commits {
 		isLater[commit.ID] = true

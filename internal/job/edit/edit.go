@@ -37,14 +37,17 @@ type Options struct {
 
 // editing is one run of edit.
 type editing struct {
-	*release.Generator
 	Options
+	repo  *workspace.Workspace
 	notes *release.Notes
+	// store returns the writes that make a file the release's own.
+	store func(overrides.File) ([]textfile.Change, error)
 }
 
 // Run stores the edits. A dry run returns the change to the overrides file as a diff.
 func Run(ctx context.Context, g *release.Generator, options Options) (diff string, err error) {
-	e := editing{Generator: g, Options: options}
+	e := editing{Options: options, repo: g.Workspace}
+	e.store = func(file overrides.File) ([]textfile.Change, error) { return g.StoreEdits(e.notes, file) }
 	e.Layout = cmp.Or(e.Layout, g.Config.Layout)
 	if e.notes, err = g.Notes(ctx, release.Request{Version: options.Version}); err != nil {
 		return "", err
@@ -54,7 +57,7 @@ func Run(ctx context.Context, g *release.Generator, options Options) (diff strin
 		err = stored.Writable()
 	}
 	if err == nil { // a file that can't be replaced is reported before any work is done
-		_, err = g.StoreEdits(e.notes, e.notes.Edits.File)
+		_, err = e.store(e.notes.Edits.File)
 	}
 	if err != nil {
 		return "", err
@@ -85,7 +88,7 @@ func Run(ctx context.Context, g *release.Generator, options Options) (diff strin
 
 // isOwnChangelog reports whether a file is the one that update writes the release into, which may have no other.
 func (e editing) isOwnChangelog(name string) bool {
-	own, err := changelogfile.For(e.Workspace, e.notes.Range.Component, e.notes.Release.Version, "")
+	own, err := changelogfile.For(e.repo, e.notes.Range.Component, e.notes.Release.Version, "")
 	return err == nil && own.Exists && filepath.Clean(own.Name) == filepath.Clean(name)
 }
 
@@ -99,14 +102,14 @@ func (e editing) learn(ctx context.Context, edited overrides.Edited) (diff strin
 	}
 	warnings := slices.Concat(learned.Warnings, e.layoutChange(learned.Release))
 	for _, warning := range warnings {
-		e.Log.Warn(name + ": " + warning)
+		e.repo.Log.Warn(name + ": " + warning)
 	}
 	if e.File != "" && learned.Hidden != nil {
 		// In the editor they were deleted on purpose, but a file may just be out of date.
 		hidden := sliceutil.Map(learned.Hidden, overrides.Selector.String)
-		e.Log.Noticef("%s doesn't cite these, so they are hidden: %s", name, strings.Join(hidden, ", "))
+		e.repo.Log.Noticef("%s doesn't cite these, so they are hidden: %s", name, strings.Join(hidden, ", "))
 	}
-	writes, err := e.StoreEdits(e.notes, learned.File)
+	writes, err := e.store(learned.File)
 	if err == nil && !e.DryRun && writes != nil {
 		err = textfile.Replace(ctx, writes...)
 	}
@@ -117,7 +120,7 @@ func (e editing) learn(ctx context.Context, edited overrides.Edited) (diff strin
 	case err != nil:
 		return "", false, err
 	case writes == nil:
-		e.Log.Notice("no changes to store")
+		e.repo.Log.Notice("no changes to store")
 	case e.DryRun:
 		for _, write := range writes {
 			diff += udiff.Unified(write.Name, write.Name, string(write.Data), string(write.After))
@@ -125,7 +128,7 @@ func (e editing) learn(ctx context.Context, edited overrides.Edited) (diff strin
 		return diff, false, nil
 	default:
 		names := sliceutil.Map(writes, func(write textfile.Change) string { return write.Name })
-		e.Log.Noticef("wrote %s: %s, %d hidden; commit it to keep the edits", strings.Join(names, " and "),
+		e.repo.Log.Noticef("wrote %s: %s, %d hidden; commit it to keep the edits", strings.Join(names, " and "),
 			report.Count(len(learned.File.Entries), "entry edited", "entries edited"), len(learned.File.Hide))
 	}
 	return "", warnings == nil, nil
@@ -134,7 +137,7 @@ func (e editing) learn(ctx context.Context, edited overrides.Edited) (diff strin
 // layoutChange warns where the edits change which layout the notes get by default.
 func (e editing) layoutChange(edited changelog.Release) []string {
 	before, after := render.DefaultLayout(e.notes.Release), render.DefaultLayout(edited)
-	if before == after || e.Config.Layout != "" || e.Config.Template != "" {
+	if before == after || e.repo.Config.Layout != "" || e.repo.Config.Template != "" {
 		return nil
 	}
 	at := slices.IndexFunc(edited.Entries, func(entry changelog.Entry) bool { return entry.Area != changelog.General })

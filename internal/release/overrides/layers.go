@@ -66,23 +66,17 @@ func (f File) WithoutIntro() File {
 	return f
 }
 
-// HasOwnParts reports whether the file has text that is about the release, and not about one of its changes.
-func (f File) HasOwnParts() bool {
-	return f.Intro != nil || f.Sections != nil || slices.ContainsFunc(f.Entries, func(e Entry) bool { return e.ByHand })
-}
+// EditsEntries reports whether the file edits, hides or adds any entry.
+func (f File) EditsEntries() bool { return f.NamesChanges() || len(f.Entries) > 0 }
 
-// MoveNewParts moves such text to another file, unless it replaces some that the stored file has.
-func (f *File) MoveNewParts(stored File, to *File) {
-	if stored.Intro == nil && f.Intro != nil {
-		to.Intro, f.Intro = f.Intro, nil
+// WithOwnPartsOf adds what another file says of its release, and not of one of its changes.
+func (f File) WithOwnPartsOf(other File) File {
+	f.Intro, f.Sections, f.Contributors = other.Intro, other.Sections, other.Contributors
+	f.Entries = slices.Concat(f.Entries, sliceutil.Filter(other.Entries, func(e Entry) bool { return e.ByHand }))
+	if other.Highlights != nil && slices.ContainsFunc(*other.Highlights, func(l Line) bool { return len(l.For) == 0 }) {
+		f.Highlights = other.Highlights
 	}
-	if stored.Sections == nil && f.Sections != nil {
-		to.Sections, f.Sections = f.Sections, nil
-	}
-	if isByHand := func(e Entry) bool { return e.ByHand }; !slices.ContainsFunc(stored.Entries, isByHand) {
-		to.Entries = slices.Concat(to.Entries, sliceutil.Filter(f.Entries, isByHand))
-		f.Entries = sliceutil.Filter(f.Entries, func(e Entry) bool { return !e.ByHand })
-	}
+	return f
 }
 
 // Layers is a release with people's edits from some files made, and the edits of a model that are still to come.

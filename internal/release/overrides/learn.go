@@ -73,9 +73,10 @@ func (l Layers) under(file File) changelog.Release {
 	return polished.Release
 }
 
-func learn(release changelog.Release, previous File, edited Edited) (file File, warnings []string, err error) {
-	// The entries are compared as the person saw them.
-	showsKinds := edited.IsChangelog || edited.Layout == render.ByKind || edited.Layout == render.ByProviderKind
+// readAsShown reads the draft against the entries as the person saw them.
+func readAsShown(
+	release changelog.Release, previous File, edited Edited, showsKinds bool,
+) (changelog.Release, *applier, *draft, error) {
 	release.Entries = sliceutil.Map(release.Entries, func(entry changelog.Entry) changelog.Entry {
 		if !showsKinds {
 			entry = entry.AsFix()
@@ -84,6 +85,15 @@ func learn(release changelog.Release, previous File, edited Edited) (file File, 
 	})
 	before := apply(release, "", previous)
 	d, err := readDraft(edited, before.Release)
+	return release, before, d, err
+}
+
+func learn(generated changelog.Release, previous File, edited Edited) (file File, warnings []string, err error) {
+	showsKinds := edited.IsChangelog || edited.Layout == render.ByKind || edited.Layout == render.ByProviderKind
+	release, before, d, err := readAsShown(generated, previous, edited, showsKinds)
+	if err == nil && !showsKinds && slices.ContainsFunc(d.lines, func(l line) bool { return l.under.kind == changelog.Fixed }) {
+		release, before, d, err = readAsShown(generated, previous, edited, true) // it was written in another layout
+	}
 	if err != nil {
 		return previous, nil, err
 	}

@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/textfile"
@@ -42,7 +41,7 @@ func (f Files) Read(name string) (File, error) {
 	}
 	file, err := Dir{Path: f.repo.Root}.ReadWithin(name)
 	if errors.Is(err, fs.ErrNotExist) && f.objects.Exists("HEAD:"+path.Clean(name)) {
-		if sparse, err := f.sparseFiles(name); err != nil {
+		if sparse, err := f.repo.NotCheckedOut(f.ctx, name); err != nil {
 			return File{}, err
 		} else if len(sparse) > 0 {
 			return f.readCommitted(name)
@@ -89,23 +88,11 @@ func (f Files) List(folder string) (names []string, err error) {
 		}
 	}
 	if f.onDisk() && len(absent) > 0 {
-		sparse, err := f.sparseFiles(folder)
+		sparse, err := f.repo.NotCheckedOut(f.ctx, folder)
 		if err != nil {
 			return nil, err
 		}
 		absent = slices.DeleteFunc(absent, func(name string) bool { return !sparse[path.Join(folder, name)] })
 	}
 	return slices.Sorted(slices.Values(append(names, absent...))), nil
-}
-
-// sparseFiles returns the files at or under a path that a sparse checkout lacks. Any other that is missing was deleted.
-func (f Files) sparseFiles(name string) (map[string]bool, error) {
-	out, err := f.repo.Output(f.ctx, "ls-files", "-t", "-z", "--", ":(literal)"+path.Clean(name))
-	sparse := map[string]bool{}
-	for record := range strings.SplitSeq(out, "\x00") {
-		if file, ok := strings.CutPrefix(record, "S "); ok {
-			sparse[file] = true
-		}
-	}
-	return sparse, err
 }
