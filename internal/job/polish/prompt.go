@@ -22,6 +22,13 @@ import (
 //go:embed instructions.txt
 var instructions string
 
+const withoutPrecedent = `
+# The project has no earlier notes
+
+So keep these short enough to be read whole. Omit what only changes logs, error messages, builds or internals, and what
+users would not know from before. Give the small fixes and optimisations of one feature or one area a single entry
+that names their symptoms, and do the same for additions of one sort.`
+
 // largeRelease is the number of entries from which a release gets an intro and highlights.
 const largeRelease = 12
 
@@ -145,6 +152,8 @@ func (r *run) describeProject(p *prompt) {
 	if r.style.past != nil {
 		p.say("\n# The project's earlier notes, newest first\n")
 		p.quote(r.style.past...)
+	} else if r.style.guide == "" {
+		p.say(withoutPrecedent)
 	}
 	if s := r.style.sample; s.listed > 0 {
 		p.say("\n# What the earlier notes left out\n\nThe newest of them list %d pull requests and leave out %d, "+

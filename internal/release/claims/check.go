@@ -145,7 +145,7 @@ func (c *Checker) checkName(name Claim, some func(func(*facts) bool) bool) []Pro
 		problem.Nearest, misspelt = c.source.Nearest(name.Text)
 	}
 	added := some(func(f *facts) bool { return has(f.addedWords(), name) })
-	inDiff := some(func(f *facts) bool { return has(f.codeWords(), name) })
+	inDiff := some(func(f *facts) bool { return has(f.codeWords(), name) || f.codeWords().Quotes(name.Text) })
 	told := some(func(f *facts) bool { return has(f.toldWords(), name) })
 	isFlag := sourcenames.IsFlag(name.Text)
 	switch {

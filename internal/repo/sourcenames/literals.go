@@ -64,7 +64,9 @@ func (l *literals) note(before, word, after []byte) {
 			l.quoted[string(word)] = append(files, l.file)
 		}
 	}
-	if isString && l.declaring > 0 {
+	// A constant may hold a flag's name. One word is as likely anything else, and so is a key of settings.
+	if isString && (l.declaring > 0 ||
+		bytes.ContainsAny(word, "-.") && bytes.HasSuffix(bytes.TrimRight(before, "\"' "), []byte("="))) {
 		l.flags[string(word)] = true
 	}
 	if bytes.HasPrefix(word, []byte("--")) || bytes.HasSuffix(before, []byte("--[no-]")) {
@@ -88,7 +90,7 @@ func containsAny(line []byte, parts ...string) bool {
 func (v *Vocabulary) HasFlag(flag string) bool {
 	quoted := func(text string) bool { return v.quoted[text] != nil }
 	for _, name := range []string{bare(flag), strings.TrimPrefix(bare(flag), "no-")} {
-		if v.flags[name] || v.derived[spelling.Key(name)] && v.Has(name) || quoted(name) && strings.ContainsAny(name, "-.") {
+		if v.flags[name] || v.derived[spelling.Key(name)] && v.Has(name) {
 			return true
 		}
 		for at := 1; at < len(name)-1; at++ { // "collector." + name
@@ -99,6 +101,11 @@ func (v *Vocabulary) HasFlag(flag string) bool {
 		}
 	}
 	return false
+}
+
+// Quotes reports whether a flag of several words is there as a string, whatever for.
+func (v *Vocabulary) Quotes(flag string) bool {
+	return v.quoted[bare(flag)] != nil && strings.ContainsAny(bare(flag), "-.")
 }
 
 // Assembles reports whether a name such as a metric's can be put together at run time: from a namespace, which is

@@ -61,11 +61,11 @@ func TestAFlagMustBeThereAsAFlag(t *testing.T) {
 		dry_run: bool,
 
 
-		latchTimeout := 30; verbose := json["force"]`)
+		latchTimeout := 30; verbose := json["force"]; get("max-retries")`)
 	for flag, want := range map[string]bool{
 		"--color": true, "--no-color": true, "--pool-size": true, "--fan": true, "--quiet": true, "--dry-run": true,
 		"--collector.cones": true, "--latch-timeout": false, "--verbose": false, "--force": false,
-		"--color-cones": false, "--collector.glazes": false,
+		"--color-cones": false, "--max-retries": false, "--collector.glazes": false,
 	} {
 		if v.HasFlag(flag) != want {
 			t.Errorf("HasFlag(%s) = %t", flag, !want)
