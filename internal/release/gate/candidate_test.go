@@ -84,7 +84,7 @@ func TestGoBreakIsDeclared(t *testing.T) {
 		{"--trial-interval", changelog.Entry{Text: "Remove trial-interval", Kind: changelog.Removed, KindGuessed: true}, true},
 		{"--trial-interval", changelog.Entry{Breaking: true, Migration: "Stop passing `--trial-interval=1m`."}, true},
 		{"--trial-interval", breaking("Drop --max-trial-interval"), false},
-		{"--trial-interval", changelog.Entry{Text: "Drop dead code (removes `--trial-interval`).", Kind: changelog.Removed, KindGuessed: true}, false},
+		{"--trial-interval", changelog.Entry{Text: "Drop dead code.", Remark: "removes `--trial-interval`", Kind: changelog.Removed, KindGuessed: true}, false},
 		{"--all", breaking("Drop all plugins"), false},
 	}
 	for _, test := range tests {
