@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
@@ -23,7 +24,18 @@ func (m *maker) read(name string) (workspace.File, error) {
 
 // planFragments deletes the fragments that the release uses up.
 func (m *maker) planFragments(c *next.Component) error {
+	listed := map[string][]string{} // by folder, since asking after each file that is gone would start git for each
 	for _, fragment := range c.Notes.Scope.Written.Pending {
+		folder, base := path.Split(fragment.Path)
+		if _, known := listed[folder]; !known {
+			names, err := m.g.Files.List(strings.TrimSuffix(folder, "/"))
+			if listed[folder] = names; err != nil {
+				return err
+			}
+		}
+		if _, exists := slices.BinarySearch(listed[folder], base); !exists {
+			continue
+		}
 		file, err := m.read(fragment.Path)
 		if err != nil {
 			return err
@@ -32,7 +44,6 @@ func (m *maker) planFragments(c *next.Component) error {
 			return !slices.ContainsFunc(m.released, func(other *next.Component) bool { return other.IsAmong([]string{name}) })
 		})
 		switch {
-		case !file.Exists:
 		case waiting >= 0 && m.options.All:
 			m.g.Log.Warnf("%s is kept, since it is also about %s, which is not released", file.Name,
 				fragment.Others[waiting])
