@@ -63,7 +63,9 @@ func (m *maker) planFragments(c *next.Component) error {
 
 // isEdited reports whether a fragment differs from the committed one, from which its entry is made.
 func (m *maker) isEdited(c *next.Component, name string, file workspace.File) bool {
-	committed, _ := m.g.Objects.File(c.Unreleased.To.Commit + ":" + name)
+	// By its id, since git would read the folder again for each path.
+	entry, _ := m.g.Objects.Entry(c.Unreleased.To.Commit, name)
+	committed, _ := m.g.Objects.File(entry.ID)
 	return markdown.WithLF(string(committed)) != markdown.WithLF(string(file.Data))
 }
 
