@@ -111,6 +111,14 @@ func (s *Set) handoverOf(earlier, later *history.Component) (h handover, ok bool
 	clashes, overtaken := 0, 0
 	for _, tag := range earlier.Releases {
 		order := tag.Version.Compare(first.Version)
+		ahead := func(other history.Tag) bool {
+			return other.Version.Stable() && other.Date.Before(tag.Date) && other.Version.Major() > tag.Version.Major()
+		}
+		if order > 0 && !tag.Version.IsPatch() && slices.ContainsFunc(later.Releases, ahead) {
+			if overtaken++; overtaken > 1 {
+				return h, false // they have parted, and both go on
+			}
+		}
 		switch twin, both := later.Release(tag.Version); {
 		case both && twin.Commit != tag.Commit:
 			if clashes++; clashes*4 > min(len(earlier.Releases), len(later.Releases)) {
@@ -127,14 +135,6 @@ func (s *Set) handoverOf(earlier, later *history.Component) (h handover, ok bool
 			return h, false
 		default:
 			h.returns = true
-			ahead := func(other history.Tag) bool {
-				return other.Version.Stable() && other.Date.Before(tag.Date) && other.Version.Major() > tag.Version.Major()
-			}
-			if !tag.Version.IsPatch() && slices.ContainsFunc(later.Releases, ahead) {
-				if overtaken++; overtaken > 1 {
-					return h, false // they have parted, and both go on
-				}
-			}
 		}
 	}
 	h.step = from.Version.Same(first.Version) || first.Version.Follows(from.Version)
