@@ -54,6 +54,7 @@ func TestWhichPrefixesAreOneLine(t *testing.T) {
 		"a chart":              {"tags v1.1.0 chart-1.2.0", "chart chart-9, .* v9"},
 		"side by side":         {"tags v0.1.0 kiln-1.0.0 v0.2.0 kiln-1.1.0", "kiln kiln-9, .* v9"},
 		"the same numbers":     {"tags v1.0.0 kiln-1.1.0 v1.1.0", "kiln kiln-9, .* v9"},
+		"they have parted":     {"tags v1.1.0 kiln-1.2.0 kiln-2.0.0 v1.3.0 v1.4.0", "kiln kiln-9, .* v9"},
 		"tagged together":      {"tag v1.0.0; tag v1.1.0 kiln-1.1.0", "kiln kiln-9, .* v9"},
 		"the config says no":   {".relnotes.yaml=components: [{tags: v}]; tags v1.1.0 kiln-1.2.0", ".* v9, kiln kiln-9"},
 	}, func(s *component.Set) []string {
