@@ -45,7 +45,7 @@ func TestKindByWording(t *testing.T) {
 		changelog.Deprecated: {"Deprecate --old", "The v1 client is deprecated"},
 		changelog.Security:   {"Bump x for CVE-2024-1", "Fix a vulnerability"},
 		changelog.Changed: {"Fixtures load faster", "Address book is sorted", "Rename new_pod", "Bump x to fix builds", "Remove a redundant request", "Delete nodes after draining",
-			"Drop the vendor folder", "Remove a shadowed variable"},
+			"Drop the vendor folder", "Update the supported versions", "Remove the dependency on new-math", "Remove a shadowed variable"},
 	} {
 		for _, title := range titles {
 			if got := entryOf(t, notes.Scope{}, pr{title: title}).Kind; got != want {

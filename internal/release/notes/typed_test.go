@@ -70,6 +70,7 @@ func TestAFixReadsAsOneWithoutItsHeading(t *testing.T) {
 		"fix: records are purged twice": "Fix: records are purged twice.", "fix: slow start": "Fix: slow start.",
 		"fix: updates are lost": "Fix: updates are lost.", "fix: stale cache": "Fix stale cache.",
 		"fix: close idle sockets": "Close idle sockets.", "fix: tabs now work": "Tabs now work.",
+		"fix: CVEs in the base": "Fix CVEs in the base.", "fix: CVEs are fixed": "CVEs are fixed.", "re-read it": "Re-read it.",
 	} {
 		if got := entryOf(t, notes.Scope{Areas: clouds}, pr{title: title}).AsFix().Text; got != want {
 			t.Errorf("%q: got %q, want %q", title, got, want)

@@ -40,13 +40,17 @@ func (d Detector) OnlySetsVersion(ctx context.Context, change *history.Change, f
 	edit := edit{versions: d.versions(), title: change.Title, names: d.Names}
 	// A release often tidies lock files and scripts too, and keeps copies of manifests under its version.
 	// The list of dependencies shows what matters of that.
-	announced := edit.titleHasVersion() && !classify.MentionsDependencies(change.Title) && (edit.namedInTitle() == nil ||
+	announced := edit.titleHasVersion() && !classify.MentionsDependencies(change.Title) && (namedIn(change.Title) == nil ||
 		slices.ContainsFunc(files, func(f classify.File) bool { return classify.IsReleaseNotes(f.Path) }))
 	files = sliceutil.Filter(files, func(f classify.File) bool {
 		tidied := f.Class == classify.DependencyFile || strings.HasPrefix(f.Path, "scripts/") ||
 			strings.HasSuffix(f.Path, "-version") || !classify.IsCode(f.Path) && edit.isIn(f.Path)
 		return classify.ChangesProduct([]classify.File{f}) && (!announced || !tidied)
 	})
+	// Checksums never differ in a version alone.
+	if slices.ContainsFunc(files, classify.IsDownloaded) {
+		return false, nil
+	}
 	// The first code that differs in more settles most candidates.
 	if at := slices.IndexFunc(files, func(f classify.File) bool { return classify.IsCode(f.Path) }); at > 0 {
 		files[0], files[at] = files[at], files[0]
@@ -90,7 +94,7 @@ func (d Detector) read(ctx context.Context, edit *edit, ends []string, files []c
 // isCandidate spares nearly all changes the reading of their files. A release commit speaks of a version, or stands
 // at an end of its range, or changes only files that are named for one.
 func (d Detector) isCandidate(change *history.Change, files []classify.File) bool {
-	const ends, few, mostPrograms = 2, 10, 5
+	const ends, few, mostPrograms, mostWords = 2, 10, 5, 4
 	programs := 0
 	for _, f := range files {
 		if f.Class == classify.SourceFile && classify.IsCode(f.Path) && !classify.HoldsVersion(f.Path) {
@@ -102,7 +106,10 @@ func (d Detector) isCandidate(change *history.Change, files []classify.File) boo
 	}
 	if title := strings.ToLower(change.Title); strings.Contains(title, "version") || strings.Contains(title, "releas") ||
 		d.versions().isIn(title) {
-		return true
+		// A change to programs that says much else is about that.
+		if programs == 0 || len(namedIn(title)) <= mostWords {
+			return true
+		}
 	}
 	if d.Thorough && len(files) <= few && len(d.Changes) > 0 && change == d.Changes[len(d.Changes)-1] {
 		return true
@@ -198,14 +205,14 @@ func (e *edit) readLine(old, now string) bool {
 func (e *edit) isAnothers(line string) bool {
 	key := spelling.Key(line)
 	has := func(word string) bool { return len(word) > 1 && strings.Contains(key, spelling.Key(word)) }
-	return !slices.ContainsFunc(e.names, has) && slices.ContainsFunc(e.namedInTitle(), func(word string) bool {
+	return !slices.ContainsFunc(e.names, has) && slices.ContainsFunc(namedIn(e.title), func(word string) bool {
 		return len(word) > 3 && has(word) || strings.Contains(" "+classify.NameOf(line)+" ", " "+word+" ")
 	})
 }
 
-// namedInTitle returns the title's words beside those of any release.
-func (e *edit) namedInTitle() []string {
-	return sliceutil.Filter(strings.Fields(classify.NameOf(classify.ParseTitle(e.title).Text)), func(word string) bool {
+// namedIn returns a title's words beside those of any release.
+func namedIn(title string) []string {
+	return sliceutil.Filter(strings.Fields(classify.NameOf(classify.ParseTitle(title).Text)), func(word string) bool {
 		return !strings.ContainsAny(word, "0123456789") && !classify.IsReleaseWord(word)
 	})
 }

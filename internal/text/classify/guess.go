@@ -55,9 +55,10 @@ var kindPatterns = []kindPattern{
 			regression, incorrect, incorrectly, correct, correctly, properly, wrong, wrongly, broken, no longer,
 			doesn't, does not, don't, won't, should, shouldn't, not found, fails, workaround`),
 	},
+	{kind: Changed, prefix: List("remov+, drop+, delet+")}, // a clean-up, whatever its branch is called
 	{
 		kind:     Added,
-		anywhere: List("support+, add, adds, new, now accepts, can now, allows, configurable"),
+		anywhere: List("support, supports, supporting, add, adds, new, now accepts, can now, allows, configurable"),
 		unless:   List("leftover+, unused"),
 	},
 }

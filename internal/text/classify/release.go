@@ -95,7 +95,7 @@ func IsReleaseChore(c Change) bool {
 	}
 	// With no number and no tool's wording, "Publish packages" may be a feature.
 	doubtful := !numbered && c.Title.Type == "" && !slices.Contains(said, "version")
-	updates := slices.ContainsFunc(c.Files, isDownloaded) && (!numbered || !c.EditsNotes)
+	updates := slices.ContainsFunc(c.Files, IsDownloaded) && (!numbered || !c.EditsNotes)
 	// A version may stand in any source file, but a test or a declared fix beside it shows other work.
 	programs := changesCode(c.Files, SourceFile) && (doubtful || c.CarriesMore || changesCode(c.Files, TestFile))
 	ofOtherThing := func(s Scope) bool {
@@ -105,7 +105,8 @@ func IsReleaseChore(c Change) bool {
 	return !updates && !programs && !slices.ContainsFunc(c.Title.Scopes, ofOtherThing)
 }
 
-func isDownloaded(f File) bool {
+// IsDownloaded reports whether a file is a copy of a dependency, or Go's list of their checksums.
+func IsDownloaded(f File) bool {
 	_, vendored := VendorFolder(f.Path)
 	return vendored || path.Base(f.Path) == "go.sum"
 }

@@ -5,12 +5,13 @@ import "strings"
 //nolint:misspell // the lists hold stems of words
 var (
 	// problems start a title such as "fix: crash on start", which would say the opposite without its type.
-	problems = List(`a, an, the, accidental, bad, broken, cve*, ghsa*, data, duplicate, error+, excessive, failure+, false, flaky,
+	problems = List(`a, an, the, accidental, bad, broken, data, duplicate, error+, excessive, failure+, false, flaky,
 		hang, inconsistent, incorrect, infinite, invalid, issue+, memory, missing, nil, null, possible, potential,
 		spurious, stale, unexpected, wrong`)
 	// faults do so among its first words, unless it has one of the remedies.
-	faults   = List("bug+, crash, crashes, deadlock+, leak, leaks, panic, panics, race, regression+, typo+")
-	remedies = List(`fix+, avoid+, prevent+, resolv+, solv+, handl+, address+, eliminat+, stop+, plug, remov+,
+	faults      = List("bug+, crash, crashes, deadlock+, leak, leaks, panic, panics, race, regression+, typo+")
+	advisoryIDs = List("cve*, ghsa*")
+	remedies    = List(`fix+, avoid+, prevent+, resolv+, solv+, handl+, address+, eliminat+, stop+, plug, remov+,
 		recover+, catch, mitigat+, correct+, patch, don't, not, no, never, without, instead, rather, to, so, that,
 		which, guard+, workaround, work around`)
 	// clauseVerbs show that a title is a sentence with a subject, unless one of the conjunctions comes first.
@@ -47,7 +48,7 @@ func IsSentence(words Words) bool {
 func NamesProblem(title string) bool {
 	words := WordsOf(title)
 	return !IsSentence(words) && (problems.Prefix(words) != "" || faults.Prefix(words) != "" ||
-		faults.Find(words.First(3)) != "" && remedies.Find(words) == "")
+		(faults.Find(words.First(3)) != "" || advisoryIDs.Prefix(words) != "") && remedies.Find(words) == "")
 }
 
 // NamesRemedy reports whether the title of a fix surely says what was done, or how things are now.
