@@ -175,7 +175,8 @@ func continuesEntry(above, below string) bool {
 }
 
 // headingsAbove returns those lines of text that may say which release and section its end is in, and
-// a few bullets as samples. It goes back as far as the second version, which shows that there are newer ones.
+// a few bullets as samples. It goes back as far as Unreleased, or the second version, which shows that there
+// are newer ones.
 func headingsAbove(text string, samples int) string {
 	var kept []string
 	var bullets []int
@@ -194,6 +195,8 @@ func headingsAbove(text string, samples int) string {
 		case depth > 0 || len(entry) < 100:
 			if versionLike().MatchString(line) {
 				versions++
+			} else if depth > 0 && strings.Contains(line, "Unreleased") && !strings.Contains(text[at:], "-->") {
+				versions = 2
 			}
 			level = min(level, cmp.Or(depth, level))
 		}

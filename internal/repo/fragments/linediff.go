@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,8 @@ type entryDiff struct {
 	reworded map[string]changelog.Item
 	// releases is set if the edit adds or dates a release's heading.
 	releases bool
+	// before and after stand in for all that in an edit of the changelog alone, until it may reword a change's line.
+	before, after *excerpt
 }
 
 func (e changelogEdit) key() string { return e.old + e.now + strconv.FormatBool(e.hasWork()) }
@@ -48,12 +51,14 @@ func (r *Reader) readDiffs(edits []changelogEdit) error {
 		if at := done; id == edits[at].now {
 			done++
 			before, after := excerpts(previous, data, edits[at].change.Number)
-			parsing.Go(func() error {
-				if edits[at].hasWork() || len(before.changed) > 0 { // else it can only matter by rewording
+			if edits[at].hasWork() {
+				parsing.Go(func() error {
 					diffs[at] = diffExcerpts(before, after)
-				}
-				return nil
-			})
+					return nil
+				})
+			} else if len(before.changed) > 0 {
+				diffs[at].before, diffs[at].after = before, after
+			}
 		}
 		previous = append(previous[:0], data...)
 	})
@@ -64,6 +69,26 @@ func (r *Reader) readDiffs(edits []changelogEdit) error {
 		r.diffs[edit.key()] = diffs[i]
 	}
 	return nil
+}
+
+// diffOf returns what an edit did, as far as that concerns the lines.
+func (r *Reader) diffOf(edit changelogEdit, lines []*ownLine) entryDiff {
+	diff := r.diffs[edit.key()]
+	mayReword := func(line *ownLine) bool { return strings.Contains(diff.before.text.String(), line.word) }
+	if diff.before != nil && slices.ContainsFunc(lines, mayReword) {
+		r.diffs[edit.key()] = diffExcerpts(diff.before, diff.after)
+	}
+	return r.diffs[edit.key()]
+}
+
+// longestWord returns the longest word that an entry has both as it is written and as it is read, or "".
+func longestWord(item changelog.Item) (longest string) {
+	for word := range strings.FieldsSeq(item.Text) {
+		if len(word) > len(longest) && !strings.ContainsAny(word, "[]()<>`*_\\") && strings.Contains(item.Markdown, word) {
+			longest = word
+		}
+	}
+	return longest
 }
 
 // diffExcerpts compares two versions of a changelog.

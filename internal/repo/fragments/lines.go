@@ -26,6 +26,8 @@ type ownLine struct {
 	change *history.Change
 	path   string
 	item   changelog.Item
+	// word is one that any edit of the line has in its old version.
+	word string
 }
 
 func (l ownLine) note() Note {
@@ -75,14 +77,14 @@ func (r *Reader) readLines(ctx context.Context, q Query, notes map[*history.Chan
 				return err
 			}
 		}
-		diff := r.diffs[edit.key()]
+		diff := r.diffOf(edit, lines)
 		for old, item := range diff.reworded {
 			if line := byText[old]; line != nil {
-				line.item, byText[item.Text] = item, line
+				line.item, line.word, byText[item.Text] = item, longestWord(item), line
 			}
 		}
 		for _, item := range edit.ownItems(diff, byNumber) {
-			byText[item.Text] = &ownLine{edit.change, edit.path, item}
+			byText[item.Text] = &ownLine{edit.change, edit.path, item, longestWord(item)}
 			lines = append(lines, byText[item.Text])
 		}
 	}

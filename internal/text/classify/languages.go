@@ -3,8 +3,10 @@ package classify
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 )
 
 // unreleased is the first column of languages. It is no topic of a section within a release.
@@ -96,16 +98,27 @@ func Translate(topic Topic, titles []string) string {
 		used[NameOf(title)] = true
 	}
 	heading, most := "", 0
-	for _, language := range languages {
+	for i, language := range languages {
 		votes := 0
-		for _, name := range split(strings.ReplaceAll(language, "|", ",")) {
-			if used[NameOf(name)] {
+		for _, name := range namesByLanguage()[i] {
+			if used[name] {
 				votes++
 			}
 		}
-		if names := spellings(language, topic); votes > most && names != nil {
+		if votes <= most {
+			continue
+		}
+		if names := spellings(language, topic); names != nil {
 			heading, most = names[0], votes
 		}
 	}
 	return heading
 }
+
+// namesByLanguage has the headings of each of languages, as NameOf spells them.
+var namesByLanguage = sync.OnceValue(func() (all [][]string) {
+	for _, language := range languages {
+		all = append(all, sliceutil.Map(split(strings.ReplaceAll(language, "|", ",")), NameOf))
+	}
+	return all
+})
