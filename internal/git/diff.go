@@ -45,8 +45,8 @@ func (r *Repo) Changes(ctx context.Context, commits []*Commit, visit func(commit
 	return r.Differences(ctx, commits, nil, func(commit string, d Difference) { visit(commit, d.File()) })
 }
 
-// Differences is Changes with the files' ids. Git does not look into the folders named in closed, which lie at
-// the top and end in a slash: each is one difference under that name.
+// Differences is Changes with the files' ids. Git does not look into the folders named in closed, which
+// end in a slash: each is one difference under that name.
 func (r *Repo) Differences(ctx context.Context, commits []*Commit, closed []string,
 	visit func(commit string, d Difference)) error {
 	const folderMode = "040000"

@@ -34,11 +34,14 @@ func excerpts(oldFile, file []byte, pr int) (before, after *excerpt) {
 	before = &excerpt{changed: map[int]bool{}, onlyBullets: true}
 	after = &excerpt{changed: map[int]bool{}, onlyBullets: true}
 	hunks := hunksOf(old, now)
-	// Other bullets show where the file puts its citations, which only matters for numbers beside the edit's own.
+	// Other bullets show where the file puts its citations, which matters for numbers beside the edit's own,
+	// unless it is one link in brackets at the end.
 	samples, own := 0, "#"+strconv.Itoa(pr)
 	for _, h := range hunks {
 		for line := range strings.Lines(old[h.Start:h.End] + h.New) {
-			if line[0] != '#' && strings.Count(line, "#") > min(1, strings.Count(line, own)) {
+			numbers := strings.Count(line, "#")
+			endsWithOne := numbers == 1 && strings.Contains(line, " ([#") && strings.HasSuffix(strings.TrimSpace(line), "))")
+			if line[0] != '#' && !endsWithOne && numbers > min(1, strings.Count(line, own)) {
 				samples = 2
 			}
 		}

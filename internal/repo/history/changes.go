@@ -175,7 +175,7 @@ func (h *reader) findLandings(ctx context.Context) (err error) {
 
 // loadFilesAhead has git list files, which takes it longest, before the changes are known.
 func (h *reader) loadFilesAhead(ctx context.Context, commits []*git.Commit) {
-	earlier, these := h.awaitFiles, h.files.loadAhead(ctx, h.Git, commits)
+	earlier, these := h.awaitFiles, h.files.loadAhead(ctx, h.Git, commits, likelyVendored(h.distinct[0].Component))
 	h.awaitFiles = func() error { return cmp.Or(earlier(), these()) }
 }
 

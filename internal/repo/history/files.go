@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"maps"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/classify"
 )
@@ -80,14 +82,14 @@ func (f changedFiles) reserve(commits []*git.Commit) []*git.Commit {
 }
 
 // load shares many commits among several processes, since it is the longest step of reading history.
-func (f changedFiles) load(ctx context.Context, repo *git.Repo, commits []*git.Commit) error {
+func (f changedFiles) load(ctx context.Context, repo *git.Repo, commits []*git.Commit, vendored ...string) error {
 	const leastShare, mostProcesses = 300, 4
 	if len(commits) == 0 {
 		return nil
 	}
 	// Git stores older trees as differences from newer ones, and is fastest in that order.
 	slices.SortStableFunc(commits, func(a, b *git.Commit) int { return b.Date.Compare(a.Date) })
-	closed := closedFolders(ctx, repo, commits[0])
+	closed := closedFolders(ctx, repo, commits[0], vendored)
 	shares := make([]changedFiles, max(1, min(len(commits)/leastShare, runtime.GOMAXPROCS(0), mostProcesses)))
 	group, ctx := errgroup.WithContext(ctx)
 	for i := range shares {
@@ -102,22 +104,23 @@ func (f changedFiles) load(ctx context.Context, repo *git.Repo, commits []*git.C
 	return err
 }
 
-// topVendor is one file, whether or not git looks into it. Vendoring changes thousands that say nothing more.
-const topVendor = "vendor/"
-
-// closedFolders returns topVendor if the commit has it. Elsewhere, watching for it would only slow git down.
-func closedFolders(ctx context.Context, repo *git.Repo, commit *git.Commit) []string {
+// closedFolders returns those of the likely vendored folders that a commit has, for git not to look into.
+// Watching for others would only slow it down.
+func closedFolders(ctx context.Context, repo *git.Repo, commit *git.Commit, likely []string) []string {
 	objects, err := repo.Objects(ctx)
 	if err != nil {
 		return nil // the next command says what is wrong
 	}
 	defer objects.Close()
-	if !objects.Exists(commit.ID + ":" + topVendor) {
-		return nil
-	}
-	return []string{topVendor}
+	return sliceutil.Filter(likely, func(folder string) bool { return objects.Exists(commit.ID + ":" + folder) })
 }
 
+// likelyVendored returns the folder at the top, and the one in the folder that has the component's name.
+func likelyVendored(component *Component) []string {
+	return slices.Compact([]string{"vendor/", path.Join(component.Name, "vendor") + "/"})
+}
+
+// add makes one file of a vendored folder. Vendoring changes thousands that say nothing more.
 func (f changedFiles) add(commit string, d git.Difference) {
 	own, file := f[commit], d.File()
 	switch folder, vendored := classify.VendorFolder(d.Name); {
@@ -126,18 +129,20 @@ func (f changedFiles) add(commit string, d git.Difference) {
 	case !vendored:
 	case len(own.files) > 0 && strings.HasPrefix(own.files[len(own.files)-1].Path, folder):
 		return
-	case folder == topVendor:
-		file = git.File{Path: topVendor + "...", Status: 'M'}
+	default:
+		file = git.File{Path: folder + "...", Status: 'M'}
 	}
 	own.files = append(own.files, file)
 	f[commit] = own
 }
 
 // loadAhead reserves commits and loads them in the background. Their files are there once await has returned.
-func (f changedFiles) loadAhead(ctx context.Context, repo *git.Repo, commits []*git.Commit) (await func() error) {
+func (f changedFiles) loadAhead(
+	ctx context.Context, repo *git.Repo, commits []*git.Commit, vendored []string,
+) (await func() error) {
 	commits, loaded := f.reserve(commits), changedFiles{}
 	var loading errgroup.Group
-	loading.Go(func() error { return loaded.load(ctx, repo, commits) })
+	loading.Go(func() error { return loaded.load(ctx, repo, commits, vendored...) })
 	return sync.OnceValue(func() error {
 		err := loading.Wait()
 		maps.Copy(f, loaded)

@@ -106,7 +106,7 @@ func TestAVendoredFolderIsOneFile(t *testing.T) {
 	for _, file := range changes[0].Files {
 		got = append(got, file.Path)
 	}
-	if want := []string{"tool/vendor/c.go", "vendor/...", "z/vendor"}; !slices.Equal(got, want) {
+	if want := []string{"tool/vendor/...", "vendor/...", "z/vendor"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -23,7 +23,7 @@ var inputs = []struct {
 	make     func(dir string, size int) error
 	commands []string
 }{
-	{10_000, "commits", makeHistory, []string{"generate v1.1.1", "generate --all", "next", "find 100"}},
+	{5000, "commits", makeHistory, []string{"generate v1.1.1", "generate --all", "next", "find 100"}},
 	{20, "packages", makeMonorepo, []string{"generate --all", "next --all", "prepare --all --dry-run",
 		"tag --all --dry-run", "update --all --dry-run", "learn --dry-run", "lint"}},
 	{1000, "KB of changelog", makeChangelog, []string{"lint CHANGELOG.md"}},

@@ -85,12 +85,12 @@ func (b *bench) besideGitCliff(repos []repository) error {
 	var ordinary, notTuned [3][]ratios
 	for _, r := range repos {
 		cliff, n := []string{b.gitCliff, "--offline"}, len(b.binaries)
-		one, err := b.measure(r.dir, 2*b.budget, slices.Concat([][]string{append(cliff, r.previous+".."+r.tag)},
+		one, err := b.measure(r.dir, b.budget, slices.Concat([][]string{append(cliff, r.previous+".."+r.tag)},
 			b.ours("generate", r.tag, "--diff=false"), b.ours("generate", r.tag))...)
 		if err != nil {
 			return err
 		}
-		every, err := b.measure(r.dir, 4*b.budget, append(b.ours("generate", "--all"), cliff)...)
+		every, err := b.measure(r.dir, 2*b.budget, append(b.ours("generate", "--all"), cliff)...)
 		if err != nil {
 			return err
 		}
@@ -117,9 +117,9 @@ func (b *bench) besideGitCliff(repos []repository) error {
 	return nil
 }
 
-// commands are all that work without a forge. TAG, PREVIOUS and CHANGE stand for a repository's own.
+// commands are the others that work without a forge. TAG, PREVIOUS and CHANGE stand for a repository's own.
 var commands = []string{
-	"generate", "generate TAG", "generate --all", "explain TAG", "upgrade PREVIOUS TAG", "find CHANGE",
+	"generate", "explain TAG", "upgrade PREVIOUS TAG", "find CHANGE",
 	"next", "next --all", "check TAG", "audit TAG", "show TAG", "lint", "learn --dry-run",
 	"update TAG --dry-run", "update --all --dry-run", "prepare --all --dry-run", "tag --all --dry-run",
 }
@@ -129,7 +129,7 @@ func (b *bench) everyCommand(repos []repository) error {
 	head, floors := []string{"Command", "Mean of the ordinary ones"}, []string{"`git log --all --name-only --no-renames`", "1.00x"}
 	ordinary, cells := make([][]ratios, len(commands)), make([][]string, len(commands))
 	for _, r := range repos {
-		floor, err := b.measure(r.dir, 4*b.budget, append(logPass, "--all"))
+		floor, err := b.measure(r.dir, 2*b.budget, append(logPass, "--all"))
 		if err != nil {
 			return err
 		}
@@ -138,7 +138,7 @@ func (b *bench) everyCommand(repos []repository) error {
 		}
 		own := strings.NewReplacer("TAG", r.tag, "PREVIOUS", r.previous, "CHANGE", r.change)
 		for i, command := range commands {
-			ours, err := b.measure(r.dir, b.budget/2, b.ours(strings.Fields(own.Replace(command))...)...)
+			ours, err := b.measure(r.dir, b.budget/4, b.ours(strings.Fields(own.Replace(command))...)...)
 			if err != nil {
 				return err
 			}
