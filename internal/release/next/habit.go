@@ -9,6 +9,7 @@ import (
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/release/gate"
 	"github.com/relnotes/relnotes/internal/release/versionfiles"
+	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
@@ -41,18 +42,43 @@ func (r *Repository) usualStep(
 		return changelog.Patch, nil
 	case len(stable) > minorsSeen && patches(minorsSeen) == 0:
 		return changelog.Minor, nil
-	case len(stable) <= patchesSeen || patches(patchesSeen) < patchesSeen-1:
+	case len(stable) <= minorsSeen:
 		return 0, nil
 	}
 	if bump, _ := changes.LargestBump(changes.EntriesForBump()); bump != changelog.Minor {
 		return 0, nil
 	}
+	if (len(stable) <= patchesSeen || patches(patchesSeen) < patchesSeen-1) && !r.addsInPatches(c) {
+		return 0, nil
+	}
 	// Patch releases from other branches say nothing of this one.
-	own, err := r.notes.History.Contained(ctx, stable[len(stable)-patchesSeen:], c.Unreleased.To.Commit)
-	if len(own) < patchesSeen {
+	last := stable[max(len(stable)-patchesSeen, 0):]
+	own, err := r.notes.History.Contained(ctx, last, c.Unreleased.To.Commit)
+	if len(own) < len(last) {
 		return 0, err
 	}
 	return changelog.Patch, err
+}
+
+// addsInPatches reports whether most of the changelog's last releases that added something were patches.
+func (r *Repository) addsInPatches(c *Component) bool {
+	const seen = 5
+	file, _ := changelogfile.Of(r.notes.Workspace, c.Component, "") // Load has read it
+	document, err := changelogfile.Parse(file)
+	if err != nil {
+		return false
+	}
+	adding, patches := 0, 0
+	for _, section := range document.All() {
+		v := version.Parse(section.Release.Version)
+		adds := slices.ContainsFunc(section.Items, func(item changelog.Item) bool { return item.Kind == changelog.Added })
+		if _, released := c.Release(v); adds && released && v.Stable() && adding < seen {
+			if adding++; v.IsPatch() {
+				patches++
+			}
+		}
+	}
+	return patches > seen/2
 }
 
 // followHabit lets the project's usual step decide between patch and minor where only wording suggests either.

@@ -30,8 +30,10 @@ func (c *Holder) lastReleases() []history.Tag {
 }
 
 func (c *Holder) releasesFrom(last history.Tag, wanted func(history.Tag) bool) (tags []history.Tag) {
-	for _, tag := range slices.Backward(c.Releases) {
-		if len(tags) < compared && last.Commit != "" && tag.Version.Order(last.Version) <= 0 && wanted(tag) &&
+	for i, tag := range slices.Backward(c.Releases) {
+		// As v7.20 for v7.2.0 is: spelled unlike the last, and older than the release below it.
+		mistyped := i > 0 && tag.Version.Short() != last.Version.Short() && tag.Date.Before(c.Releases[i-1].Date)
+		if len(tags) < compared && !mistyped && last.Commit != "" && tag.Version.Order(last.Version) <= 0 && wanted(tag) &&
 			(tag.Version.Stable() || !last.Version.Stable()) {
 			tags = append(tags, tag)
 		}
