@@ -16,12 +16,3 @@ func (r *Repo) FirstToTouch(ctx context.Context, from, to, path string) (string,
 	first, _, _ := strings.Cut(all, "\n")
 	return first, err
 }
-
-// HasFolder reports whether a revision exists and has a folder. Unlike Tree it keeps nothing,
-// and so suits a revision that is asked about only once.
-func (o *Objects) HasFolder(revision, folder string) bool {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	_, _, err := o.read(revision+":"+folder, "tree")
-	return err == nil
-}

@@ -22,7 +22,8 @@ func (s *Set) Describe(r history.Range, settings config.Component) string {
 			return !s.locator.trees.objects.Exists(r.To.Commit + ":" + folder.Folder())
 		},
 	)
-	if len(detected) == 0 && (len(component.Paths) > 0 || component.Name == "" && settings.Paths == nil) {
+	asConfigured := len(component.Paths) > 0 && len(settings.Paths) <= len(component.Paths)
+	if len(detected) == 0 && (asConfigured || component.Name == "" && settings.Paths == nil) {
 		return ""
 	}
 	files := "the whole repository"

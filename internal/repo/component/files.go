@@ -72,7 +72,7 @@ func (s *Set) InRange(r history.Range) (settings config.Component, err error) {
 // name, and so which folder, the component had then.
 func (s *Set) pathsIn(r history.Range) ([]config.Glob, error) {
 	if len(r.Component.Paths) > 0 {
-		return r.Component.Paths, nil
+		return s.configuredIn(r)
 	}
 	named := r.Component.NamedIn(r.Tag)
 	end, err := s.locator.folderAt(named, r.To.Commit)
@@ -94,15 +94,46 @@ func (s *Set) pathsIn(r history.Range) ([]config.Glob, error) {
 		if err != nil || start.found() && start.folder == "" {
 			return nil, err
 		}
+		// A folder that was copied, and removed later, leaves no trail back. Its earlier moves show from the start.
+		if start.found() && !slices.ContainsFunc(folders, func(at location) bool { return at.folder == start.folder }) {
+			onward, err := s.locator.onward(location{commit: r.From.Commit, folder: start.folder}, r.To.Commit)
+			if err != nil {
+				return nil, err
+			}
+			folders = append(folders, onward...)
+		}
 		folders = append(folders, start)
 	}
-	var paths []config.Glob
+	return withFolders(nil, folders), nil
+}
+
+// configuredIn returns the configured paths, which are today's, and where those that are folders were during a release.
+func (s *Set) configuredIn(r history.Range) ([]config.Glob, error) {
+	paths := slices.Clip(r.Component.Paths)
+	for _, glob := range r.Component.Paths {
+		at := location{commit: r.To.Commit, folder: string(glob)}
+		if !s.locator.has(at.commit, at.folder) {
+			at.commit = head
+		}
+		if at.folder != glob.Folder() || !s.locator.has(at.commit, at.folder) {
+			continue
+		}
+		moves, err := s.movesIn(r, at)
+		if err != nil {
+			return nil, err
+		}
+		paths = withFolders(paths, moves)
+	}
+	return paths, nil
+}
+
+func withFolders(paths []config.Glob, folders []location) []config.Glob {
 	for _, at := range folders {
 		if at.folder != "" {
 			paths = sliceutil.AppendNew(paths, config.Glob(at.folder))
 		}
 	}
-	return paths, nil
+	return paths
 }
 
 // movesIn returns the folders that a release's files were moved through on their way to end.
@@ -110,6 +141,9 @@ func (s *Set) pathsIn(r history.Range) ([]config.Glob, error) {
 func (s *Set) movesIn(r history.Range, end location) ([]location, error) {
 	if !end.found() {
 		return nil, nil
+	}
+	if r.From.Commit == "" && s.locator.has(head, end.folder) {
+		end.commit = head // searches from one commit share most of their steps
 	}
 	trail, err := s.locator.trail(end, r.From.Commit)
 	if err != nil || r.From.Commit != "" {

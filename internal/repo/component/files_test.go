@@ -155,6 +155,20 @@ func TestFilesOfARelease(t *testing.T) {
 				"git checkout -q -", "x", "tag", "git merge -q --no-edit side", "tag", "tag", "tag fan@1.1.0"},
 			map[string]string{"fan@1.1.0": "[fan b a] []"},
 		},
+		"a copy and a removal on a merged branch": {
+			[]string{"a/f", "tag fan@1.0.0", "mv a b", "tag", "git checkout -qb side", "fan/f", "tag", "git rm -qr b", "tag",
+				"git checkout -q -", "x", "tag", "git merge -q --no-edit side", "tag fan@1.1.0"},
+			map[string]string{"fan@1.1.0": "[fan b a] []"},
+		},
+		"a copy, and a removal later": {
+			[]string{"packages/fan/f", "tag fan@1.0.0", "mv packages/fan b", "tag", "fan/f", "tag", "git rm -qr b", "tag fan@1.1.0"},
+			map[string]string{"fan@1.1.0": "[fan b packages/fan] []"},
+		},
+		"a configured folder has moved": {
+			[]string{".relnotes.yaml=components: [{name: fan, paths: [c]}]", "a/f", "tag fan@1.0.0", "mv a b", "tag", "mv b c",
+				"tag fan@1.1.0", "tag fan@1.2.0"},
+			map[string]string{"fan@1.0.0": "[c b a] []", "fan@1.1.0": "[c b a] []", "fan@1.2.0": "[c] []"},
+		},
 		"a deep member": {
 			[]string{`package.json={"workspaces": ["a/*/c/d/*", "x/**"]}`, `a/b/c/d/e/package.json={"name": "fan"}`,
 				`x/1/2/3/4/5/package.json={"name": "lid"}`, "tag fan@1.0.0 lid@1.0.0"},

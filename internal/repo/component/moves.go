@@ -64,17 +64,23 @@ func (l *locator) trail(at location, commit string) (trail []location, err error
 }
 
 // followForward goes from a folder along its later moves until it is at one that the commit has.
-func (l *locator) followForward(home location, commit string) (at location, err error) {
-	at = home
-	for range maxMoves {
-		if l.has(commit, at.folder) {
-			return location{commit, at.folder, home.declaredBy}, nil
-		}
+func (l *locator) followForward(home location, commit string) (location, error) {
+	onward, err := l.onward(home, commit)
+	if at := append([]location{home}, onward...)[len(onward)]; err == nil && l.has(commit, at.folder) {
+		return location{commit, at.folder, home.declaredBy}, nil
+	}
+	return location{}, err
+}
+
+// onward returns the folders that one was moved to, in order, up to the one that a commit has.
+func (l *locator) onward(at location, commit string) (onward []location, err error) {
+	for len(onward) < maxMoves && !l.has(commit, at.folder) {
 		if at, err = l.destination(at, commit); err != nil || !at.found() {
 			break
 		}
+		onward = append(onward, at)
 	}
-	return location{}, err
+	return onward, err
 }
 
 // has reports whether a commit exists and has a folder. A failure of git shows in the next read.
@@ -84,21 +90,26 @@ func (l *locator) has(commit, folder string) bool {
 }
 
 // origin returns where a folder's files were just before it was created, if they were moved into it.
+// A merged branch may have copied them in one commit and removed them in another.
 func (l *locator) origin(at location) (from location, err error) {
 	if from, known := l.origins[at.folder]; known {
 		return from, nil
 	}
-	created := l.creation(at)
-	if from, err = l.counterpart(at.folder, created, created+"^"); err == nil {
+	for _, created := range slices.Backward(l.creation(at)) {
+		if from, err = l.counterpart(at.folder, created, created+"^"); err != nil || from.found() {
+			break
+		}
+	}
+	if err == nil {
 		l.origins[at.folder] = from
 	}
 	return from, err
 }
 
-// creation returns a revision for the commit that created a folder. It searches first parents in ever
-// longer and then ever shorter steps, which reads a few dozen trees where `git log` would read all.
-func (l *locator) creation(at location) string {
-	has := func(revision string) bool { return l.trees.objects.HasFolder(revision, at.folder) }
+// creation returns revisions for the merges that brought a folder, and last for the commit that created it. It searches
+// first parents in ever longer and then ever shorter steps, which reads a few dozen trees where `git log` would read all.
+func (l *locator) creation(at location) (revisions []string) {
+	has := func(revision string) bool { return l.trees.hasFolder(revision, at.folder) }
 	for start := at.commit; ; start += "^2" {
 		ancestor := func(steps int) string { return start + "~" + strconv.Itoa(steps) }
 		limit := 1
@@ -107,8 +118,8 @@ func (l *locator) creation(at location) string {
 		}
 		known := limit / 2
 		start = ancestor(known + sort.Search(limit-known-1, func(i int) bool { return !has(ancestor(known + i + 1)) }))
-		if !has(start + "^2") { // else a merge brought it
-			return start
+		if revisions = append(revisions, start); !has(start + "^2") {
+			return revisions
 		}
 	}
 }

@@ -79,15 +79,15 @@ func (c *Component) whoHasTakenOver(home location, hasName bool) (string, error)
 		return "", nil
 	}
 	since := releasesAfter(parent, c.lastTagged)
-	aYearOn := releasesAfter(parent, c.lastTagged.AddDate(1, 0, 0)) > 0
-	if since < habit && !aYearOn {
+	aYearOn := releasesAfter(parent, c.lastTagged.AddDate(1, 0, 0))
+	if since < habit && aYearOn == 0 {
 		return "", nil
 	}
 	if c.hasVersionOf(parent, home) {
 		return releasedAs(home.folder, parent), nil
 	}
-	tookOver, outlived := since == len(parent.Releases), c.isOutlivedBy(parent)
-	if tookOver && outlived || (tookOver || outlived) && !s.locator.keepsOwnVersion(c.Component, home.folder) {
+	tookOver := since == len(parent.Releases)
+	if tookOver && c.isOutlivedBy(parent) || (tookOver || aYearOn >= habit) && !s.locator.keepsOwnVersion(c.Component, home.folder) {
 		return releasedAs(home.folder, parent), nil
 	}
 	return "", nil

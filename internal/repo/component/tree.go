@@ -45,10 +45,12 @@ type trees struct {
 	objects *git.Objects
 	// providers has the results of providerFolders.
 	providers map[providerSearch]survey
+	// tops has the top folder of each revision that hasFolder was asked about.
+	tops map[string][]git.TreeEntry
 }
 
 func newTrees(objects *git.Objects) *trees {
-	return &trees{objects, map[providerSearch]survey{}}
+	return &trees{objects, map[providerSearch]survey{}, map[string][]git.TreeEntry{}}
 }
 
 // list takes a tree's id or "COMMIT:PATH". A missing tree has an empty listing.
@@ -71,6 +73,22 @@ func (t *trees) list(tree string) (listing, error) {
 	}
 	l.files = len(entries) - len(l.folders)
 	return l, nil
+}
+
+// hasFolder reports whether a revision exists and has a folder. A failure of git shows in the next read.
+func (t *trees) hasFolder(revision, folder string) bool {
+	entries, known := t.tops[revision]
+	if !known {
+		entries, _ = t.objects.Tree(revision + ":")
+		t.tops[revision] = entries
+	}
+	top, below, _ := strings.Cut(folder, "/")
+	entry := git.Lookup(entries, top)
+	for ; entry.Folder && below != ""; entry = git.Lookup(entries, top) {
+		entries, _ = t.objects.Tree(entry.ID)
+		top, below, _ = strings.Cut(below, "/")
+	}
+	return entry.Folder
 }
 
 // find returns a folder's path as the commit spells it, or "" if it has none in any letter case.
