@@ -58,13 +58,12 @@ func seriesOf(d *Document, release Release) (series, error) {
 }
 
 // continuedBy returns the names in the headings of the release before one, or else of all the plain releases.
-// A heading such as "1.0 Migration Guide" is not among them.
 func continuedBy(all []*outline.Release, release Release) []string {
 	previous, _ := outline.SplitTag(release.PreviousTag)
 	if same := sliceutil.Filter(all, func(r *outline.Release) bool { return r.Is(previous) }); previous.Numbered() && same != nil {
 		return outline.Components(same)
 	}
-	return outline.Components(sliceutil.Filter(all, func(r *outline.Release) bool { return r.Remark == "" }))
+	return outline.PlainComponents(all)
 }
 
 // oneSeries reports whether the versions keep falling wherever the name changes, over enough releases to tell.

@@ -88,9 +88,11 @@ func (g *Generator) ShippedEntries(
 ) (func(changelog.Item) bool, error) {
 	var stood, stoodBefore map[string]bool
 	var shipped changelog.Refs
+	isNew := func(item changelog.Item) bool {
+		return slices.ContainsFunc(n.Decisions, func(d *notes.Decision) bool { return item.Overlaps(d.Change.Refs()) })
+	}
 	isShipped := func(item changelog.Item) bool {
-		isNew := slices.ContainsFunc(n.Decisions, func(d *notes.Decision) bool { return item.Overlaps(d.Change.Refs()) })
-		return !isNew && (stood[textKey(item)] && stoodBefore[textKey(item)] || item.Overlaps(shipped))
+		return !isNew(item) && (stood[textKey(item)] && stoodBefore[textKey(item)] || item.Overlaps(shipped))
 	}
 	tags := stableBefore(n.Range, 2)
 	if len(items) == 0 || len(tags) == 0 || tags[0].Commit != n.Range.Previous.Commit {
@@ -107,9 +109,13 @@ func (g *Generator) ShippedEntries(
 			stoodBefore = g.unreleasedAt(tags[1].Commit, name)
 		}
 	}
-	// Reading the last release takes time, so it takes a reason.
+	// Reading the last release takes time, so it takes a reason: the line stood there, or it alone would raise the version.
 	if slices.ContainsFunc(items, func(item changelog.Item) bool {
-		return !cite.Refs(item.Refs).Empty() && (stood[textKey(item)] || len(n.Release.Entries) == 0)
+		isSmaller := func(e changelog.Entry) bool {
+			return !e.Breaking && (item.Breaking || e.Kind == changelog.Fixed && item.Kind != changelog.Fixed)
+		}
+		return !cite.Refs(item.Refs).Empty() && !isNew(item) &&
+			(stood[textKey(item)] || sliceutil.All(n.Release.Entries, isSmaller))
 	}) {
 		shipped, err = g.refsOf(ctx, history.Target{Component: n.Range.Component, Tag: tags[0]})
 	}

@@ -53,7 +53,8 @@ func findOutsideFolder(w *workspace.Workspace, component *history.Component, fol
 	return found[0], err
 }
 
-// findNamedFor returns a changelog such as docs/history/NAME.md that has the component's last release, or "".
+// findNamedFor returns a changelog such as docs/history/NAME.md or docs/NAME/changelog.md
+// that has the component's last release, or "".
 func findNamedFor(w *workspace.Workspace, component *history.Component) (string, error) {
 	own := path.Base(cmp.Or(component.Name, w.Remote.Links.URL))
 	names := []string{own}
@@ -69,6 +70,12 @@ func findNamedFor(w *workspace.Workspace, component *history.Component) (string,
 		entries, _ := w.Objects.Tree("HEAD:" + folder) // foldersToSearch has reported any fault
 		for _, entry := range entries {
 			name := path.Join(folder, entry.Name)
+			if entry.Folder && folder != "" && spelling.Key(entry.Name) == spelling.Key(own) {
+				inside, err := detect(w, name, component.Name)
+				if name = path.Join(name, inside); err != nil || inside != "" && hasRecentRelease(w, name, component.Latest().Version) {
+					return name, err
+				}
+			}
 			if !entry.Folder && classify.IsProse(name) &&
 				slices.Contains(names, spelling.Key(strings.TrimSuffix(entry.Name, path.Ext(name)))) &&
 				hasRecentRelease(w, name, component.Latest().Version) {

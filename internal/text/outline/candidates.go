@@ -112,7 +112,11 @@ func dropMentions(all []candidate) []candidate {
 	}
 	var kept []candidate
 	for i, c := range all {
-		isTitle := i == 0 && !c.certain() && len(all) > 1 && all[1].certain() &&
+		// "1.29" is a series if "1.29.0" stands under it.
+		spelledOut := func(other candidate) bool {
+			return other.Version.Same(c.Version) && other.Version.Text != c.Version.Text
+		}
+		isTitle := i == 0 && (!c.certain() || slices.ContainsFunc(all, spelledOut)) && len(all) > 1 && all[1].certain() &&
 			!slices.ContainsFunc(all[1:], func(other candidate) bool { return other.heading.Level <= c.heading.Level })
 		if !isTitle && (len(kept) == 0 || c.follows(kept[len(kept)-1], levels)) {
 			kept = append(kept, c)

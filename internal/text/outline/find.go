@@ -30,6 +30,8 @@ func (f *File) Find(component, version string) (*Release, error) {
 	if component != "" && len(Components(f.Releases)) > 1 {
 		if own := ofComponent(found, component); own != nil || ofComponent(f.Releases, component) != nil {
 			found = own
+		} else if plain := PlainComponents(f.Releases); len(plain) == 1 && ofComponent(found, "") == nil {
+			found = ofComponent(found, plain[0])
 		} else {
 			found = ofComponent(found, "")
 		}
@@ -89,6 +91,11 @@ func Components(releases []*Release) []string {
 		}
 	}
 	return names
+}
+
+// PlainComponents is Components without headings such as "1.0 Migration Guide".
+func PlainComponents(releases []*Release) []string {
+	return Components(sliceutil.Filter(releases, func(r *Release) bool { return r.Remark == "" }))
 }
 
 // Released returns the releases that are out.
