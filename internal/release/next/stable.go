@@ -52,6 +52,9 @@ func (d *decision) stable(atLeast changelog.Bump) (next Version, err error) {
 		}
 	}
 	wanted, err := d.untaken(next)
+	if next.Guessed && next.Bump > changelog.Patch && wanted.SameLine(version.Parse(d.Previous)) && wanted.IsPatch() {
+		next.reason = fmt.Sprintf("the next %s version has been released from another branch", next.Bump)
+	}
 	// After 2.0.0-rc.1 comes 2.0.0, even if the changes alone would fit in 1.5.0.
 	for _, tag := range d.Prereleases {
 		if _, released := highestInLine(d.Component, tag.Version); !released && tag.Version.Compare(wanted) > 0 {

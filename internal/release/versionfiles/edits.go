@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/manifest"
 	"github.com/relnotes/relnotes/internal/text/textfile"
 	"github.com/relnotes/relnotes/internal/text/version"
@@ -96,11 +97,12 @@ func (s *Set) apply(edits []edit) (map[string]textfile.Change, error) {
 }
 
 // Behind returns the files of a commit, or of the work tree for "", that hold the component's own version and
-// don't have v yet. c.Previous is the release before v.
+// don't have v yet. c.Previous is the release before v. Docs count only if a marker or a config names them.
 func (s *Set) Behind(ctx context.Context, c *Holder, v version.Version, commit string) ([]string, error) {
 	edits, err := s.editsAt(ctx, c, v, commit)
 	return filesOf(edits, func(e edit) bool {
-		return e.own && e.Old.Text != e.New && !version.Parse(e.Old.Text).Same(v)
+		mayWait := e.learned && classify.ClassOf(e.file) == classify.DocsFile
+		return e.own && !mayWait && e.Old.Text != e.New && !version.Parse(e.Old.Text).Same(v)
 	}), err
 }
 

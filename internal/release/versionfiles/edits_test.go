@@ -74,6 +74,9 @@ func TestEdits(t *testing.T) {
 		"a series after patches": {
 			project{three + " 1.2.1 1.2.2", files{"v": "@", "Gemfile": "~> @@"}, nil}, "1.3.0", files{"v": "1.3.0", "Gemfile": "~> 1.3"},
 		},
+		"docs of one line": {
+			project{"1.2.0 1.2.1 1.2.2", files{"docs/1.2.x/get.md": "get @", "v.c": "V @"}, nil}, "1.3.0", files{"v.c": "V 1.3.0"},
+		},
 		"prose waits for the release": {
 			project{three, files{"README.md": "get @", "v.c": "V @"}, nil}, "1.3.0-rc.1", files{"v.c": "V 1.3.0-rc.1"},
 		},

@@ -25,6 +25,11 @@ func (k precedents) edits(ctx context.Context, released []*Holder) ([]edit, erro
 			return nil, err
 		}
 		for _, f := range files {
+			// Docs in a folder such as version-1.2.x stay with that line.
+			if !c.Next.SameLine(c.previous()) && slices.ContainsFunc(manifest.Versions([]byte(path.Dir(f.name))),
+				func(named manifest.Value) bool { return named.Text == c.previous().Line() }) {
+				continue
+			}
 			found, err := k.editsNow(ctx, c, f)
 			if err != nil {
 				return nil, err

@@ -104,12 +104,11 @@ func (l *Lines) followed(p place) bool {
 	switch {
 	case slices.Contains(verdicts, foreign):
 		return false
-	case verdicts[1] == held && moved == 2:
+	case p.form == series:
+		// Two numbers can keep pace by chance for years, as with Go's 1.22 and 1.23, so they need both signs.
+		return moved > 0 && l.judge(p, l.before, releases[0].Version) == lagging
+	case verdicts[1] == held && (moved == 2 || moved == 1 && l.isYoung()):
 		return true
-	case verdicts[1] == held && moved == 1 && p.form != series && l.isYoung():
-		return true
-	case p.form == series && moved == 0:
-		return false // two numbers are too often equal by chance
 	}
 	before := l.judge(p, l.before, releases[0].Version)
 	// A file that is new since the release before may have had any version until it joined in.
