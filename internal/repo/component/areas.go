@@ -125,7 +125,11 @@ func (t *trees) providerFolders(s providerSearch) (result survey, err error) {
 			if kind == someClouds {
 				result.found = append(result.found, providerFolder{name, name, someClouds})
 			}
-			deeper, err := t.providerFolders(providerSearch{folder.ID, name, s.depth - 1})
+			below := providerSearch{folder.ID, name, s.depth - 1}
+			if isAPIVersion(name) { // providers/v1 may hold providers, or the packages of one: only a cloud tells
+				below.name = strings.TrimSuffix(s.name, "s")
+			}
+			deeper, err := t.providerFolders(below)
 			if err != nil {
 				return result, err
 			}
@@ -145,7 +149,13 @@ func (t *trees) providerFolders(s providerSearch) (result survey, err error) {
 	return result, nil
 }
 
-func isHelper(name string) bool { return slices.Contains(helperFolders, strings.ToLower(name)) }
+func isHelper(name string) bool {
+	return slices.Contains(helperFolders, strings.ToLower(name)) || isAPIVersion(name)
+}
+
+func isAPIVersion(name string) bool {
+	return len(name) > 1 && name[0] == 'v' && name[1] >= '0' && name[1] <= '9'
+}
 
 // siblings is what the subfolders of a folder are.
 type siblings int

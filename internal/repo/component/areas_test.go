@@ -42,6 +42,8 @@ func TestProviders(t *testing.T) {
 		},
 		{"commands", "cmd/plugin/backup cmd/plugin/logs cmd/plugin/status", ""},
 		{"renamed", "cloudprovider/gce cloudprovider/aws dns/providers/google dns/providers/aws", "AWS, GCE"},
+		{"versioned", "providers/v1/aws providers/v1/vault providers/v2/aws", "AWS, Vault"},
+		{"one-versioned", "providers/v1/services providers/v1/variant", ""},
 		{"few", "connectors/a connectors/b", ""},
 		{"incidental", "drivers/a drivers/b drivers/c d e f g h i j k l m n o", ""},
 		{"one-cloud", "pkg/aws pkg/cache", ""},

@@ -69,7 +69,7 @@ jobs:
   push:
     steps:
       - uses: docker/metadata-action@v5
-        with: {images: "${{ env.NAME }}\n${{ secrets.HUB }}/kiln", tags: "type=sha\ntype=semver,pattern={{version}}"}
+        with: {images: "name=${{ env.NAME }},enable=true\nlocalhost:5000/acme/kiln\nacme/off,enable=false\n${{ secrets.HUB }}/kiln", tags: "type=sha\ntype=semver,pattern={{version}}"}
 `
 	pushSample = `
 on: {release: {types: [published]}}

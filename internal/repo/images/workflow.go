@@ -39,6 +39,8 @@ type step struct {
 
 var (
 	expression = lazyre.New(`\$\{\{\s*([\w.-]+)\s*\}\}`)
+	// alwaysEnabled finds a condition that holds for every release.
+	alwaysEnabled = lazyre.New(`,enable=(?:true|\$\{\{\s*github.event_name != 'pull_request'\s*\}\})\s*$`)
 	// dropsV finds a shell's ways to take the v off the tag.
 	dropsV = lazyre.New(`(?:GITHUB_REF#refs/tags/|GITHUB_REF_NAME#)v\}`)
 )
@@ -105,6 +107,7 @@ func (b build) workflowRefs(text string) (refs []string, runs bool) {
 func (b build) stepRefs(s step, jobEnv, fileEnv map[string]string) (refs []string) {
 	items := func(list, separators string) (found []string) {
 		for item := range strings.FieldsFuncSeq(list, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+			item = alwaysEnabled().ReplaceAllString(item, "")
 			item = b.expand(strings.TrimPrefix(strings.TrimSpace(item), "name="), s.Env, jobEnv, fileEnv)
 			// Registries take names in lower case only.
 			if name, _ := split(strings.ToLower(item)); imageName().MatchString(name) && strings.Contains(name, "/") {

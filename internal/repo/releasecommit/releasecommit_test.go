@@ -24,6 +24,7 @@ func TestOnlySetsVersion(t *testing.T) {
 		"Onwards":                       {[]string{"version.py|v = '1.4.0'|v = '1.4.1.dev0'"}, true},
 		"Ship 1.5.0":                    {[]string{"kiln.h|#define MINOR 4\r\n|#define MINOR 5\r\n"}, true},
 		"Version tag to 1.5.0":          {[]string{"VERSION|1.4.0|1.5.0", "releases/kiln-1.5.0.yaml||kind: Pod"}, true},
+		"Bump Helm charts to 1.5.0":     {[]string{"Chart.yaml|version: 1.4.0|version: 1.5.0", "Chart.lock|a|b"}, true},
 		"Cut 1.5.0":                     {[]string{"VERSION|1.5.0-rc.1|1.5.0", "go.sum|a|b"}, true},
 
 		"Update dependencies for 1.5.0": {[]string{"VERSION|1.4.0|1.5.0", "go.sum|a|b"}, false},

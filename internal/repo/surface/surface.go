@@ -172,7 +172,8 @@ func (c *Comparison) isOwnVersion(item Item) bool {
 	from, to := c.Versions.From, c.Versions.To
 	return item.IsInterface() && item.Change == changelog.Changed && from.Numbered() && to.Numbered() &&
 		(item.Type != changelog.HelmValue || strings.Contains(c.relative(item.File), "/")) &&
-		version.Parse(item.From).SameLine(from) && version.Parse(item.To).Same(to)
+		(version.Parse(item.From).SameLine(from) && version.Parse(item.To).Same(to) ||
+			strings.Replace(item.From, from.Text, to.Text, 1) == item.To && item.From != item.To)
 }
 
 // Finish ties each difference to the changes that made it. They take the place of the request's.

@@ -121,7 +121,8 @@ func changesCode(files []File, class FileClass) bool {
 // IsReleaseWord reports whether a word in lower case names nothing that has a version of its own, in the title of
 // a commit that sets one.
 func IsReleaseWord(word string) bool {
-	return slices.Contains(releaseWords, word) || isOneOf(bumpFillers, word) || word == "app" || word == "appversion"
+	return slices.Contains(releaseWords, word) || isOneOf(bumpFillers, word) ||
+		slices.Contains([]string{"app", "appversion", "helm", "charts"}, word)
 }
 
 // HoldsVersion reports whether a source file is named for holding the version.
