@@ -2,9 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -37,20 +34,13 @@ func (r *releasing) step(pushes bool, args ...string) {
 	if pushes {
 		try("push", func(t *testing.T) *releasing {
 			failing := start.fork(t)
-			hook := []byte("#!/bin/sh\nrm \"$0\"; exit 1\n")
-			if err := os.WriteFile(filepath.Join(failing.remote, "pre-receive"), hook, 0o755); err != nil {
-				t.Fatal(err)
-			}
-			failing.onRemote("config", "core.hooksPath", failing.remote)
+			failing.onPush(`rm "$0"; exit 1`)
 			return failing
 		})
 	}
 }
 
 func TestReleaseSurvivesAFailureAtEachStep(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the remote's hook is a shell script")
-	}
 	t.Parallel()
 	r := startReleasing(t)
 	r.step(true, "prepare", "--pull-request")

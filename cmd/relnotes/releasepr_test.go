@@ -10,12 +10,14 @@ import (
 	"github.com/relnotes/relnotes/internal/testing/fakegithub"
 )
 
-// refusePushes has the remote answer every push with a complaint.
-func (r *releasing) refusePushes(complaint string) {
+func (r *releasing) refusePushes(complaint string) { r.onPush("echo '" + complaint + "' >&2; exit 1") }
+
+// onPush gives the remote a pre-receive hook.
+func (r *releasing) onPush(script string) {
 	if runtime.GOOS == "windows" {
 		r.t.Skip("the remote's hook is a shell script")
 	}
-	hook := []byte("#!/bin/sh\necho '" + complaint + "' >&2; exit 1\n")
+	hook := []byte("#!/bin/sh\n" + script + "\n")
 	if err := os.WriteFile(filepath.Join(r.remote, "pre-receive"), hook, 0o755); err != nil {
 		r.t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -115,4 +116,30 @@ func TestTagIsSigned(t *testing.T) {
 	r.expect(exitDone, "tagged", "tag")
 	wantText(t, r.Git("verify-commit", "origin/"+releaseBranch), `Good "git" signature`)
 	wantText(t, r.Git("verify-tag", "v1.0.1"), `Good "git" signature`)
+}
+
+func TestGitLabGetsFourTagsAtATime(t *testing.T) {
+	t.Parallel()
+	r := startReleasing(t)
+	r.Write("package.json", `{"private": true, "workspaces": ["packages/*"]}`)
+	var tags, sources []string
+	for _, name := range []string{"a", "b", "c", "d", "e", "f"} {
+		tags, sources = append(tags, name+"@1.0.0"), append(sources, "packages/"+name+"/a.js")
+		r.Write("packages/"+name+"/package.json", `{"name": "`+name+`", "version": "1.0.0"}`)
+	}
+	r.Git("tag", "-d", "v1.0.0")
+	r.Commit("feat: add the packages")
+	r.Tag(tags...)
+	r.Commit("fix: mend them all", sources...)
+	r.expect(exitDone, "", "--offline", "prepare", "--all")
+	r.Git("add", ".")
+	r.Commit("Release")
+	r.onPush("wc -l >>pushes")
+	env := []string{"CI_SERVER_URL=https://gitlab.invalid", "CI_PROJECT_PATH=acme/kiln"}
+	if code, _, stderr := outcome(binary(t, env, "-C", r.Dir, "tag", "--all", "--push")); code != exitDone {
+		t.Fatalf("exit %d: %s", code, stderr)
+	}
+	if pushes, _ := os.ReadFile(filepath.Join(r.remote, "pushes")); strings.Join(strings.Fields(string(pushes)), " ") != "4 2" {
+		t.Errorf("the pushes had %q tags", pushes)
+	}
 }

@@ -34,7 +34,9 @@ func (r *Repository) findPrepared(ctx context.Context, c *Component, below chang
 		return r.takeAsReleased(ctx, c, tag)
 	}
 	chosen := v.Same(r.named) || r.Branch != nil && c.Record.Tag != ""
-	if c.Evidence.Status == prepared.Shipped && !chosen {
+	// Nobody renames a release to its own patch: whoever names that takes the release to be out.
+	patched := c.Evidence.Status == prepared.Ready && v.Stable() && r.named.SameLine(v) && r.named.Compare(v) > 0
+	if (c.Evidence.Status == prepared.Shipped || patched) && !chosen {
 		return r.takeAsForgotten(ctx, c, v, c.Evidence)
 	}
 	c.Prepared = v
