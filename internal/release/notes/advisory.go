@@ -24,7 +24,7 @@ var (
 func AdvisoriesIn(texts ...string) (ids []string) {
 	for _, text := range texts {
 		// Every commit's message comes through here, and the pattern is slow to fail.
-		if lower := strings.ToLower(text); !strings.Contains(lower, "cve-") && !strings.Contains(lower, "ghsa-") {
+		if !mayNameAdvisory(text) {
 			continue
 		}
 		for _, id := range advisoryID().FindAllString(text, -1) {
@@ -33,6 +33,18 @@ func AdvisoriesIn(texts ...string) (ids []string) {
 		}
 	}
 	return ids
+}
+
+// mayNameAdvisory reports whether a hyphen in text follows a registry's name.
+func mayNameAdvisory(text string) bool {
+	for {
+		before, after, found := strings.Cut(text, "-")
+		endsIn := func(name string) bool { return strings.EqualFold(before[max(0, len(before)-len(name)):], name) }
+		if !found || endsIn("cve") || endsIn("ghsa") {
+			return found
+		}
+		text = after
+	}
 }
 
 // ownMessages returns the title and the commits' messages, without the notes of other projects that a bot quotes.

@@ -46,6 +46,10 @@ func excerpts(oldFile, file []byte, pr int) (before, after *excerpt) {
 			}
 		}
 	}
+	if len(hunks) > 0 { // link definitions may have kept the far end in
+		far := max(0, len(old)-hunks[len(hunks)-1].End-near)
+		old, now = old[:len(old)-far], now[:max(0, len(now)-far)]
+	}
 	end := 0
 	for _, h := range hunks {
 		shared := headingsAbove(old[end:h.Start], samples)
@@ -56,10 +60,13 @@ func excerpts(oldFile, file []byte, pr int) (before, after *excerpt) {
 	return before, after
 }
 
+// near is how many bytes below an edit still matter. An entry further down is an older release's own,
+// even if it is equal to a new one.
+const near = 1024
+
 // farTail returns how many bytes at the end of both files are well past their last difference.
-// An entry there is an older release's own, even if it is equal to a new one.
 func farTail(a, b []byte) int {
-	const step, near = 256, 1024
+	const step = 256
 	size := 0
 	for size+step <= min(len(a), len(b)) && bytes.Equal(a[len(a)-size-step:len(a)-size], b[len(b)-size-step:len(b)-size]) {
 		size += step
@@ -84,7 +91,8 @@ func withoutEntriesOf(other, hunk string) (rest string) {
 			end += len(firstLine(hunk[end:]))
 		}
 		entry := strings.TrimSuffix(hunk[start:end], "\n") + "\n"
-		if _, below, found := strings.Cut(other, "\n"+entry); !found || !isBullet(entry) || continuesEntry(entry, below) {
+		above, below, found := strings.Cut(other, entry)
+		if !found || !isBullet(entry) || !strings.HasSuffix(above, "\n") || continuesEntry(entry, below) {
 			rest += hunk[start:end]
 		}
 	}
