@@ -107,14 +107,10 @@ type detector struct {
 	err       error
 }
 
-// local finds the registries that only a test's own machine has.
-var local = lazyre.New(`^(?:localhost|127\.0\.0\.1|[\w.-]+\.local|[\w-]+:\d+)[:/]`)
-
-// add lists an image, unless its name is no valid one, nobody else can pull it, or it is listed already.
+// add lists an image, unless its name is no valid one or it is listed already.
 func (d *detector) add(name, why string) {
 	same := func(known Found) bool { return canonical(known.Name) == canonical(name) }
-	if (config.Image{Name: name}).Validate() == nil && !local().MatchString(name) &&
-		!slices.ContainsFunc(d.Images, same) {
+	if (config.Image{Name: name}).Validate() == nil && !slices.ContainsFunc(d.Images, same) {
 		d.Images = append(d.Images, Found{name, why})
 	}
 }

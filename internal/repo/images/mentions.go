@@ -34,6 +34,14 @@ var (
 	addsV = lazyre.New(`(?:v%s|v\{\{|"v").*\.Chart\.AppVersion`)
 )
 
+// isPublic reports whether a text is the name of an image that users could pull. Releases are promoted out of
+// a staging registry, and a local one is a test's own.
+func isPublic(image string) bool {
+	host, _, _ := strings.Cut(path.Dir(image), "/")
+	return imageName().MatchString(image) && !slices.Contains(wordsOf(path.Dir(image)), "staging") &&
+		!strings.HasPrefix(host, "localhost") && !strings.HasPrefix(host, "127.") && !strings.HasSuffix(host, ".local")
+}
+
 // mentionsIn returns the images that files of a commit name.
 func (d *detector) mentionsIn(commit string, files []file) (all []mention) {
 	for i, text := range d.read(files) {
@@ -93,8 +101,7 @@ func parseMentions(name, text string) (found []mention) {
 	isPrimary := false
 	add := func(ref, tag string) {
 		image, own := split(ref)
-		// Releases are promoted out of a staging registry.
-		if imageName().MatchString(image) && !slices.Contains(wordsOf(path.Dir(image)), "staging") {
+		if isPublic(image) {
 			found = append(found, mention{name: image, tag: cmp.Or(tag, own), file: name, isPrimary: isPrimary})
 		}
 	}

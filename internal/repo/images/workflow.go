@@ -110,7 +110,7 @@ func (b build) stepRefs(s step, jobEnv, fileEnv map[string]string) (refs []strin
 			item = alwaysEnabled().ReplaceAllString(item, "")
 			item = b.expand(strings.TrimPrefix(strings.TrimSpace(item), "name="), s.Env, jobEnv, fileEnv)
 			// Registries take names in lower case only.
-			if name, _ := split(strings.ToLower(item)); imageName().MatchString(name) && strings.Contains(name, "/") {
+			if name, _ := split(strings.ToLower(item)); isPublic(name) && strings.Contains(name, "/") {
 				found = append(found, name+item[min(len(name), len(item)):])
 			}
 		}
