@@ -37,6 +37,7 @@ func TestWhichPrefixesAreOneLine(t *testing.T) {
 		"loses it":                    {"tags kiln-1.0.0 kiln-1.1.0 1.2.0 1.3.0", ".* 9"},
 		"a forgotten prefix":          {"tags kiln-1.0.0 kiln-1.1.0 1.2.0", "kiln* kiln-9"},
 		"a slip in the middle":        {"tags 1.2.0 1.3.0 parent-1.4.0 1.4.1", ".* 9"},
+		"a slip of the shift key":     {"fan/pom.xml; tags fan-v1.0.0 fan-v1.1.0 Fan-v1.2.0", "fan* fan-v9"},
 		"three names in turn":         {"tags kiln-parent-2.1.0 2.1.1 parent-2.2.0 parent-2.3.0", ".* parent-9"},
 		"a module's name is dropped":  {"kiln/pom.xml; tags kiln-0.2.0 1.0.0 1.1.0", ".* 9"},
 		"becomes a monorepo": {"kiln/pom.xml; fan/pom.xml; tags v5.0.0 kiln_v5.0.1 fan_v0.1.0",
@@ -80,6 +81,7 @@ func TestRetired(t *testing.T) {
 		"inherits it": {"Cargo.toml=[workspace]\nmembers = ['fan']\npackage.version = '3.5.0'; " +
 			"fan/Cargo.toml=[package]\nname = 'fan'\nversion.workspace = true; tags v3.0.0 fan-0.1.0 v3.1.0 v3.2.0 v3.5.0", taken},
 		"has no version, and is outlived": {"fan/pom.xml; tags v3.0.0 fan-0.1.0" + later, taken},
+		"is left for years":               {"fan/pom.xml; tags v3.0.0 fan-0.1.0; year 2040; tags v3.3.0 v3.4.0 v3.5.0", taken},
 		"quiet, with its own version":     {"fan/pom.xml=<version>0.1.0</version>; tags v3.0.0 fan-0.1.0" + later, ""},
 		"a quiet Go module":               {"fan/go.mod; tags v3.0.0 fan/v0.1.0" + later, ""},
 		"replaced a year ago":             {"fan/pom.xml; tags fan-0.1.0; year 2040; tags v3.5.0", taken},

@@ -66,7 +66,7 @@ func (s *Set) join(earlier, later *history.Component, why string) (*history.Comp
 	spelled := history.Usual(earlier, later)
 	if known, err := s.isKnownByName(last); err != nil {
 		return nil, err
-	} else if known {
+	} else if known && !strings.EqualFold(earlier.Name, later.Name) { // a change of case is a slip
 		spelled = last
 	}
 	named, other := spelled, earlier
