@@ -34,7 +34,9 @@ type editFinder struct {
 	changes overrides.Changes
 	// all are the component's files.
 	all []*editFile
-	err error
+	// newName is for the release's own file, if it has none yet.
+	newName string
+	err     error
 }
 
 func (g *Generator) newEditFinder(n *Notes, files editFiles) *editFinder {
@@ -42,13 +44,41 @@ func (g *Generator) newEditFinder(n *Notes, files editFiles) *editFinder {
 	own.Omitted = sliceutil.Filter(own.Omitted, func(o changelog.Omission) bool {
 		return o.Reason != notes.OutsideComponent
 	})
-	return &editFinder{files, g.Git, g.Objects, g.Log, n, overrides.ChangesOf(own), files.of[name], files.unclear[name]}
+	return &editFinder{files, g.Git, g.Objects, g.Log, n, overrides.ChangesOf(own), files.of[name], n.Edits.Name, files.unclear[name]}
 }
 
 func (f *editFinder) read(file *editFile) overrides.File {
 	contents, _, err := file.contents()
 	f.err = cmp.Or(f.err, err)
+	return f.withoutPublished(file, contents)
+}
+
+// committed returns a file as a commit has it. One that is missing or broken there is empty.
+func (f *editFinder) committed(file *editFile, commit string) overrides.File {
+	data, _ := f.objects.File(commit + ":" + file.path)
+	contents, err := overrides.Parse(file.path, data)
+	if err != nil {
+		return overrides.File{}
+	}
 	return contents
+}
+
+// withoutPublished takes out of a version's file the intro and the like that a lower release has had, with its changes.
+func (f *editFinder) withoutPublished(file *editFile, contents overrides.File) overrides.File {
+	r := f.notes.Range
+	if file.Unreleased || file.Version.Compare(r.Previous.Version) <= 0 {
+		return contents
+	}
+	var published overrides.File
+	for _, tag := range stableBefore(r, len(r.Component.Releases)) {
+		if !f.objects.Exists(tag.Commit + ":" + file.path) {
+			break
+		}
+		if then := f.committed(file, tag.Commit); then.OfCitedChanges().NamesChanges() && !f.changes.AreNamedIn(then) {
+			published = then
+		}
+	}
+	return contents.WithoutOwnPartsOf(published)
 }
 
 // filesOf returns the files of a tag, or of the changes since it; first the one that is spelled as the tag is.
@@ -83,12 +113,15 @@ func (f *editFinder) filesOf(tag string, since bool) (found []*editFile) {
 // ahead may be another file, of a version that is planned: its intro and sections are shown and edited with them.
 func (f *editFinder) layers(ctx context.Context) (own, ahead *editFile, inherited []layer) {
 	r := f.notes.Range
-	unreleased, planned := f.filesOf(r.From.Name, true), f.plannedFiles()
+	unreleased, planned, prereleases := f.filesOf(r.From.Name, true), f.plannedFiles(), f.editedPrereleases(ctx)
 	var named []*editFile
 	if r.Unreleased() {
 		planned = slices.DeleteFunc(planned, f.isLeftOver)
-		// Edits to changes would tie the intro of a version that is far ahead to the next release.
-		named = unreleased
+		if named = unreleased; len(prereleases) > 0 { // its edits would win over those since the last release
+			since := prereleases[len(prereleases)-1].Name
+			named, f.newName = f.filesOf(since, true), overrides.UnreleasedPath(r.Component.Name, since)
+		}
+		// Edits to changes would tie the intro of a version that is far ahead to the next release, so such a file gets none.
 		for _, file := range planned {
 			if ahead = file; f.read(file).EditsEntries() {
 				named, ahead = []*editFile{file}, nil
@@ -119,11 +152,9 @@ func (f *editFinder) layers(ctx context.Context) (own, ahead *editFile, inherite
 			return file
 		})
 	}
-	for _, tag := range r.Component.Releases {
-		if rollsUp(r, tag) {
-			inherit(f.filesOf(tag.Name, false), overrides.File.WithoutIntro) // that is about the prerelease alone
-			inherit(f.filesOf(tag.Name, true), whole)
-		}
+	for _, tag := range prereleases {
+		inherit(f.filesOf(tag.Name, false), overrides.File.WithoutIntro) // that is about the prerelease alone
+		inherit(f.filesOf(tag.Name, true), whole)
 	}
 	inherit(named, whole)
 
@@ -140,6 +171,19 @@ func (f *editFinder) layers(ctx context.Context) (own, ahead *editFile, inherite
 		}
 	}
 	return own, ahead, slices.Concat(earlier, inherited, later)
+}
+
+// editedPrereleases returns, lowest first, the prereleases with files whose changes are all in the range.
+func (f *editFinder) editedPrereleases(ctx context.Context) []history.Tag {
+	r := f.notes.Range
+	return sliceutil.Filter(r.Component.Releases, func(tag history.Tag) bool {
+		v := tag.Version
+		if v.Stable() || r.Previous.Name != "" && v.Compare(r.Previous.Version) <= 0 ||
+			!r.Unreleased() && v.Compare(r.Tag.Version) >= 0 || f.filesOf(tag.Name, false) == nil && f.filesOf(tag.Name, true) == nil {
+			return false
+		}
+		return !r.Unreleased() && v.SameNumbers(r.Tag.Version) || f.isAncestor(ctx, tag.Commit, r.To.Commit)
+	})
 }
 
 func (f *editFinder) isTagged(v version.Version) bool {
@@ -186,12 +230,11 @@ func (f *editFinder) ofHigherVersion(ctx context.Context, file *editFile) []laye
 	// What the file has gained since the release was tagged is about the version that it is named for.
 	then := contents
 	if committed && r.Tagged() {
-		data, _ := f.objects.File(r.To.Commit + ":" + file.path)
-		then, _ = overrides.Parse(file.path, data) // one that was broken then names no change
+		then = f.committed(file, r.To.Commit)
 	}
-	taken := contents.OfChanges()
+	taken := f.withoutPublished(file, contents).OfChanges()
 	if f.changes.AreNamedIn(then.OfCitedChanges()) && !r.Tag.Version.LeadsTo(file.Version) {
-		taken = taken.WithOwnPartsOf(then)
+		taken = taken.WithOwnPartsOf(f.withoutPublished(file, then))
 	}
 	return []layer{{file.path, taken}}
 }
@@ -266,17 +309,4 @@ func (f *editFinder) isAncestor(ctx context.Context, commit, of string) bool {
 	is, err := f.git.IsAncestor(ctx, commit, of)
 	f.err = cmp.Or(f.err, err)
 	return is
-}
-
-// rollsUp reports whether tag is a prerelease whose changes are all in the range.
-func rollsUp(r history.Range, tag history.Tag) bool {
-	if tag.Version.Stable() || r.Previous.Name != "" && tag.Version.Compare(r.Previous.Version) <= 0 {
-		return false
-	}
-	if r.Unreleased() {
-		return true
-	}
-	own, other := r.Tag.Version, tag.Version
-	return other.Compare(own) < 0 && other.Major() == own.Major() && other.Minor() == own.Minor() &&
-		other.Patch() == own.Patch()
 }

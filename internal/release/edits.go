@@ -51,7 +51,7 @@ func (g *Generator) applyEdits(ctx context.Context, n *Notes, files editFiles) e
 	}
 	finder := g.newEditFinder(n, files)
 	own, ahead, inherited := finder.layers(ctx)
-	if own != nil {
+	if n.Edits.Name = finder.newName; own != nil {
 		n.Edits.Name, n.Edits.File, n.Edits.stored = own.path, finder.read(own), finder.read(own)
 		_, n.Edits.Data, _ = own.contents()
 	}

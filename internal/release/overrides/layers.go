@@ -2,6 +2,7 @@ package overrides
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -79,6 +80,26 @@ func (f File) WithOwnPartsOf(other File) File {
 	return f
 }
 
+// WithoutOwnPartsOf takes out those of such parts that another file has too.
+func (f File) WithoutOwnPartsOf(other File) File {
+	if reflect.DeepEqual(f.Intro, other.Intro) {
+		f.Intro = nil
+	}
+	if reflect.DeepEqual(f.Sections, other.Sections) {
+		f.Sections = nil
+	}
+	if reflect.DeepEqual(f.Highlights, other.Highlights) {
+		f.Highlights = nil
+	}
+	f.Entries = slices.DeleteFunc(slices.Clone(f.Entries), func(e Entry) bool {
+		return e.ByHand && slices.ContainsFunc(other.Entries, func(o Entry) bool { return reflect.DeepEqual(e, o) })
+	})
+	if f.Model != nil && other.Model != nil && f.Model.Intro == other.Model.Intro {
+		f.Model = f.WithoutIntro().Model
+	}
+	return f
+}
+
 // Layers is a release with people's edits from some files made, and the edits of a model that are still to come.
 type Layers struct {
 	Release changelog.Release
@@ -129,7 +150,7 @@ func (l Layers) Inherit(name string, file File) Layers {
 		file.Highlights = new(sliceutil.Filter(*file.Highlights, func(l Line) bool { return sliceutil.All(l.For, has) }))
 	}
 	next, _ := l.with(name, file)
-	if file.Sections != nil {
+	if file.Sections != nil && len(*file.Sections) > 0 { // an empty list deletes them
 		next.Release.Sections = joinSections(l.Release.Sections, next.Release.Sections)
 	}
 	return next
