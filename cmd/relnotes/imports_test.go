@@ -10,7 +10,7 @@ import (
 
 const module = "github.com/relnotes/relnotes"
 
-// levels are the layout of docs/architecture.md, lowest first. A name stands for the packages below it too.
+// levels are the layout of docs/contributing/architecture.md, lowest first. A name stands for the packages below it too.
 var levels = [][]string{
 	{"text", "base"},
 	{"changelog", "render", "templates", "ghsource", "forge", "git", "config", "registry", "htmlpage", "model", "terminal"},

@@ -1,4 +1,4 @@
-// Command relnotes writes release notes from git and the forge, and keeps written notes honest.
+// Command relnotes writes release notes from git and the forge, and checks written ones against the history.
 package main
 
 import (

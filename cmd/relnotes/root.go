@@ -33,8 +33,8 @@ func newRootCommand(a *app) *cobra.Command {
 	var diff bool
 	root := &cobra.Command{
 		Use:   "relnotes",
-		Short: "Write release notes from git and the forge, and keep written notes honest",
-		Long: `relnotes writes release notes from git and the forge, and keeps written notes honest.
+		Short: "Write release notes from git and the forge, and check written notes against the history",
+		Long: `relnotes writes release notes from git and the forge, and checks written ones against the history.
 
 Git decides what is in a release. The forge (GitHub, GitLab, Gitea or Forgejo) adds
 labels and descriptions, and your edits override both. It needs no config and no
