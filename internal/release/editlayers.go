@@ -44,7 +44,10 @@ func (g *Generator) newEditFinder(n *Notes, files editFiles) *editFinder {
 	own.Omitted = sliceutil.Filter(own.Omitted, func(o changelog.Omission) bool {
 		return o.Reason != notes.OutsideComponent
 	})
-	return &editFinder{files, g.Git, g.Objects, g.Log, n, overrides.ChangesOf(own), files.of[name], n.Edits.Name, files.unclear[name]}
+	return &editFinder{
+		editFiles: files, git: g.Git, objects: g.Objects, log: g.Log, notes: n, changes: overrides.ChangesOf(own),
+		all: files.of[name], newName: n.Edits.Name, err: files.unclear[name],
+	}
 }
 
 func (f *editFinder) read(file *editFile) overrides.File {
@@ -179,7 +182,8 @@ func (f *editFinder) editedPrereleases(ctx context.Context) []history.Tag {
 	return sliceutil.Filter(r.Component.Releases, func(tag history.Tag) bool {
 		v := tag.Version
 		if v.Stable() || r.Previous.Name != "" && v.Compare(r.Previous.Version) <= 0 ||
-			!r.Unreleased() && v.Compare(r.Tag.Version) >= 0 || f.filesOf(tag.Name, false) == nil && f.filesOf(tag.Name, true) == nil {
+			!r.Unreleased() && v.Compare(r.Tag.Version) >= 0 ||
+			f.filesOf(tag.Name, false) == nil && f.filesOf(tag.Name, true) == nil {
 			return false
 		}
 		return !r.Unreleased() && v.SameNumbers(r.Tag.Version) || f.isAncestor(ctx, tag.Commit, r.To.Commit)

@@ -91,7 +91,8 @@ func readAsShown(
 func learn(generated changelog.Release, previous File, edited Edited) (file File, warnings []string, err error) {
 	showsKinds := edited.IsChangelog || edited.Layout == render.ByKind || edited.Layout == render.ByProviderKind
 	release, before, d, err := readAsShown(generated, previous, edited, showsKinds)
-	if err == nil && !showsKinds && slices.ContainsFunc(d.lines, func(l line) bool { return l.under.kind == changelog.Fixed }) {
+	underFixed := func(l line) bool { return l.under.kind == changelog.Fixed }
+	if err == nil && !showsKinds && slices.ContainsFunc(d.lines, underFixed) {
 		release, before, d, err = readAsShown(generated, previous, edited, true) // it was written in another layout
 	}
 	if err != nil {

@@ -72,7 +72,8 @@ func findNamedFor(w *workspace.Workspace, component *history.Component) (string,
 			name := path.Join(folder, entry.Name)
 			if entry.Folder && folder != "" && spelling.Key(entry.Name) == spelling.Key(own) {
 				inside, err := detect(w, name, component.Name)
-				if name = path.Join(name, inside); err != nil || inside != "" && hasRecentRelease(w, name, component.Latest().Version) {
+				name = path.Join(name, inside)
+				if err != nil || inside != "" && hasRecentRelease(w, name, component.Latest().Version) {
 					return name, err
 				}
 			}

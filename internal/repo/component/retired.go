@@ -87,7 +87,8 @@ func (c *Component) whoHasTakenOver(home location, hasName bool) (string, error)
 		return releasedAs(home.folder, parent), nil
 	}
 	tookOver := since == len(parent.Releases)
-	if tookOver && c.isOutlivedBy(parent) || (tookOver || aYearOn >= habit) && !s.locator.keepsOwnVersion(c.Component, home.folder) {
+	if tookOver && c.isOutlivedBy(parent) ||
+		(tookOver || aYearOn >= habit) && !s.locator.keepsOwnVersion(c.Component, home.folder) {
 		return releasedAs(home.folder, parent), nil
 	}
 	return "", nil
