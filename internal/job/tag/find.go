@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/release/next"
@@ -189,6 +190,11 @@ func (t *tagger) endOfMerge(ctx context.Context, first *git.Commit) (string, err
 		return first.ID, err
 	}
 	pr, err := t.state.Finder.PullRequestOf(ctx, first.ID)
+	if err == nil && pr.Number == 0 && prepared.RecordsIn(first) != nil {
+		const mostByHand = 20
+		following := sliceutil.Map(later[max(len(later)-mostByHand, 0):], func(c *git.Commit) string { return c.ID })
+		pr, err = t.state.Finder.PullRequestOf(ctx, first.ID, following...)
+	}
 	if err != nil || pr.MergeCommit == first.ID ||
 		slices.ContainsFunc(later, func(c *git.Commit) bool { return c.ID == pr.MergeCommit }) {
 		return pr.MergeCommit, err

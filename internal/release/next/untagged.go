@@ -80,7 +80,10 @@ func (r *Repository) recordOf(ctx context.Context, c *Component) (prepared.Recor
 
 // Subject names the files that tell whether a version of the component is prepared.
 func (r *Repository) Subject(c *Component, v version.Version) prepared.Subject {
-	s := prepared.Subject{Component: c.Component, Version: v, Ran: c.Record.Ran && c.Record.Version == v.Text}
+	s := prepared.Subject{Component: c.Component, Version: v}
+	if r.Branch == nil && c.Record.Version == v.Text {
+		s.InCheckout = c.Record
+	}
 	if s.Manifest, _ = c.OwnVersion(); c.Markup == nil {
 		name, _ := changelogfile.NameFor(r.Workspace, c.Component, v.Text) // Load has reported it
 		s.Changelog = r.notes.Git.Target(name)

@@ -80,7 +80,11 @@ func (m *maker) polish(ctx context.Context, c *next.Component, last *writing) er
 }
 
 func (m *maker) writeSection(ctx context.Context, c *next.Component, r *Release) (*changelog.Document, error) {
-	c.Notes.Release.Entries = slices.Concat(m.withoutOwnCommits(c, c.Notes.Release.Entries), m.raises(c, nil))
+	entries, err := m.inPrereleaseWords(c, m.withoutOwnCommits(c, c.Notes.Release.Entries))
+	if err != nil {
+		return nil, err
+	}
+	c.Notes.Release.Entries = slices.Concat(entries, m.raises(c, nil))
 	if c.Untagged && c.Section.Line == 0 { // a new changelog would link to tags that never exist
 		c.Notes.Release.RepositoryURL, c.Notes.Release.CompareURL, c.Notes.Release.PreviousTag = "", "", ""
 	}

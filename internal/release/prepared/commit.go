@@ -55,6 +55,16 @@ func saysRelease(title string) bool {
 	return releasing().MatchString(aboutNotes().ReplaceAllString(title, "")) && !opensWork(title)
 }
 
+var bareRelease = lazyre.New(`(?i)^(?:(?:(?:pre-?)?releas(?:e|es|ed|ing)|publish|prepar(?:e|ing)|bump(?:ed)?|versions?|` +
+	`packages?|cut|make|new|a|the|for|and|major|minor|patch|\(.*\)|\[.*\])\W*)*$`)
+
+// meansThisRelease tells "Release 1.1.0" and "Prepare the release" from "Explain how to release a lock".
+func meansThisRelease(title string, s Subject) bool {
+	rest := strings.Replace(classify.ParseTitle(title).Bare, s.Component.Name, "", 1)
+	return strings.Contains(title, s.Version.Text) || strings.Contains(title, s.Version.Line()) ||
+		bareRelease().MatchString(strings.TrimSpace(rest))
+}
+
 // declaresChange is true of a feature or a fix, which is one whatever files it changes.
 func declaresChange(title string) bool {
 	kind := classify.ParseTitle(title).Type

@@ -26,7 +26,7 @@ const (
 	InProgress
 	// Ready is for a release that prepare made, or that a commit plainly makes.
 	Ready
-	// Shipped is for a release of long ago, whose tag was forgotten.
+	// Shipped is for a release of long ago, whose tag was forgotten, and for one that was withdrawn.
 	Shipped
 )
 
@@ -52,8 +52,16 @@ type Subject struct {
 	Version   version.Version
 	// Changelog and Manifest are paths from the top, with links followed. Either may be empty.
 	Changelog, Manifest string
-	// Ran is set if prepare ran a command for this version in the checkout, which may have changed any file.
-	Ran bool
+	// InCheckout is how prepare last wrote this version in the checkout, or the zero value.
+	InCheckout Record
+}
+
+// commitsCheckout reports whether a commit holds what prepare wrote in the checkout, whatever it is called:
+// it is the very next one, and changes no source but through the user's command.
+func (s Subject) commitsCheckout(commit *git.Commit, d diff) bool {
+	title, ran := titleOf(commit), s.InCheckout.Ran
+	isNext := len(commit.Parents) > 0 && commit.Parents[0] == s.InCheckout.Base
+	return isNext && (d.source == "" || ran && !declaresChange(title)) || ran && saysRelease(title)
 }
 
 func (s Subject) tag() string { return s.Component.TagFor(s.Version.Text) }
@@ -85,6 +93,9 @@ func (f *Finder) Find(ctx context.Context, s Subject, head string) (Evidence, er
 		return Evidence{}, nil
 	}
 	e, again, err := f.lastStep(ctx, s, head, now)
+	if err == nil && e.Commit != nil && now.section.Release.Yanked {
+		return Evidence{Status: Shipped, Commit: e.Commit}, nil
+	}
 	if err != nil || e.Commit == nil || e.Commit.ID == head && e.Finished == e.Commit || IsWorkInProgress(s.Version) {
 		return e, err
 	}
@@ -123,7 +134,7 @@ func (f *Finder) newest(ctx context.Context, line git.Mainline) (*git.Commit, er
 }
 
 // lastStep goes back from head to the commit that last took the release further, and judges that. again is
-// a later release commit that changes its manifest, as one does when the ranges of a dependent are prepared again.
+// a later commit that prepares it again and shows no progress, as when only the ranges of a dependent change.
 func (f *Finder) lastStep(
 	ctx context.Context, s Subject, head string, now state,
 ) (e Evidence, again *git.Commit, err error) {
@@ -143,12 +154,30 @@ func (f *Finder) lastStep(
 			if decided, err := f.judge(ctx, &e, s, commit, step, now); err != nil || decided {
 				return e, again, err
 			}
-		} else if e.Commit == nil && before.manifest != now.manifest && SpeaksOfRelease(commit) {
-			again = cmp.Or(again, commit)
+		} else if e.Commit == nil && again == nil {
+			if is, err := f.preparesAgain(ctx, s, commit, before, now); err != nil {
+				return e, nil, err
+			} else if is {
+				again = commit
+			}
 		}
 		now = before
 	}
 	return e, again, nil
+}
+
+func (f *Finder) preparesAgain(ctx context.Context, s Subject, commit *git.Commit, before, now state) (bool, error) {
+	inManifest, inSection := before.manifest != now.manifest, before.section.Body != now.section.Body
+	switch {
+	case before.inManifest && !now.inManifest: // it prepares a later version
+		return false, nil
+	case inManifest && SpeaksOfRelease(commit):
+		return true, nil
+	case !(inManifest && inSection) && s.InCheckout.Base == "":
+		return false, nil
+	}
+	d, err := f.diffOf(ctx, commit, s)
+	return inManifest && inSection && d.source == "" || s.commitsCheckout(commit, d), err
 }
 
 func isEmpty(text string) bool { return text == "" }
@@ -167,16 +196,17 @@ func (f *Finder) judge(
 		return true, err
 	}
 	title := titleOf(commit)
-	own := hasOwnMessage(commit, s.tag()) || s.Ran && saysRelease(title)
-	if !own && (d.source != "" || !saysRelease(title)) {
-		if own, err = f.mergesOwnBranch(ctx, commit); err != nil {
+	dated, _ := time.Parse(time.DateOnly, now.section.Release.Date)
+	isOld := !dated.IsZero() && commit.Date.Sub(dated) > forgottenAfter
+	signs := step.versioned || slices.Contains(d.versions, s.Version.Text) || step.dated && !isOld
+	says := saysRelease(title) && (signs || meansThisRelease(title, s))
+	own := hasOwnMessage(commit, s.tag()) || s.commitsCheckout(commit, d)
+	if !own && (d.source != "" || !says) {
+		if own, err = f.mergesRelease(ctx, s, commit); err != nil {
 			return true, err
 		}
 	}
-	dated, _ := time.Parse(time.DateOnly, now.section.Release.Date)
-	isOld := !dated.IsZero() && commit.Date.Sub(dated) > forgottenAfter
-	e.Declared = own || saysRelease(title)
-	signs := step.versioned || slices.Contains(d.versions, s.Version.Text) || step.dated && !isOld
+	e.Declared = own || says
 	switch {
 	case own, d.source == "" && e.Declared:
 		e.Status, e.Finished = Ready, commit
@@ -254,9 +284,15 @@ func (f *Finder) versionedLater(ctx context.Context, s Subject, e Evidence, head
 	return nil, err
 }
 
-// mergesOwnBranch reports whether a commit lands a release pull request, under whatever title.
-func (f *Finder) mergesOwnBranch(ctx context.Context, commit *git.Commit) (bool, error) {
+// mergesRelease reports whether a commit lands a release pull request, under whatever
+// title, or a branch that is called after the release and has finished it, as in git-flow.
+func (f *Finder) mergesRelease(ctx context.Context, s Subject, commit *git.Commit) (bool, error) {
 	if len(commit.Parents) > 1 {
+		if theirs := commit.Parents[1]; saysRelease(commit.Subject) && strings.Contains(commit.Subject, s.Version.Text) {
+			if e, _, err := f.lastStep(ctx, s, theirs, f.stateAt(theirs, s)); err != nil || e.Status == Ready {
+				return err == nil, err
+			}
+		}
 		merged, err := f.Git.Log(ctx, git.Range(commit.Parents[0], commit.ID))
 		return slices.ContainsFunc(merged, func(c *git.Commit) bool { return RecordsIn(c) != nil }), err
 	}
@@ -265,11 +301,12 @@ func (f *Finder) mergesOwnBranch(ctx context.Context, commit *git.Commit) (bool,
 }
 
 // PullRequestOf asks the forge which pull request merged a commit. Without a token it returns the zero value.
-func (f *Finder) PullRequestOf(ctx context.Context, commit string) (forge.PullRequest, error) {
+// following are the next commits, since Gitea knows a rebase only by its last.
+func (f *Finder) PullRequestOf(ctx context.Context, commit string, following ...string) (forge.PullRequest, error) {
 	if f.Source == nil {
 		return forge.PullRequest{}, nil
 	}
-	numbers, err := f.Source.PullRequestsOfCommits(ctx, []string{commit})
+	numbers, err := f.Source.PullRequestsOfCommits(ctx, append(following, commit))
 	if err != nil || numbers[commit] == 0 {
 		return forge.PullRequest{}, err
 	}
@@ -322,10 +359,11 @@ type progress struct{ opened, relisted, dated, versioned bool }
 
 func stepBetween(before, now state) progress {
 	cited := before.section.Cited
+	both := cited.Join(now.section.Cited)
 	return progress{
 		opened: !before.written,
 		relisted: len(now.section.Items) != len(before.section.Items) ||
-			len(cited.Join(now.section.Cited).PRs) > len(cited.PRs),
+			len(both.PRs) > len(cited.PRs) || len(both.Commits) > len(cited.Commits),
 		dated:     now.section.Release.Date != "" && before.section.Release.Date == "",
 		versioned: now.inManifest && !before.inManifest,
 	}
