@@ -27,13 +27,15 @@ func (r *Repo) IsEnabled(ctx context.Context, key string) bool {
 	return value == "true"
 }
 
-// NewFiles returns the files of the work tree that HEAD lacks, whether or not they are staged.
-func (r *Repo) NewFiles(ctx context.Context) (names []string, err error) {
+// Uncommitted returns the files of the work tree that HEAD lacks, and those that it has otherwise, staged or not.
+func (r *Repo) Uncommitted(ctx context.Context) (added, modified []string, err error) {
 	status, err := r.Pipe(ctx, "", "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "-uall")
 	for _, record := range SplitNames(status) {
 		if strings.HasPrefix(record, "??") || strings.HasPrefix(record, "A") {
-			names = append(names, record[len("?? "):])
+			added = append(added, record[len("?? "):])
+		} else if strings.Contains(record[:2], "M") {
+			modified = append(modified, record[len("?? "):])
 		}
 	}
-	return names, err
+	return added, modified, err
 }

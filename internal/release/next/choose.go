@@ -159,9 +159,10 @@ func (r *Repository) decide(ctx context.Context, candidates []*Component, named 
 	return err
 }
 
-// WarnOfUncommitted names the new files among the fragments, since those are read from git.
+// WarnOfUncommitted names the new and edited files among the fragments, since those are read from git.
 func (r *Repository) WarnOfUncommitted(ctx context.Context) error {
 	used, folders, changelogs := len(r.notes.Config.Fragments) > 0, map[string]bool{}, map[string]bool{}
+	pending := map[string]bool{}
 	for _, c := range r.byHolder {
 		if c.Notes == nil {
 			continue
@@ -169,7 +170,7 @@ func (r *Repository) WarnOfUncommitted(ctx context.Context) error {
 		written := c.Notes.Scope.Written
 		used = used || written.Tool != "" || len(written.Pending) > 0
 		for _, fragment := range written.Pending {
-			folders[path.Dir(fragment.Path)] = true
+			folders[path.Dir(fragment.Path)], pending[fragment.Path] = true, true
 		}
 		name, _ := changelogfile.NameFor(r.notes.Workspace, c.Component, c.Next.Text) // Load has reported it
 		changelogs[name] = true
@@ -177,11 +178,16 @@ func (r *Repository) WarnOfUncommitted(ctx context.Context) error {
 	if !used || r.notes.Git.Bare {
 		return nil
 	}
-	names, err := r.notes.Git.NewFiles(ctx)
+	names, modified, err := r.notes.Git.Uncommitted(ctx)
 	names = sliceutil.Filter(names, func(name string) bool {
 		isChangelog := changelogs[name] || path.Base(name) == changelogfile.DefaultName
 		return !isChangelog && (classify.IsReleaseNotes(name) || folders[path.Dir(name)])
 	})
+	for _, name := range modified {
+		if pending[name] {
+			names = append(names, "the edit to "+name)
+		}
+	}
 	if len(names) > 0 {
 		r.notes.Log.Warnf("fragments count once they are committed, so this leaves out %s",
 			report.List(names, report.NamesShown))
