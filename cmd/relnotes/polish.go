@@ -3,11 +3,11 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/job/polish"
 	"github.com/relnotes/relnotes/internal/model"
 	"github.com/relnotes/relnotes/internal/release"
@@ -34,6 +34,12 @@ It exits with 1 if every line was refused, and with 2 if there was no usable ans
   relnotes polish --prompt >prompt.txt
   relnotes polish --answer answer.json`,
 		Args: cobra.MaximumNArgs(1),
+		PreRunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("output") && !prompt && !options.DryRun { // the file would be emptied
+				return errors.New("polish takes -o only with --prompt or --dry-run; for the notes, give it to `relnotes generate`")
+			}
+			return nil
+		},
 		RunE: a.withGenerator(func(ctx context.Context, g *release.Generator, args []string) (err error) {
 			if !prompt && options.Answer == "" {
 				if options.Model, err = a.model(with); err != nil {
@@ -75,8 +81,7 @@ func (a *app) model(with string) (model.Model, error) {
 	}
 	server, err := model.NewServer(os.Getenv, a.options.Log.Waiting)
 	if errors.Is(err, model.ErrNoServer) {
-		err = report.Hint(err, "set "+model.URLVariable+" and "+model.NameVariable+
-			", give a program with --with, or use `relnotes polish --prompt` and --answer")
+		err = fmt.Errorf("%w, give a program with --with, or use `relnotes polish --prompt` and --answer", err)
 	}
 	return server, err
 }

@@ -1,10 +1,35 @@
 package main
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/relnotes/relnotes/internal/model"
 )
+
+func init() { scriptCommands["fakemodel"] = serveModel }
+
+// serveModel is `fakemodel ANSWER`. It names a server in the environment, which gives that answer to its key alone.
+func serveModel(ts *testscript.TestScript, _ bool, args []string) {
+	const key = "the-models-key"
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer "+key {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		_, _ = fmt.Fprintf(w, `{"choices": [{"message": {"content": %q}}]}`, args[0])
+	}))
+	ts.Defer(server.Close)
+	ts.Setenv(model.URLVariable, server.URL+"/v1")
+	ts.Setenv(model.NameVariable, "potter")
+	ts.Setenv(model.KeyVariable, key)
+}
 
 // modelSaying returns a command for --with, and the file that gets its prompts.
 func modelSaying(t *testing.T, answer string) (command, prompts string) {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -20,7 +21,7 @@ import (
 )
 
 // ErrNoServer means that the environment names no server.
-var ErrNoServer = errors.New("no model is named")
+var ErrNoServer = errors.New("no model is named; set " + URLVariable + " and " + NameVariable)
 
 // Server is a hosted or local server with OpenAI's chat API.
 type Server struct {
@@ -113,7 +114,11 @@ func (s *Server) Ask(ctx context.Context, prompt string, schema json.RawMessage)
 	case response.Choices[0].Message.Refusal != "":
 		return reply, fmt.Errorf("the model declined: %s", s.quote(response.Choices[0].Message.Refusal))
 	}
-	reply.Text = s.withoutKey(response.Choices[0].Message.Content)
+	message := response.Choices[0].Message
+	for _, part := range message.MultiContent { // some servers send a list of parts
+		message.Content += part.Text
+	}
+	reply.Text = s.withoutKey(message.Content)
 	return reply, nil
 }
 
@@ -135,7 +140,8 @@ func (s *Server) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	if network, ok := errors.AsType[net.Error](err); ok && network.Timeout() && !isDial(err) {
+	network, broke := errors.AsType[net.Error](err)
+	if broke && network.Timeout() && !isDial(err) {
 		return ErrTimeout
 	}
 	status, said, code := s.doer.status, "", ""
@@ -148,6 +154,8 @@ func (s *Server) explain(err error) error {
 	switch {
 	case status == 0:
 		return err // the session tells a server that is out of reach from a certificate that is not trusted
+	case status < http.StatusMultipleChoices && (errors.Is(err, io.ErrUnexpectedEOF) || broke):
+		return api.Temporary(s.host+" broke off its answer", nil, time.Second)
 	case status < http.StatusMultipleChoices:
 		return fmt.Errorf("%s did not answer as a chat API does; check that %s ends in /v1", s.host, URLVariable)
 	case status < http.StatusBadRequest:

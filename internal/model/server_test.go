@@ -88,6 +88,14 @@ func TestRequestAndReply(t *testing.T) {
 	}
 }
 
+func TestAReplyInParts(t *testing.T) {
+	server, _ := serve(t, response{status: 200, body: `{"choices": [{"message": {"content":
+		[{"type": "thinking", "thinking": []}, {"type": "text", "text": "{"}, {"type": "text", "text": "}"}]}}]}`})
+	if reply, err := ask(t, server, "Hello"); err != nil || reply.Text != "{}" {
+		t.Errorf("got %q, %v", reply.Text, err)
+	}
+}
+
 func TestRetries(t *testing.T) {
 	server, seen := serve(t, response{429, "Retry-After: 3", "{}"}, response{status: 429}, response{status: 503},
 		completion("{}", "stop", 1))
@@ -127,6 +135,7 @@ func TestFailures(t *testing.T) {
 		"down":          {response{status: 502, body: "<h1>" + testKey}, "502 (<h1>***), still after 5 attempts", 5},
 		"redirect":      {response{status: 307, header: "Location: /elsewhere"}, "redirect, which is not followed", 1},
 		"a web page":    {response{status: 200, body: "<html>"}, "did not answer as a chat API does", 1},
+		"broken off":    {response{200, "Content-Length: 99", `{"choices": [`}, "broke off its answer, still after", 5},
 		"no choice":     {response{status: 200, body: "{}"}, "sent no answer", 1},
 		"declined":      {response{status: 200, body: `{"choices": [{"message": {"refusal": "No."}}]}`}, "declined: No.", 1},
 	} {

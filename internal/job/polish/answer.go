@@ -30,6 +30,29 @@ type line struct {
 	Section string `json:"section"`
 	Area    string `json:"area"`
 	Reason  string `json:"reason"`
+	// mistyped says which of its keys has a value of the wrong type.
+	mistyped error
+}
+
+// UnmarshalJSON keeps a fault to its line, so that the rest of an answer is not lost. A string in place of an
+// object is its text, and a number its id.
+func (l *line) UnmarshalJSON(data []byte) error {
+	if !bytes.HasPrefix(data, []byte("{")) {
+		if json.Unmarshal(data, &l.Text) == nil {
+			return nil
+		}
+		return l.For.UnmarshalJSON(data)
+	}
+	type plain line
+	l.mistyped = describeMistyped(json.Unmarshal(data, (*plain)(l)))
+	return nil
+}
+
+func describeMistyped(err error) error {
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("it has a JSON %s where %q belongs; see the form in the prompt", mistyped.Value, mistyped.Field)
+	}
+	return err
 }
 
 // id names a change. In JSON it is a number or a string.
@@ -80,8 +103,11 @@ var errCutOff = errors.New("the answer is cut off")
 // parseAnswer reads the last JSON object in a reply that has a key of an answer. Models put prose, fences and
 // their thoughts around it.
 func parseAnswer(reply string) (answer, error) {
-	if _, after, thought := strings.Cut(reply, "</think>"); thought && strings.HasPrefix(strings.TrimSpace(reply), "<think>") {
-		reply = after
+	if strings.HasPrefix(strings.TrimSpace(reply), "<think>") {
+		var ended bool
+		if _, reply, ended = strings.Cut(reply, "</think>"); !ended {
+			return answer{}, errCutOff
+		}
 	}
 	var found json.RawMessage
 	problem := fmt.Errorf("the answer has no JSON object with entries or omit: %q",
@@ -106,9 +132,9 @@ func parseAnswer(reply string) (answer, error) {
 		case !isSyntax:
 			rest = ""
 		default:
-			if opensAnswer(rest) {
+			if opensAnswer(rest) && len(rest) > len(found) { // a shorter one before it was a draft or an example
 				at := len(reply) - len(rest) + int(syntax.Offset)
-				problem = fmt.Errorf("the answer is not valid JSON: %w, at byte %d", err, at)
+				found, problem = nil, fmt.Errorf("the answer is not valid JSON: %w, at byte %d", err, at)
 			}
 			rest = rest[max(1, min(int(syntax.Offset)-1, len(rest))):]
 		}
@@ -117,9 +143,8 @@ func parseAnswer(reply string) (answer, error) {
 		return answer{}, problem
 	}
 	var a answer
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(found, &a)); ok {
-		return answer{}, fmt.Errorf("the answer has a JSON %s where %q belongs; see the form in the prompt",
-			mistyped.Value, mistyped.Field)
+	if err := describeMistyped(json.Unmarshal(found, &a)); err != nil {
+		return answer{}, fmt.Errorf("the answer can't be used: %w", err)
 	}
 	return a, nil
 }

@@ -17,12 +17,16 @@ func TestParseAnswer(t *testing.T) {
 		`<think>{"omit": [{"for": [1</think>` + object:        read,
 		`{"omit": [{"for": [1]}]} No, rather: ` + object:      read,
 		`{"omit": [{"for": 4, "why": 1}], "entries": null}`:   "[4]",
-		"```json\n{}\n```":                     "",
-		"Sorry, I can't use {} here.":          "no JSON object",
-		`{"error": "no credit"}`:               "no JSON object",
-		`{"omit": [{"for": [4]}, {"for"`:       "cut off",
-		`{"omit": [{"for": [4]},]}`:            "not valid JSON",
-		`{"omit": [{"for": [4]}], "intro": 3}`: `number where "intro" belongs`,
+		"```json\n{}\n```": "",
+		`{"omit": [4, {"for": "#5", "reason": ["x"]}]}`: "[4][#5]",
+		object + ` It follows {"omit": [ID]}.`:          read,
+		`<think>Perhaps ` + object:                      "cut off",
+		`Like {"omit": []}: {"omit": [{"for": [4]},]}`:  "not valid JSON",
+		"Sorry, I can't use {} here.":                   "no JSON object",
+		`{"error": "no credit"}`:                        "no JSON object",
+		`{"omit": [{"for": [4]}, {"for"`:                "cut off",
+		`{"omit": [{"for": [4]},]}`:                     "not valid JSON",
+		`{"omit": [{"for": [4]}], "intro": 3}`:          `number where "intro" belongs`,
 	} {
 		a, err := parseAnswer(reply)
 		got := ""

@@ -57,7 +57,8 @@ func start(
 	if again {
 		r.stored = overrides.Model{}
 	}
-	r.evidence, r.checker = evidence.Of(w.Git, w.Remote.Links, n.Scope, n.Decisions), claims.New(w.Git, w.Remote.Links, n)
+	r.checker = claims.New(w.Git, w.Remote.Links, n)
+	r.evidence = r.checker.Evidence
 	pattern, err := changelogfile.Locate(w, n.Range.Component)
 	if err != nil {
 		return nil, err

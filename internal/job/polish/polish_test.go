@@ -18,6 +18,7 @@ import (
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/testing/testrepo"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
 var changeHeading = regexp.MustCompile(`(?m)^## Change (\w+)$`)
@@ -185,6 +186,56 @@ func TestARefusedLineIsSentBackOnce(t *testing.T) {
 		t.Errorf("the entries are %v", n.Release.Entries)
 	}
 	p.wantLogged(`refused the entry for #3 ("Fire at 900.")`, "2 lines passed and 1 refused")
+}
+
+func TestAnOddLineCostsOnlyItself(t *testing.T) {
+	p := newProject(t, 6)
+	m := &fakeModel{reply: func(int, []string) (string, error) {
+		return `{"entries": [{"for": "#2", "text": "Kept."}, {"for": [2], "text": "Kept."}, {"for": [3], "text": "\u200b"},
+			{"for": [4], "text": "Odd.", "kind": ["fixed"]}], "omit": [5, "#6", {"id": 7}], "doubts": ["It may crack."]}`, nil
+	}}
+	if err := p.polish(m); err != nil {
+		t.Fatal(err)
+	}
+	if _, n := p.open(); count(n, "Kept.") != 1 || len(n.Release.Entries) != 4 {
+		t.Errorf("the entries are %v", n.Release.Entries)
+	}
+	p.wantLogged("it has no text", `array where "kind" belongs`, "refused the omission for no change",
+		"about the release: It may crack.", "4 lines passed and 3 refused")
+}
+
+func TestAPersonsEditIsNeitherSentNorLost(t *testing.T) {
+	const name, edit = ".relnotes/unreleased-after-v1.0.0.yaml", "version: 1\nentries:\n  - for: [2]\n    text: Not for sending.\n"
+	p := newProject(t, largeRelease)
+	p.Write(name, edit)
+	m := &fakeModel{reply: func(int, []string) (string, error) {
+		p.Write(name, edit+"# Saved while the model was writing.\n")
+		return "", nil
+	}}
+	if err := p.polish(m); !errors.Is(err, textfile.ErrChanged) {
+		t.Fatalf("got %v", err)
+	}
+	if err := p.polish(m); err != nil || len(m.prompts) != 1 {
+		t.Fatalf("got %v after %d prompts", err, len(m.prompts))
+	}
+	if strings.Contains(m.prompts[0], "Not for sending") || !strings.Contains(m.prompts[0], "2: Work on shelf 2") {
+		t.Errorf("the prompt is:\n%s", m.prompts[0])
+	}
+	if _, n := p.open(); count(n, "Not for sending.") != 1 || !strings.Contains(string(n.Edits.Data), "Saved while") {
+		t.Errorf("the file is:\n%s", n.Edits.Data)
+	}
+}
+
+func TestStepWaitsOnceForAModelThatHangs(t *testing.T) {
+	p := newProject(t, 16)
+	m := &fakeModel{reply: func(int, []string) (string, error) { return "", model.ErrTimeout }}
+	g, n := p.open()
+	step := Step(g.Workspace, g.StoreEdits, m)
+	for range 2 {
+		if polished, err := step(t.Context(), n, nil); err != nil || len(polished.Remarks) != 1 || len(m.prompts) != 3 {
+			t.Errorf("got %v, %v after %d prompts", polished, err, len(m.prompts))
+		}
+	}
 }
 
 func TestStep(t *testing.T) {

@@ -191,7 +191,7 @@ func (r *run) describeSettled(p *prompt, about []*change) {
 		if c == nil || asked[c] || entry.Dependency || size > budget {
 			continue
 		}
-		if entry.FromChangelog {
+		if entry.FromChangelog || r.n.Edits.Names(c.refs) { // those words need not be committed
 			entry.Text = c.Change.Title
 		}
 		lines = append(lines, c.id+": "+evidence.Shorten(markdown.OneLine(entry.Text), longest))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
@@ -70,13 +71,21 @@ func (p *proposal) names() string {
 // review returns the lines of an answer, each with the reason for refusing it, if there is one.
 func (r *run) review(ctx context.Context, a answer) ([]*proposal, error) {
 	var all []*proposal
+	said := map[string]bool{} // models repeat themselves
 	add := func(part part, lines ...line) {
 		for _, l := range lines {
-			all = append(all, r.propose(part, l))
+			p := r.propose(part, l)
+			key := fmt.Sprint(part, sliceutil.Map(p.changes, func(c *change) string { return c.id }), p.unknown, p.Text)
+			if !said[key] {
+				all, said[key] = append(all, p), true
+			}
 		}
 	}
 	add(entryPart, a.Entries...)
 	for _, omit := range a.Omit { // one by one, so that a change which must stay does not keep the others
+		if omit.For == nil {
+			omit.For = ids{id(omit.Text)}
+		}
 		for _, name := range omit.For {
 			if c := r.changes.find(name); c == nil || c.isListed() || c.closed == "" {
 				add(omitPart, line{For: ids{name}, Reason: omit.Reason})
@@ -186,9 +195,11 @@ func (p *proposal) objection() string {
 func (p *proposal) badWording() string {
 	breaking := sliceutil.Filter(p.changes, (*change).isBreaking)
 	switch _, err := markdown.Parse("- " + strings.ReplaceAll(p.Text, "\n", "\n  ")); {
+	case p.mistyped != nil:
+		return p.mistyped.Error()
 	case err != nil:
 		return err.Error()
-	case p.Text == "" && p.part != entryPart:
+	case !strings.ContainsFunc(p.Text, unicode.IsLetter) && (p.Text != "" || p.part != entryPart):
 		return "it has no text"
 	case p.Text == "" || p.part == introPart:
 		return ""

@@ -15,16 +15,19 @@ import (
 // Step returns polishing as a step of another job. It may be called again for the same changes, or for other
 // components: an answer is paid for once, and a model that has failed is not asked again.
 func Step(w *workspace.Workspace, store Store, m model.Model) release.Polisher {
-	m = &remembering{Model: m, replies: map[string]string{}}
+	once := &remembering{Model: m, replies: map[string]string{}}
 	return func(ctx context.Context, n *release.Notes, settled func(changelog.Refs) bool) (release.Polished, error) {
 		r, err := start(ctx, w, n, false, settled)
 		if err != nil {
 			return release.Polished{}, err
 		}
 		var polished release.Polished
-		if err := (&asker{run: r, model: m, journal: &journal{}}).askAll(ctx); ctx.Err() != nil {
+		if err := (&asker{run: r, model: once, journal: &journal{}}).askAll(ctx); ctx.Err() != nil {
 			return polished, ctx.Err()
 		} else if err != nil {
+			if errors.Is(err, model.ErrTimeout) { // for shorter prompts too
+				once.failure = model.ErrTimeout
+			}
 			// The cause may name a private server, so it is only logged.
 			outcome := "the model gave no usable answer, so " +
 				report.Count(len(r.pending()), "change has", "changes have") + " the rules' lines"

@@ -3,6 +3,7 @@ package claims
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -44,20 +45,25 @@ func (p Problem) Describe(where string) string {
 
 // Checker checks lines about one release. It reads the source and the diffs only if a claim needs them, and once.
 type Checker struct {
-	repo     *git.Repo
-	notes    *release.Notes
-	evidence *evidence.Release
+	// Evidence is what the lines are held to.
+	Evidence *evidence.Release
+
+	repo  *git.Repo
+	notes *release.Notes
 	// own are the component's versions and the release's pull requests, which any line may name.
-	own    map[string]bool
-	source *sourcenames.Vocabulary
-	facts  map[*notes.Decision]*facts
+	own map[string]bool
+	// project is its name, which the names that it puts together may start with.
+	project string
+	source  *sourcenames.Vocabulary
+	facts   map[*notes.Decision]*facts
 }
 
 // New returns a checker for the release.
 func New(repo *git.Repo, links link.Links, n *release.Notes) *Checker {
 	c := &Checker{
-		repo: repo, notes: n, evidence: evidence.Of(repo, links, n.Scope, n.Decisions),
-		own: map[string]bool{}, facts: map[*notes.Decision]*facts{},
+		repo: repo, notes: n, Evidence: evidence.Of(repo, links, n.Scope, n.Decisions),
+		project: path.Base(links.URL) + " " + n.Range.Component.Name,
+		own:     map[string]bool{}, facts: map[*notes.Decision]*facts{},
 	}
 	for _, version := range append([]string{n.Release.Version}, n.Release.SameAs...) {
 		c.own[version] = true
@@ -67,7 +73,7 @@ func New(repo *git.Repo, links link.Links, n *release.Notes) *Checker {
 		c.own[tag.Version.Text] = true
 	}
 	for _, d := range n.Decisions {
-		c.own[d.Change.Name()] = true
+		c.own[d.Change.Name()], c.own[links.PullRequest(d.Change.Number)] = true, true
 	}
 	return c
 }
@@ -88,7 +94,7 @@ func (c *Checker) Check(ctx context.Context, lines []Line) ([][]Problem, error) 
 		}
 		for _, d := range line.Changes {
 			if open[i] != nil && c.facts[d] == nil {
-				c.facts[d] = c.newFacts(c.evidence.Change(d))
+				c.facts[d] = c.newFacts(c.Evidence.Change(d))
 				unread = append(unread, c.facts[d].change)
 			}
 		}
@@ -97,7 +103,7 @@ func (c *Checker) Check(ctx context.Context, lines []Line) ([][]Problem, error) 
 	depth := evidence.Depth{
 		classify.SourceFile: 40, classify.DocsFile: 12, classify.TestFile: 8, classify.DependencyFile: 2, classify.CIFile: 4,
 	}
-	if err := c.evidence.ReadPatches(ctx, unread, depth); err != nil {
+	if err := c.Evidence.ReadPatches(ctx, unread, depth); err != nil {
 		return nil, err
 	}
 	problems := make([][]Problem, len(lines))
@@ -113,11 +119,10 @@ func (c *Checker) Check(ctx context.Context, lines []Line) ([][]Problem, error) 
 			}
 		}
 	}
-	return problems, nil
+	return problems, c.dropThoseInSource(ctx, lines, problems)
 }
 
-// inRelease reports whether a claim holds whichever change it is about. Only a name is looked for in the whole
-// source, which has almost any number somewhere.
+// inRelease reports whether a claim holds whichever change it is about.
 func (c *Checker) inRelease(ctx context.Context, claim Claim) (holds bool, err error) {
 	if claim.Kind != Name {
 		return c.own[claim.Text], nil
@@ -129,7 +134,7 @@ func (c *Checker) inRelease(ctx context.Context, claim Claim) (holds bool, err e
 }
 
 func has(words *sourcenames.Vocabulary, name Claim) bool {
-	if sourcenames.IsFlag(name.Text) {
+	if strings.HasPrefix(name.Text, "-") {
 		return words.HasFlag(name.Text)
 	}
 	return words.Has(name.Text) || !name.Certain && words.Has(strings.TrimSuffix(name.Text, "s"))
@@ -155,7 +160,7 @@ func (c *Checker) checkName(name Claim, some func(func(*facts) bool) bool) []Pro
 	case name.Certain && (misspelt || isFlag && problem.Nearest != ""): // a title's slip, or a name from before the review
 	case told:
 		return nil
-	case !isFlag && c.source.Assembles(name.Text, func(piece string) bool {
+	case !isFlag && c.source.Assembles(strings.TrimPrefix(name.Text, "-"), c.project, func(piece string) bool {
 		return some(func(f *facts) bool { return f.codeWords().Has(piece) || f.toldWords().Has(piece) })
 	}):
 		return nil
@@ -216,7 +221,7 @@ func (c *Checker) newFacts(change *evidence.Change) *facts {
 
 // bearsOut is for a claim that is no name.
 func (f *facts) bearsOut(claim Claim) bool {
-	switch figure := strings.Trim(claim.Text, "#!%x×"); {
+	switch figure := claim.figure(); {
 	case claim.Kind == Advisory:
 		return slices.Contains(notes.AdvisoriesIn(f.told(), f.code()), claim.Text)
 	case claim.Kind == Link:

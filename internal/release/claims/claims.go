@@ -31,10 +31,13 @@ type Claim struct {
 	// Certain is set where a person who wrote the claim, and not only a model, would need evidence for it. It is
 	// not for a word that may be no name, for what is said to be gone, for an example's values, or for a link.
 	Certain bool
+	// before and after are the words on either side of a number or a version, if they say what it is of.
+	before, after string
 }
 
 var (
-	address = lazyre.New("(?i)\\]\\(\\s*<?([^\\s)>]+)|\\b((?:[a-z]+://|www\\.|mailto:)[^\\s<>`\"]*[^\\s<>`\".,;:!?')\\]*_])")
+	address = lazyre.New("(?i)\\]\\(\\s*<?([^\\s)>]+)|\\b((?:[a-z]+://|www\\.|mailto:)[^\\s<>`\"]*[^\\s<>`\".,;:!?')\\]*_]|" +
+		`[\w.+-]+@(?:[\w-]+\.)+[a-z]{2,}\b)`)
 	// figure is a number or a version, with the letters before it and what makes it a measurement.
 	figure = lazyre.New(`([a-z_]*)([#!]?\d+(?:(?:\.\d+)+|(?:[,_]\d{3}\b)*))(%|x\b|×)?`)
 )
@@ -42,22 +45,22 @@ var (
 // In returns the claims in an entry's Markdown. removed says that it stands under a heading for what is gone.
 func In(entry string, removed bool) (found []Claim) {
 	seen := map[string]bool{}
-	add := func(kind Kind, text string, certain bool) {
-		if !seen[text] {
-			found, seen[text] = append(found, Claim{kind, text, certain}), true
+	add := func(claim Claim) {
+		if !seen[claim.Text] {
+			found, seen[claim.Text] = append(found, claim), true
 		}
 	}
 	text := markdown.Unescape(entry)
 	for _, match := range address().FindAllStringSubmatch(text, -1) {
-		add(Link, match[1]+match[2], false)
+		add(Claim{Kind: Link, Text: match[1] + match[2]})
 	}
 	advisories := notes.AdvisoriesIn(text)
 	for _, id := range advisories {
-		add(Advisory, id, true)
+		add(Claim{Kind: Advisory, Text: id, Certain: true})
 	}
 	for _, mention := range sourcenames.Mentions(entry, removed) {
 		if name := mention.Name; !strings.Contains(strings.Join(advisories, " "), name) {
-			add(Name, name, mention.Asserted)
+			add(Claim{Kind: Name, Text: name, Certain: mention.Asserted})
 		}
 	}
 	prose := ""
@@ -69,13 +72,17 @@ func In(entry string, removed bool) (found []Claim) {
 		for _, id := range advisories {
 			part = strings.ReplaceAll(part, strings.ToLower(id), " ")
 		}
-		for _, match := range figure().FindAllStringSubmatch(part, -1) {
-			switch letters, number, unit := match[1], match[2], match[3]; {
+		for _, at := range figure().FindAllStringSubmatchIndex(part, -1) {
+			letters, number, unit := part[at[0]:at[4]], part[at[4]:at[5]], part[at[5]:at[1]]
+			claim := Claim{Kind: Number, Text: number + unit, Certain: i == 0}
+			claim.before, claim.after = wordsAround(part[:at[4]], part[at[1]:])
+			switch {
 			case strings.Contains(number, ".") && unit == "":
-				add(Version, number, i == 0)
-			case letters != "" && letters != "v": // it is part of a name
+				claim.Kind = Version
+				add(claim)
+			case letters != "" && letters != "v" && number[0] != '#': // it is part of a name
 			case unit != "" || number != "0" && number != "1": // those two are words for none and one
-				add(Number, number+unit, i == 0)
+				add(claim)
 			}
 		}
 	}

@@ -18,6 +18,7 @@ func TestIn(t *testing.T) {
 		"Report 0, not 1, on arm64 (#12).":                "name arm64, number #12",
 		"Fix cve-2026-1234 and GHSA-ab12-cd34-ef56.":      "advisory CVE-2026-1234, advisory GHSA-ab12-cd34-ef56",
 		"See [this](docs/a2.md), www.example.org/3.":      "link docs/a2.md, link www.example.org/3",
+		"Ask help@example.org about acme/oven#12.":        "link help@example.org, number #12",
 		"See <https://example.org/v1.2_b> and `--fan=9`.": "link https://example.org/v1.2_b, name --fan, number 9",
 	} {
 		got := sliceutil.Map(In(text, false), func(c Claim) string { return string(c.Kind) + " " + c.Text })
@@ -43,6 +44,9 @@ func TestCheck(t *testing.T) {
 	r.Write("metrics.go", `const namespace = "kiln"; var opens = name(namespace, "door", "opens_total"), "firings_total"`)
 	r.Write("old.go", `flag.Bool("legacy", false, "")`)
 	r.Write("other.go", `const verbose, maxRetries = 77, 9.9`)
+	r.Write("go.mod", "module example.org/kiln\n\ngo 1.21\n")
+	r.Write("shelf.go", "const maxCones = 4096\n// https://example.org/shelves is in UTF-8\n"+
+		"flag.Int(\"shelves\", 12, \"\")\nconst version = 3.5\n")
 	r.Commit("Start (#1)")
 	r.Tag("v1.0.0")
 	r.Write("old.go", "")
@@ -67,6 +71,12 @@ func TestCheck(t *testing.T) {
 		"Remove `--legacy`.": "",
 		"Count `kiln_door_opens_total` and `kiln_fan_opens_total`.": "",
 
+		// The release's source has these, though the change does not.
+		"Hold 4096 cones in UTF-8 on Go 1.21; see https://example.org/shelves.": "",
+		"Keep 12 for `--shelves`, and `-with-fan`.":                             "",
+
+		"Hold 4096 pots, 12 cones or 4096% cones; needs version 3.5 or Rust 1.21.": "4096 12 4096% 3.5 1.21",
+		"Add `-verbose` and -turbo; see https://example.org/shelf.":                "https://example.org/shelf -verbose -turbo",
 		"Add `--allow-fan`.":                              "--allow-fan", // renamed since
 		"Replace the vent by `--allow-fan`.":              "--allow-fan",
 		"Count `firing_total`.":                           "firing_total", // the title's slip

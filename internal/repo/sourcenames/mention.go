@@ -15,8 +15,9 @@ import (
 var (
 	// urlOrMention are addresses and people.
 	urlOrMention = lazyre.New(`https?://\S+|@[\w/-]+`)
-	word         = lazyre.New(`--[\w-]+(?:\.[\w-]*[A-Za-z0-9])+|[\w-]*[A-Za-z0-9]`)
+	word         = lazyre.New(`--?[\w-]+(?:\.[\w-]*[A-Za-z0-9])+|[\w-]*[A-Za-z0-9]`)
 	flag         = lazyre.New(`^--[A-Za-z][\w.-]+$`)
+	oneDash      = lazyre.New(`^-[A-Za-z][\w.-]*$`)
 	numbered     = lazyre.New(`^[A-Za-z]+\d[A-Za-z0-9]*$`)
 	version      = lazyre.New(`^v\d+$`)
 	snake        = lazyre.New(`^[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+$`)
@@ -108,6 +109,8 @@ func (m *mentions) inProse(text string, removed bool) bool {
 		case isName(name) || code[at[0]] && camel().MatchString(name):
 			gone := removed && !successor().MatchString(before) && (!renames || !newName().MatchString(before))
 			m.add(name, !gone && !isPattern(before, after) && !otherSystemsName().MatchString(after))
+		case oneDash().MatchString(name) && startsWord(before, code[at[0]]): // a flag as Go's, or a short one
+			m.add(name, false)
 		case code[at[0]]:
 			m.addWord(name)
 		default: // "DaemonSets" and "IPv6-only" name something too
@@ -146,6 +149,11 @@ func IsFlag(name string) bool { return flag().MatchString(name) }
 
 // isName reports whether a word is code even outside backticks, which "GitHub" is not.
 func isName(word string) bool { return flag().MatchString(word) || snake().MatchString(word) }
+
+// startsWord tells a word's own dash from that of "`cone`-based".
+func startsWord(before string, inCode bool) bool {
+	return before == "" || strings.HasSuffix(before, " ") || inCode && strings.HasSuffix(before, "`")
+}
 
 // isPattern reports whether a word is only a piece of a name, as in "cache_*_total" or "<pool_name>".
 func isPattern(before, after string) bool {

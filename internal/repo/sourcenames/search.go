@@ -1,8 +1,10 @@
 package sourcenames
 
 import (
+	"bufio"
 	"context"
 	"io"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -13,7 +15,29 @@ import (
 )
 
 // Read returns the words of a commit's source files and of their paths. paths, if any, limit the files.
-func Read(ctx context.Context, repo *git.Repo, commit string, paths []config.Glob) (*Vocabulary, error) {
+func Read(ctx context.Context, repo *git.Repo, commit string, paths []config.Glob) (v *Vocabulary, err error) {
+	err = stream(ctx, repo, commit, paths, func(source io.Reader) (err error) {
+		v, err = readVocabulary(source)
+		return err
+	})
+	return v, err
+}
+
+// EachLine visits the lines that Read takes the words from. A line is valid until visit returns.
+func EachLine(ctx context.Context, repo *git.Repo, commit string, paths []config.Glob, visit func(line []byte)) error {
+	return stream(ctx, repo, commit, paths, func(source io.Reader) error { return eachLine(source, visit) })
+}
+
+func eachLine(source io.Reader, visit func(line []byte)) error {
+	lines := bufio.NewScanner(source)
+	lines.Buffer(nil, math.MaxInt)
+	for lines.Scan() {
+		visit(lines.Bytes())
+	}
+	return lines.Err()
+}
+
+func stream(ctx context.Context, repo *git.Repo, commit string, paths []config.Glob, read func(io.Reader) error) error {
 	var ids []string
 	var names strings.Builder
 	seen := map[string]bool{}
@@ -26,14 +50,11 @@ func Read(ctx context.Context, repo *git.Repo, commit string, paths []config.Glo
 		}
 	})
 	if err != nil {
-		return nil, err
-	}
-	var v *Vocabulary
-	err = repo.Contents(ctx, ids, func(contents io.Reader) (err error) {
-		v, err = readVocabulary(io.MultiReader(strings.NewReader(names.String()), contents))
 		return err
+	}
+	return repo.Contents(ctx, ids, func(contents io.Reader) error {
+		return read(io.MultiReader(strings.NewReader(names.String()), contents))
 	})
-	return v, err
 }
 
 // IsSource leaves out other projects' code, and prose: that is where notes get

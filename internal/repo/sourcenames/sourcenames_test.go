@@ -35,6 +35,7 @@ func TestMentions(t *testing.T) {
 		"`perInterval` is renamed: `old_name` -> `new_name`.":             "[perInterval] [old_name] new_name",
 		"Retry on QUOTA_EXCEEDED errors.":                                 "[QUOTA_EXCEEDED]",
 		"Drain DaemonSets on IPv6-only nodes, since v2.":                  "[DaemonSets] [IPv6]",
+		"Add -web.port and `-z` to `cone`-based kilns, at -5.":            "[-web.port] [-z] [cone]",
 		"Add `cache_hits_*` and `<pool_name>`.":                           "",
 		"See [this](https://example.org/a_b), thanks @some_one.":          "",
 		"Run:\n\n```sh\ngit fetch --unshallow\n$ kiln --cool my_pot\n```": "[--unshallow] --cool [my_pot]",
@@ -53,7 +54,7 @@ func TestAFlagMustBeThereAsAFlag(t *testing.T) {
 		flag.Bool(
 			"color", false, "")
 		const name = "pool-size"
-		usage := "--[no-]fan, --quiet"
+		usage := "--[no-]fan, -q, --quiet"
 		addFlag("collector." + kind); kinds = {"cones"}
 
 
@@ -66,6 +67,7 @@ func TestAFlagMustBeThereAsAFlag(t *testing.T) {
 		"--color": true, "--no-color": true, "--pool-size": true, "--fan": true, "--quiet": true, "--dry-run": true,
 		"--collector.cones": true, "--latch-timeout": false, "--verbose": false, "--force": false,
 		"--color-cones": false, "--max-retries": false, "--collector.glazes": false,
+		"-color": true, "-q": true, "--q": false, "-latch-timeout": false,
 	} {
 		if v.HasFlag(flag) != want {
 			t.Errorf("HasFlag(%s) = %t", flag, !want)
@@ -78,14 +80,20 @@ func TestAssembles(t *testing.T) {
 blob
 name("door", "opens_total", "ajar")
 blob
-Sprintf("%s_seconds", "fan")`)
+Sprintf("%s_seconds", "fan")
+blob
+const Namespace = "oven"; pod.Namespace = "default"
+env("POT_" + key)
+words("max", "cone", "limit", "glaze_dry_seconds")`)
 	for name, want := range map[string]bool{
 		"kiln_door_opens_total": true, "KILN_DOOR": true, "kiln_door_ajar": true,
 		"kiln_fan_seconds": true, "kiln_latch": true, "kiln_latch_opens_total": true,
 		"kiln_door_seconds": false, "kiln_latch_seconds": false,
 		"kiln_turbo": false, "kiln_opens": false, "kiln": false,
+		"oven_cone_limit": true, "POT_CONE": true, "max_cone_limit": false, "default_cone_limit": false,
+		"glaze_dry_seconds_bucket": true, "glaze_dry_seconds_limit": false,
 	} {
-		if v.Assembles(name, func(piece string) bool { return piece == "latch" }) != want {
+		if v.Assembles(name, "example kiln", func(piece string) bool { return piece == "latch" }) != want {
 			t.Errorf("Assembles(%s) = %t", name, !want)
 		}
 	}

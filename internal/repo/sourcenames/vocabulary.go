@@ -1,10 +1,8 @@
 package sourcenames
 
 import (
-	"bufio"
 	"bytes"
 	"io"
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -50,11 +48,9 @@ func Of(text string) *Vocabulary {
 func readVocabulary(source io.Reader) (*Vocabulary, error) {
 	v := &Vocabulary{literals: newLiterals(), spellings: map[string][]string{}}
 	words := map[string]bool{}
-	lines := bufio.NewScanner(source)
-	lines.Buffer(nil, math.MaxInt)
-	for lines.Scan() {
-		v.literals.read(lines.Bytes())
-		for word := range bytes.FieldsFuncSeq(lines.Bytes(), separatesWords) {
+	err := eachLine(source, func(line []byte) {
+		v.literals.read(line)
+		for word := range bytes.FieldsFuncSeq(line, separatesWords) {
 			if word = bytes.TrimLeft(word, "-"); len(word) <= longestWord && !words[string(word)] {
 				words[string(word)] = true
 				for piece := range strings.SplitSeq(string(word), "-") { // the dash may be a minus
@@ -62,15 +58,15 @@ func readVocabulary(source io.Reader) (*Vocabulary, error) {
 				}
 			}
 		}
-	}
+	})
 	for word := range words {
 		key, s := spelling.Key(word), styleOf(word)
 		v.spellings[key], v.byStyle[s] = append(v.spellings[key], word), append(v.byStyle[s], word)
 	}
-	return v, lines.Err()
+	return v, err
 }
 
-func bare(name string) string { return strings.TrimPrefix(name, "--") }
+func bare(name string) string { return strings.TrimLeft(name, "-") }
 
 // forms returns what may stand for a name in source. Libraries add the "no-" of
 // a flag, and the namespace of a metric or an environment variable.
