@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/relnotes/relnotes/internal/base/report"
-	"github.com/relnotes/relnotes/internal/release/precedent"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/remote"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
@@ -35,7 +34,6 @@ type Generator struct {
 	options Options
 	// noticeSource says, once, that the forge is not read and why.
 	noticeSource func()
-	precedent    func() (precedent.File, error)
 	recent       parsedChangelog
 }
 
@@ -46,7 +44,6 @@ func Open(ctx context.Context, options Options) (*Generator, error) {
 		return nil, err
 	}
 	g := &Generator{Workspace: w, History: w.NewHistory(), options: options}
-	g.precedent, g.History.Habit = sync.OnceValues(g.readPrecedent), g.habitOf
 	notice, err := g.connect()
 	if err != nil {
 		w.Close()

@@ -68,10 +68,11 @@ func (g *Generator) NotesOf(ctx context.Context, ranges []history.Range, request
 // readRanges returns each range's changes, and its notes with their scope, header and diff.
 func (g *Generator) readRanges(ctx context.Context, ranges []history.Range, limit []config.Glob, edits editFiles,
 	diff bool) (all []*Notes, changes [][]*history.Change, err error) {
-	learned, err := g.precedent()
+	learned, err := g.readPrecedent()
 	if err != nil {
 		return nil, nil, err
 	}
+	g.History.Habit = func(component *history.Component) history.Repeats { return g.habitOf(learned.Of(component.Name)) }
 	// The trees are read while git is still busy with the commits, unless they say which commits matter.
 	var reading errgroup.Group
 	routed := !isOfOneComponent(ranges)

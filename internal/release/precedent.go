@@ -17,10 +17,9 @@ func (g *Generator) readPrecedent() (precedent.File, error) {
 	return precedent.Parse(stored.Name, stored.Data)
 }
 
-// habitOf says what the component's past notes did with changes that patch releases had shipped.
-func (g *Generator) habitOf(component *history.Component) history.Repeats {
-	learned, _ := g.precedent() // the notes report a fault in it
-	switch model := learned.Of(component.Name); {
+// habitOf says what past notes did with changes that patch releases had shipped. The model may be nil.
+func (g *Generator) habitOf(model *precedent.Model) history.Repeats {
+	switch {
 	case g.options.Learning:
 		return history.MarkRepeats
 	case model != nil && model.OmitsRepeats:

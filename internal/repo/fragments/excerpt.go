@@ -141,7 +141,8 @@ func hunksOf(old, now string) (hunks []udiff.Edit) {
 		}
 		if finish(edit.Start); !open {
 			from := edit.Start
-			inEntry := continuesEntry(old[:from], old[from:]) || continuesEntry(old[:from], edit.New+firstLine(old[edit.End:]))
+			inEntry := continuesEntry(old[:from], old[from:]) ||
+				continuesEntry(old[:from], edit.New+firstLine(old[edit.End:]))
 			for inEntry && from > at {
 				from -= len(lastLine(old[:from]))
 				inEntry = strings.TrimSpace(firstLine(old[from:])) == "" || continuesEntry(old[:from], old[from:])

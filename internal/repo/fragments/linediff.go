@@ -84,7 +84,8 @@ func (r *Reader) diffOf(edit changelogEdit, lines []*ownLine) entryDiff {
 // longestWord returns the longest word that an entry has both as it is written and as it is read, or "".
 func longestWord(item changelog.Item) (longest string) {
 	for word := range strings.FieldsSeq(item.Text) {
-		if len(word) > len(longest) && !strings.ContainsAny(word, "[]()<>`*_\\") && strings.Contains(item.Markdown, word) {
+		if len(word) > len(longest) && !strings.ContainsAny(word, "[]()<>`*_\\") &&
+			strings.Contains(item.Markdown, word) {
 			longest = word
 		}
 	}

@@ -80,7 +80,8 @@ func (l *landing) mergesLongLivedBranch() bool {
 	}
 	switch {
 	case len(l.inner) == 0 || mentionsPick(title) ||
-		carried < releaseWorth && !containsAny(title, "merg") && !containsAny(l.pr.HeadRef, "dev", "next", "staging", "release/"):
+		carried < releaseWorth && !containsAny(title, "merg") &&
+			!containsAny(l.pr.HeadRef, "dev", "next", "staging", "release/"):
 		return false
 	case longLivedBranch().MatchString(l.pr.HeadRef) &&
 		(carried > 0 || promotionTitle().MatchString(title) || releaseTitle().MatchString(title)):

@@ -96,7 +96,8 @@ func makeHistory(dir string, commits int) error {
 	var script strings.Builder
 	verbs, providers := []string{"Add", "Fix", "Change", "Remove"}, []string{"aws", "azure", "gce", "oci", "vsphere"}
 	commit := func(mark int, message, parents, file string) {
-		fmt.Fprintf(&script, "commit refs/heads/main\nmark :%d\ncommitter contributor-%d <c@example.org> %d +0000\ndata %d\n%s\n%sM 644 inline %s\ndata 1\n%d\n",
+		fmt.Fprintf(&script, "commit refs/heads/main\nmark :%d\ncommitter contributor-%d <c@example.org> %d +0000\n"+
+			"data %d\n%s\n%sM 644 inline %s\ndata 1\n%d\n",
 			mark, mark%200, 1_500_000_000+mark*600, len(message), message, parents, file, mark/2/100%10)
 	}
 	commit(1, "Start", "", "main.go")

@@ -126,7 +126,8 @@ var commands = []string{
 
 // everyCommand gives each command's time as a multiple of one pass of git over all history.
 func (b *bench) everyCommand(repos []repository) error {
-	head, floors := []string{"Command", "Mean of the ordinary ones"}, []string{"`git log --all --name-only --no-renames`", "1.00x"}
+	head := []string{"Command", "Mean of the ordinary ones"}
+	floors := []string{"`git log --all --name-only --no-renames`", "1.00x"}
 	ordinary, cells := make([][]ratios, len(commands)), make([][]string, len(commands))
 	for _, r := range repos {
 		floor, err := b.measure(r.dir, 2*b.budget, append(logPass, "--all"))

@@ -1,0 +1,87 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/git"
+)
+
+// loadLone loads one range's commits, those that other branches have shipped, and no others,
+// so that its cost follows the range and not the repository.
+func (h *reader) loadLone(ctx context.Context, r *rangeChanges) error {
+	commits, err := h.logOf(ctx, r.Range)
+	if err != nil {
+		return err
+	}
+	h.graph, h.base = newGraph(commits), r.From.Commit
+	tip := h.graph.byID[r.To.Commit]
+	h.loadFilesAhead(ctx, likelyDiffed(landingsOf(tip, between(tip), h.Links)))
+
+	reached := reachedBy(commits, r.To.Commit)
+	h.distinct = slices.DeleteFunc(h.distinct, func(other *rangeChanges) bool {
+		return other != r && reached[other.To.Commit]
+	})
+	var shipped []*git.Commit
+	var reading errgroup.Group
+	if len(h.distinct) > 1 {
+		walk := git.Walk{Include: endsOf(h.distinct[1:]), Exclude: []string{r.To.Commit}, Loose: true}
+		reading.Go(func() (err error) {
+			shipped, err = h.Git.Log(ctx, walk)
+			return err
+		})
+	}
+	right, err := h.Git.DropExcluded(ctx, git.Range(r.From.Commit, r.To.Commit), commits)
+	if err = cmp.Or(err, reading.Wait()); len(right) < len(commits) || len(shipped) > 0 {
+		h.graph = newGraph(slices.Concat(shipped, right))
+	}
+	return err
+}
+
+// loadSinceCommonBase loads the commits of several ranges.
+func (h *reader) loadSinceCommonBase(ctx context.Context) (err error) {
+	starts := sliceutil.SortedSet(sliceutil.Map(h.own(), func(r *rangeChanges) string { return r.From.Commit }))
+	walk := git.Walk{Include: endsOf(h.distinct)}
+	if starts[0] != "" {
+		h.base, err = h.commonBase(ctx, starts)
+	}
+	if err != nil {
+		return err
+	}
+	if h.base != "" {
+		walk.Exclude = []string{h.base}
+	}
+	commits, err := h.Git.Log(ctx, walk)
+	h.graph = newGraph(commits)
+	return err
+}
+
+// commonBase returns a late commit that all of commits contain, or "".
+func (h *History) commonBase(ctx context.Context, commits []string) (string, error) {
+	if !h.skeleton.hasAll(commits) {
+		return h.Git.CommonAncestor(ctx, commits)
+	}
+	base := h.skeleton.byID[commits[0]]
+	for _, id := range commits {
+		for base != nil && !contains(h.skeleton.byID[id], base) {
+			base = base.firstParent()
+		}
+	}
+	if base == nil {
+		return "", nil
+	}
+	return base.ID, nil
+}
+
+func endsOf(ranges []*rangeChanges) (ends []string) {
+	for _, r := range ranges {
+		if ends = append(ends, r.To.Commit); r.From.Commit != "" {
+			ends = append(ends, r.From.Commit)
+		}
+	}
+	return sliceutil.SortedSet(ends)
+}
