@@ -41,11 +41,10 @@ func (a *asker) askAll(ctx context.Context) error {
 		if errors.Is(err, model.ErrTimeout) {
 			timeouts++
 		}
-		tooMuch := errors.Is(err, model.ErrTooLong) || errors.Is(err, errCutOff) || errors.Is(err, model.ErrTimeout)
 		switch {
 		case err == nil:
 			pending = pending[len(batch):]
-		case !tooMuch:
+		case !isTooMuch(err):
 			return err
 		case len(batch) == 1 || timeouts > 2:
 			return report.Hint(err, "give the model a larger context, of 32,000 tokens, or choose a faster one")
@@ -114,22 +113,38 @@ func (a *asker) ask(ctx context.Context, q question) ([]*proposal, error) {
 	if err != nil {
 		return nil, err
 	}
-	proposed, found := a.journal.reply(a.model.Name(), prompt)
-	if !found {
-		reply, err := a.model.Ask(ctx, prompt, schema())
-		a.tokens.In, a.tokens.Out = a.tokens.In+reply.Tokens.In, a.tokens.Out+reply.Tokens.Out
-		if err != nil {
-			return nil, err
-		}
-		a.asked++
-		if proposed, err = parseAnswer(reply.Text); err != nil {
-			return nil, err
-		}
-		if err := a.journal.keep(a.model.Name(), prompt, reply.Text); err != nil {
-			a.w.Log.Warnf("the answer could not be kept for another try: %s", err)
+	proposed, err := a.journal.reply(a.model.Name(), prompt)
+	if errors.Is(err, errNotKept) {
+		if proposed, err = a.send(ctx, prompt); isTooMuch(err) && q.refused == nil {
+			a.journal.overlong = append(a.journal.overlong, prompt)
 		}
 	}
+	if err != nil {
+		return nil, err
+	}
 	return a.review(ctx, proposed)
+}
+
+func (a *asker) send(ctx context.Context, prompt string) (answer, error) {
+	reply, err := a.model.Ask(ctx, prompt, schema())
+	a.tokens.In, a.tokens.Out = a.tokens.In+reply.Tokens.In, a.tokens.Out+reply.Tokens.Out
+	if err != nil {
+		return answer{}, err
+	}
+	a.asked++
+	proposed, err := parseAnswer(reply.Text)
+	if err != nil {
+		return answer{}, err
+	}
+	if err := a.journal.keep(a.model.Name(), prompt, reply.Text); err != nil {
+		a.w.Log.Warnf("the answer could not be kept for another try: %s", err)
+	}
+	return proposed, nil
+}
+
+// isTooMuch reports whether a shorter prompt may be answered.
+func isTooMuch(err error) bool {
+	return errors.Is(err, model.ErrTooLong) || errors.Is(err, errCutOff) || errors.Is(err, model.ErrTimeout)
 }
 
 func (a *asker) reportUse() {

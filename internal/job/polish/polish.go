@@ -213,9 +213,9 @@ func Run(ctx context.Context, w *workspace.Workspace, n *release.Notes, store St
 		}
 	}
 	if err != nil {
-		if kept.used != nil {
+		if kept.answers > 0 {
 			w.Log.Noticef("no file was changed; the next run goes on from the %s kept in %s",
-				report.Count(len(kept.used), "answer", "answers"), kept.dir)
+				report.Count(kept.answers, "answer", "answers"), kept.dir)
 		}
 		return "", err
 	}

@@ -168,6 +168,20 @@ func TestBatchesShrinkForASmallModel(t *testing.T) {
 	}
 }
 
+func TestSmallerBatchesAreNotPaidForTwice(t *testing.T) {
+	p := newProject(t, 8)
+	m := &fakeModel{reply: func(call int, _ []string) (string, error) {
+		return "", map[int]error{1: model.ErrTimeout, 3: errors.New("the server is down")}[call]
+	}}
+	if err := p.polish(m); err == nil {
+		t.Fatal("the run did not fail")
+	}
+	if err := p.polish(m); err != nil || len(m.prompts) != 4 || m.answered["2"] != 1 || p.has(".git/relnotes-polish") {
+		t.Errorf("got %v after %d prompts about %v, or answers were left behind", err, len(m.prompts), m.answered)
+	}
+	p.wantLogged("goes on from the 1 answer")
+}
+
 func TestARefusedLineIsSentBackOnce(t *testing.T) {
 	p := newProject(t, 3)
 	m := &fakeModel{reply: func(call int, _ []string) (string, error) {

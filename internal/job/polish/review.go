@@ -154,8 +154,11 @@ func (r *run) propose(part part, l line) *proposal {
 
 // withoutFrame takes off what rendering adds: a heading's tag, and citations of the line's own changes.
 func (r *run) withoutFrame(text string, p *proposal) string {
-	if tag, rest := (changelog.Item{Entry: changelog.Entry{Text: text}}).CutTag(); r.style.heading(tag) != "" ||
-		classify.TopicOf(tag).Kind() {
+	for {
+		tag, rest := (changelog.Item{Entry: changelog.Entry{Text: text}}).CutTag()
+		if rest == text || r.style.heading(tag) == "" && !classify.TopicOf(tag).Kind() {
+			break
+		}
 		text, p.Section = rest, cmp.Or(p.Section, tag)
 	}
 	read := cite.Reader{Links: r.w.Remote.Links}.Line(text)
@@ -201,8 +204,10 @@ func (p *proposal) badWording() string {
 		return err.Error()
 	case !strings.ContainsFunc(p.Text, unicode.IsLetter) && (p.Text != "" || p.part != entryPart):
 		return "it has no text"
-	case p.Text == "" || p.part == introPart:
+	case p.Text == "":
 		return ""
+	case p.part == introPart && classify.TopicOf(strings.Trim(p.Text, "*_: ")) != "":
+		return "it is a heading, and no sentence"
 	case breaking == nil && classify.MarksBreaking(p.Text): // a changelog would be read back so, and move the version
 		return "it marks the change as breaking, which only a maintainer can; say so in a doubt"
 	case p.part != entryPart:

@@ -58,7 +58,7 @@ func (m *remembering) Ask(ctx context.Context, prompt string, schema json.RawMes
 	reply, err := m.Model.Ask(ctx, prompt, schema)
 	if err == nil {
 		m.replies[prompt] = reply.Text
-	} else if !errors.Is(err, model.ErrTooLong) && !errors.Is(err, model.ErrTimeout) {
+	} else if !isTooMuch(err) {
 		m.failure = err
 	}
 	return reply, err

@@ -58,6 +58,9 @@ func (m Model) With(newer Model) Model {
 	if newer.Highlights == nil {
 		newer.Highlights = older.Highlights
 	}
+	older.Doubts = slices.DeleteFunc(older.Doubts, func(old Line) bool { // no change tells that it is replaced
+		return len(old.For) == 0 && slices.ContainsFunc(newer.Doubts, func(l Line) bool { return l.Text == old.Text })
+	})
 	return Model{
 		Intro: cmp.Or(newer.Intro, m.Intro), Highlights: newer.Highlights,
 		Entries: slices.Concat(older.Entries, newer.Entries), Omit: slices.Concat(older.Omit, newer.Omit),

@@ -142,3 +142,10 @@ func TestEditsToAModelsNotesSurviveRegeneration(t *testing.T) {
 		}
 	})
 }
+
+func TestADoubtAboutTheReleaseIsInheritedOnce(t *testing.T) {
+	inherited := Model{Doubts: []Line{{Text: "It may crack."}, {Text: "It may warp."}}}
+	if got := inherited.With(Model{Doubts: inherited.Doubts[:1]}).Doubts; len(got) != 2 {
+		t.Errorf("the doubts are %v", got)
+	}
+}
