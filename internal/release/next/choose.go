@@ -180,7 +180,8 @@ func (r *Repository) WarnOfUncommitted(ctx context.Context) error {
 	}
 	names, modified, err := r.notes.Git.Uncommitted(ctx)
 	names = sliceutil.Filter(names, func(name string) bool {
-		isChangelog := changelogs[name] || path.Base(name) == changelogfile.DefaultName
+		isChangelog := changelogs[name] || path.Base(name) == changelogfile.DefaultName ||
+			changelogfile.VersionIn(name) != "" && !folders[path.Dir(name)] // such as changie's file of a version
 		return !isChangelog && (classify.IsReleaseNotes(name) || folders[path.Dir(name)])
 	})
 	for _, name := range modified {
