@@ -25,7 +25,11 @@ func (p *proposer) build(ctx context.Context) (tip string, planned plan.Plan, er
 	if err != nil {
 		return "", planned, err
 	}
-	if planned, err = p.plan(ctx, index); err != nil || !p.isDue(planned) {
+	kept, err := p.carryNotes(ctx, index)
+	if err != nil {
+		return "", planned, err
+	}
+	if planned, err = p.plan(ctx, index, kept); err != nil || !p.isDue(planned) {
 		return "", planned, err
 	}
 	tree, err := p.treeOf(ctx, index, writer, parent, planned)
@@ -47,11 +51,7 @@ func (p *proposer) build(ctx context.Context) (tip string, planned plan.Plan, er
 }
 
 // plan prepares the release as in a checkout that has the base branch's files, people's commits and the branch's notes.
-func (p *proposer) plan(ctx context.Context, index *git.Index) (planned plan.Plan, err error) {
-	kept, err := p.carryNotes(ctx, index)
-	if err != nil {
-		return planned, err
-	}
+func (p *proposer) plan(ctx context.Context, index *git.Index, kept []prepared.Record) (planned plan.Plan, err error) {
 	tree, err := index.Tree(ctx)
 	if err != nil {
 		return planned, err
@@ -60,6 +60,22 @@ func (p *proposer) plan(ctx context.Context, index *git.Index) (planned plan.Pla
 	options.SkipChores, options.Branch = true, &plan.Branch{Records: kept, Edited: p.branch.edited}
 	if planned, err = plan.Make(ctx, p.g.At(tree), options); err != nil {
 		return planned, err
+	}
+	// A release that reverts have emptied goes, and so must those that only followed it.
+	isOwn := func(r prepared.Record) bool {
+		return r.Changelog != "" && !r.Named && !slices.Contains(p.branch.edited, r.Changelog)
+	}
+	isVoid := func(r plan.Release) bool {
+		return r.Emptied && slices.ContainsFunc(sliceutil.Filter(kept, isOwn), r.Continues)
+	}
+	if len(planned.Releases) > 1 && slices.ContainsFunc(planned.Releases, isVoid) {
+		p.log.Notice("the releases that nobody has edited are prepared afresh")
+		for _, r := range sliceutil.Filter(kept, isOwn) {
+			if err := p.restore(ctx, index, r.Changelog); err != nil {
+				return planned, err
+			}
+		}
+		return p.plan(ctx, index, slices.DeleteFunc(kept, isOwn))
 	}
 	for _, earlier := range kept {
 		at := slices.IndexFunc(planned.Releases, func(r plan.Release) bool { return r.Continues(earlier) })
@@ -71,14 +87,20 @@ func (p *proposer) plan(ctx context.Context, index *git.Index) (planned plan.Pla
 			return planned, p.branch.refuse("has edits to " + earlier.Changelog +
 				" for a release that this run, without --all or its section, leaves out")
 		case at < 0 && earlier.Changelog != "":
-			blob, err := p.git.BlobAt(ctx, p.head, earlier.Changelog)
-			if index.Put(earlier.Changelog, blob); err != nil {
+			if err := p.restore(ctx, index, earlier.Changelog); err != nil {
 				return planned, err
 			}
 		}
 	}
 	p.carried = len(kept) > 0
 	return planned, nil
+}
+
+// restore gives a file back what the base branch has.
+func (p *proposer) restore(ctx context.Context, index *git.Index, name string) error {
+	blob, err := p.git.BlobAt(ctx, p.head, name)
+	index.Put(name, blob)
+	return err
 }
 
 // isDue says why, if there is nothing to propose.

@@ -129,6 +129,11 @@ func (t *tagger) unlisted(
 		if record := one.component.Record; record.Tag == one.Tag {
 			read = record.Base
 		}
+		for _, d := range n.Decisions {
+			if d.Change.Landing.ID == one.Commit { // a squash may leave only the pull request's description
+				read = cmp.Or(prepared.MarkedBase(d.Change.Body), read)
+			}
+		}
 		for _, commit := range commits {
 			record := prepared.RecordOf(prepared.RecordsIn(commit), one.component.Component)
 			read = cmp.Or(record.Base, prepared.MarkedBase(commit.Body), read)
