@@ -20,3 +20,14 @@ func TestRevertTakesAComponentAndItsDependentOutOfThePullRequest(t *testing.T) {
 	r.expect(exitDone, "updated the pull request for lid@2.0.1\n", "prepare", "--all", "--pull-request")
 	wantText(t, r.onRemote("diff", "main", releaseBranch), "it tight", "!packages/fan", "!packages/oven")
 }
+
+func TestDeletedSectionDoesNotComeBack(t *testing.T) {
+	t.Parallel()
+	r := startReleasing(t)
+	r.expect(exitDone, "opened the pull request", "prepare", "--pull-request")
+	r.byHand("CHANGELOG.md", r.onRemote("show", releaseBranch+":CHANGELOG.md"), r.Git("show", "main:CHANGELOG.md"),
+		"-am", "Hold it back")
+	r.land("fix: oil the hinge")
+	r.expect(exitFindings, "has the section of v1.0.1 deleted", "prepare", "--pull-request")
+	wantText(t, r.onRemote("show", releaseBranch+":CHANGELOG.md"), "!1.0.1")
+}

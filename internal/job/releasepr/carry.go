@@ -6,10 +6,12 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release/prepared"
+	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/merge"
 )
@@ -163,6 +165,9 @@ func (p *proposer) carryNotes(ctx context.Context, index *git.Index) (kept []pre
 	}
 	dropped := map[string]bool{}
 	for _, r := range b.records {
+		if p.isHeldBack(r, fork) {
+			return nil, b.refuse("has the section of " + r.Tag + " deleted, which an update would bring back")
+		}
 		if overtaken, err := p.overtakenBy(ctx, r); err != nil {
 			return nil, err
 		} else if dropped[r.Changelog] = overtaken != ""; overtaken != "" && slices.Contains(b.edited, r.Changelog) {
@@ -181,6 +186,22 @@ func (p *proposer) carryNotes(ctx context.Context, index *git.Index) (kept []pre
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(b.records), func(r prepared.Record) bool { return dropped[r.Changelog] }), nil
+}
+
+// isHeldBack reports whether a person has undone all that relnotes wrote in a release's changelog.
+func (p *proposer) isHeldBack(r prepared.Record, fork string) bool {
+	// A file that is named after its version may have been renamed.
+	if !slices.Contains(p.branch.edited, r.Changelog) || changelogfile.VersionIn(r.Changelog) != "" {
+		return false
+	}
+	before, _ := p.g.Objects.File(fork + ":" + r.Changelog) // it may be missing on either side
+	now, _ := p.g.Objects.File(p.branch.tip + ":" + r.Changelog)
+	document, err := changelog.ParseFile(r.Changelog, now)
+	if err != nil || !slices.Equal(strings.Fields(string(before)), strings.Fields(string(now))) {
+		return false
+	}
+	section, _ := document.Find("", r.Version) // without one it has no version
+	return section.Release.Version == ""
 }
 
 // overtakenBy names a release of the same component that was made in another way since the section was written, or "".
