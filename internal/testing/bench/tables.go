@@ -70,7 +70,9 @@ func beforeAndAfter[T any](values []T, format func(T) string) string {
 	return strings.Join(sliceutil.Map(values, format), " → ")
 }
 
-func printRow(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
+func printRow(cells ...string) {
+	fmt.Println(strings.ReplaceAll("| "+strings.Join(cells, " | ")+" |", "  ", " ")) // an empty cell is one space
+}
 
 func printHead(cells ...string) {
 	fmt.Println()
