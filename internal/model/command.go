@@ -6,12 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"runtime"
-	"slices"
 	"strings"
-	"time"
+
+	"github.com/relnotes/relnotes/internal/base/shell"
 )
 
 // Command is a shell command that reads a prompt on its standard input, and prints the answer.
@@ -35,14 +33,9 @@ func (c Command) Name() string {
 func (c Command) Ask(ctx context.Context, prompt string, _ json.RawMessage) (Reply, error) {
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	cmd := exec.CommandContext(limited, "sh", "-c", c.Line)
-	if runtime.GOOS == "windows" { // the shell is git's own and not on PATH, so an alias reaches it
-		cmd = exec.CommandContext(limited, "git", "-c", "alias.relnotes-model=!"+c.Line, "relnotes-model")
-	}
+	cmd := shell.Command(limited, c.Line, c.Dir, []string{KeyVariable + "="})
 	stdout, stderr := &capped{most: longestReply, full: cancel}, &capped{most: 1 << 20}
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, strings.NewReader(prompt), stdout, stderr
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, KeyVariable+"=") })
-	cmd.WaitDelay = time.Second // a server that it started may hold the pipes
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(prompt), stdout, stderr
 	switch err := cmd.Run(); {
 	case ctx.Err() != nil:
 		return Reply{}, ctx.Err()
