@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,7 +25,7 @@ func completeCheckout(ctx context.Context, dir string, log report.Log) error {
 	if err != nil {
 		return err
 	}
-	gitDir, err := repo.Output(ctx, "rev-parse", "--absolute-git-dir")
+	gitDir, err := repo.Dir(ctx)
 	if err != nil {
 		return err
 	}
@@ -49,24 +48,21 @@ func completeCheckout(ctx context.Context, dir string, log report.Log) error {
 }
 
 func fetchAll(ctx context.Context, repo *git.Repo, gitDir string, log report.Log) error {
-	// --force restores the annotated tag that some versions of actions/checkout make lightweight.
-	args := []string{
-		"fetch", "--quiet", "--tags", "--force", "--prune", "--no-recurse-submodules", "--no-write-fetch-head",
-	}
 	if repo.Shallow {
 		if err := deleteStaleTags(ctx, repo, gitDir, log); err != nil {
 			return err
 		}
-		args = append(args, "--unshallow")
 	}
-	if _, err := repo.Output(ctx, append(args, "origin", "+refs/heads/*:refs/remotes/origin/*")...); err != nil {
+	if err := repo.FetchAll(ctx, "origin"); err != nil {
 		return err
 	}
 	repo, err := git.Open(ctx, repo.Root)
 	if err != nil || !repo.Shallow {
 		return err
 	}
-	return pruneOldCheckouts(ctx, repo)
+	// What earlier jobs checked out and origin no longer has, such as a pull request's
+	// test merge, can't be deepened, so it keeps the clone shallow.
+	return repo.PruneUnmerged(ctx, "refs/remotes/pull")
 }
 
 // deleteStaleTags deletes the tags that a kept workspace has from earlier jobs, and that have
@@ -76,19 +72,15 @@ func deleteStaleTags(ctx context.Context, repo *git.Repo, gitDir string, log rep
 	if err != nil || local == nil {
 		return err
 	}
-	origin, err := repo.Output(ctx, "ls-remote", "--tags", "--refs", "origin")
+	onOrigin, err := repo.RemoteTags(ctx, "origin")
 	if err != nil {
 		return err
-	}
-	onOrigin := map[string]bool{}
-	for field := range strings.FieldsSeq(origin) {
-		onOrigin[field] = true
 	}
 	// A checkout of the same commit as the last job's leaves HEAD alone, but still fetches.
 	started := slices.MaxFunc([]time.Time{modTime(gitDir, "HEAD"), modTime(gitDir, "FETCH_HEAD")}, time.Time.Compare)
 	var stale []string
 	for _, tag := range local {
-		if ref := "refs/tags/" + tag.Name; !onOrigin[ref] && !isMadeSince(ctx, repo, gitDir, tag, started) {
+		if ref := "refs/tags/" + tag.Name; onOrigin[tag.Name] == "" && !isMadeSince(ctx, repo, gitDir, tag, started) {
 			stale = append(stale, ref)
 		}
 	}
@@ -97,7 +89,7 @@ func deleteStaleTags(ctx context.Context, repo *git.Repo, gitDir string, log rep
 	}
 	log.Notice("removing tags that an earlier job left and origin no longer has: " +
 		strings.ReplaceAll(strings.Join(stale, ", "), "refs/tags/", ""))
-	return deleteRefs(ctx, repo, stale)
+	return repo.DeleteRefs(ctx, stale)
 }
 
 // isMadeSince goes by a tag's file. With packed refs or reftable it has none: an annotated tag then tells its own time,
@@ -106,7 +98,7 @@ func isMadeSince(ctx context.Context, repo *git.Repo, gitDir string, tag git.Tag
 	if written := modTime(gitDir, "refs/tags/"+tag.Name); !written.IsZero() {
 		return !written.Before(started)
 	}
-	if kind, _ := repo.Output(ctx, "cat-file", "-t", "refs/tags/"+tag.Name); kind == "tag" {
+	if repo.IsAnnotated(ctx, tag.Name) {
 		return !tag.Date.Before(started.Truncate(time.Second))
 	}
 	head, _ := repo.Resolve(ctx, "HEAD")
@@ -121,29 +113,4 @@ func modTime(gitDir, name string) time.Time {
 		return time.Time{}
 	}
 	return file.ModTime()
-}
-
-// pruneOldCheckouts drops the commits that earlier jobs checked out and origin no longer
-// has, such as a pull request's test merge. They can't be deepened, so they keep the clone shallow.
-func pruneOldCheckouts(ctx context.Context, repo *git.Repo) error {
-	merges, err := repo.Output(ctx, "for-each-ref", "--format=%(refname)", "--no-contains=HEAD", "refs/remotes/pull")
-	if err != nil {
-		return err
-	}
-	if err := deleteRefs(ctx, repo, strings.Fields(merges)); err != nil {
-		return err
-	}
-	if _, err := repo.Output(ctx, "reflog", "expire", "--expire-unreachable=now", "--all"); err != nil {
-		return err
-	}
-	_, err = repo.Output(ctx, "prune")
-	return err
-}
-
-func deleteRefs(ctx context.Context, repo *git.Repo, refs []string) error {
-	var commands strings.Builder
-	for _, ref := range refs {
-		commands.WriteString("delete " + ref + "\n")
-	}
-	return repo.Stream(ctx, commands.String(), []string{"update-ref", "--stdin"}, func(io.Reader) error { return nil })
 }
