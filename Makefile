@@ -34,7 +34,7 @@ lint: $(GOLANGCI_LINT)
 
 # Needs Node.js. Checks the docs, and what each built-in layout prints.
 lint-markdown: $(MARKDOWNLINT)
-	$(MARKDOWNLINT) '*.md' 'docs/*.md' 'testdata/layouts/*.md'
+	$(MARKDOWNLINT) '*.md' 'docs/**/*.md' 'testdata/layouts/*.md'
 
 # make fuzz FUZZTIME=3m
 FUZZTIME ?= 30s
@@ -48,7 +48,7 @@ fuzz:
 docs:
 	go test ./cmd/relnotes -run '^TestReference$$' -update
 
-# Needs Node.js. docs/benchmarks.md lists the flags that BENCH may hold.
+# Needs Node.js. docs/contributing/benchmarks.md lists the flags that BENCH may hold.
 bench: build $(GIT_CLIFF)
 	go run ./internal/testing/bench -relnotes bin/relnotes -peers .tools/node_modules $(BENCH)
 

@@ -21,7 +21,7 @@ const (
 	stepAfter   = "      - run: |\n          (" + jobSettings + ") | diff \"$RUNNER_TEMP/before\" -\n"
 )
 
-// TestDocumentedWorkflowsUnderAct runs workflows of docs/action.md under the real act.
+// TestDocumentedWorkflowsUnderAct runs workflows of docs/ci.md under the real act.
 func TestDocumentedWorkflowsUnderAct(t *testing.T) {
 	if _, err := exec.LookPath("act"); err != nil {
 		t.Skip("act is not on PATH; see https://nektosact.com")
@@ -130,13 +130,13 @@ HOME='%s' GOCACHE='%s' GOMODCACHE='%s' GOFLAGS='%s -buildvcs=false' CGO_ENABLED=
 		h.TempDir(), env[1], env[2], env[3], env[4], env[0]))
 }
 
-// act runs the first workflow under a heading of docs/action.md, with the action at ref.
+// act runs the first workflow under a heading of docs/ci.md, with the action at ref.
 func (h actionHost) act(github *fakegithub.Server, source, ref, heading, event, payload string) (log string, err error) {
-	page, err := os.ReadFile("../../docs/action.md")
+	page, err := os.ReadFile("../../docs/ci.md")
 	h.check(err)
 	match := regexp.MustCompile("(?s)\n## " + heading + "\n.*?```yaml\n(.*?)```").FindSubmatch(page)
 	if match == nil {
-		h.Fatalf("docs/action.md has no workflow under %q", heading)
+		h.Fatalf("docs/ci.md has no workflow under %q", heading)
 	}
 	workflow := regexp.MustCompile(actionRepository+`@.*`).ReplaceAllString(string(match[1]), actionRepository+"@"+ref)
 	workflow = strings.Replace(workflow, "    steps:\n", "    steps:\n"+stepBefore, 1) + stepAfter

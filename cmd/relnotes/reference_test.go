@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -25,10 +26,10 @@ func TestReference(t *testing.T) {
 		t.Fatal(err)
 	}
 	pages := map[string]string{
-		"commands.md":          generatedMark + commandsPage(newRootCommand(&app{})),
-		"config-keys.md":       generatedMark + configPage(t),
-		"rules.md":             generatedMark + rulesPage(),
-		"relnotes.schema.json": string(schema),
+		"reference/commands.md": generatedMark + commandsPage(newRootCommand(&app{})),
+		"config-keys.md":        generatedMark + configPage(t),
+		"rules.md":              generatedMark + rulesPage(),
+		"relnotes.schema.json":  string(schema),
 	}
 	for name, want := range pages {
 		path := filepath.Join("..", "..", "docs", name)
@@ -42,6 +43,9 @@ func TestReference(t *testing.T) {
 		}
 	}
 }
+
+// rangeFlagHelp matches the help of the flags that choose a range, which the page spells out once.
+var rangeFlagHelp = regexp.MustCompile(`(?m)^ +--(from|to|path) .*\n`)
 
 func commandsPage(root *cobra.Command) string {
 	var page strings.Builder
@@ -58,7 +62,11 @@ func commandsPage(root *cobra.Command) string {
 	fmt.Fprintf(&page, "\nEvery command takes these flags:\n\n```text\n%s```\n", root.PersistentFlags().FlagUsages())
 	for _, command := range commands {
 		fmt.Fprintf(&page, "\n## %s\n\n```text\nrelnotes %s\n\n%s\n", command.Name(), command.Use, command.Long)
-		if flags := command.LocalFlags().FlagUsages(); flags != "" {
+		flags := command.LocalFlags().FlagUsages()
+		if short := rangeFlagHelp.ReplaceAllString(flags, ""); short != flags && command.Name() != "generate" {
+			flags = short + "      --from, --to, --path: as for generate\n"
+		}
+		if flags != "" {
 			fmt.Fprintf(&page, "\nFlags:\n%s", flags)
 		}
 		fmt.Fprintf(&page, "\nExamples:\n%s\n```\n", command.Example)
@@ -68,7 +76,7 @@ func commandsPage(root *cobra.Command) string {
 
 func configPage(t *testing.T) string {
 	var page strings.Builder
-	page.WriteString("# Config keys\n\nEvery key of `.relnotes.yaml`. All are optional; [config.md](config.md) shows them in use.\n\n| Key | Type | Meaning |\n| --- | --- | --- |\n")
+	page.WriteString("# Config keys\n\nEvery key of `.relnotes.yaml`. All are optional; [Config](reference/config.md) shows them in use.\n\n| Key | Type | Meaning |\n| --- | --- | --- |\n")
 	for _, key := range yamlfile.Keys[config.Config]() {
 		if key.Doc == "" {
 			t.Errorf("%s has no doc tag", key.Path)
@@ -84,7 +92,7 @@ func configPage(t *testing.T) string {
 
 func rulesPage() string {
 	var page strings.Builder
-	page.WriteString("# Rules\n\nThe findings of `lint`, `check` and `audit`. Errors give exit status 1. To change a severity or turn a rule off, see\n[lint](changelog.md#lint).\n\n| Rule | Default | What it finds |\n| --- | --- | --- |\n")
+	page.WriteString("# Rules\n\nThe findings of `lint`, `check` and `audit`. Errors give exit status 1. To change a severity or turn a rule off, see\n[the changelog](changelog.md#find-mistakes).\n\n| Rule | Default | What it finds |\n| --- | --- | --- |\n")
 	for _, rule := range finding.Rules() {
 		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", rule.Name, rule.Severity, tableCell(rule.Description))
 	}

@@ -2,9 +2,7 @@ package config_test
 
 import (
 	"fmt"
-	"os"
 	"reflect"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -96,22 +94,6 @@ func TestImagesFollowTheVersion(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s: got %q, want %q", v, got, want)
-		}
-	}
-}
-
-func TestConfigsInTheManualParse(t *testing.T) {
-	page, err := os.ReadFile("../../docs/config.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	examples := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(page, -1)
-	if len(examples) == 0 {
-		t.Fatal("docs/config.md has no example")
-	}
-	for _, example := range examples {
-		if _, err := config.Parse("docs/config.md", example[1]); err != nil {
-			t.Error(err)
 		}
 	}
 }

@@ -72,18 +72,19 @@ func TestParseNamesTheFault(t *testing.T) {
 }
 
 func TestTheManualsExampleReadsAndEveryKeyIsExplained(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/editing.md")
+	manual, err := os.ReadFile("../../../docs/reference/config.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, example, _ := strings.Cut(string(manual), "```yaml")
+	_, section, _ := strings.Cut(string(manual), "\n## Overrides\n")
+	_, example, _ := strings.Cut(section, "```yaml")
 	example, _, _ = strings.Cut(example, "```")
 	if len(parsed(t, example).Entries) == 0 {
 		t.Errorf("no entries in\n%s", example)
 	}
 	for _, shape := range []reflect.Type{reflect.TypeFor[File](), reflect.TypeFor[Entry](), reflect.TypeFor[Section]()} {
 		for f := range shape.Fields() {
-			if key, _, _ := strings.Cut(f.Tag.Get("yaml"), ","); !strings.Contains(string(manual), "`"+key+"`") {
+			if key, _, _ := strings.Cut(f.Tag.Get("yaml"), ","); !strings.Contains(section, "`"+key+"`") {
 				t.Errorf("the manual doesn't explain %q", key)
 			}
 		}
