@@ -55,7 +55,7 @@ func (m marks) apply(f *outline.File, text, bullet string) string {
 		return text
 	}
 	var edits []markdown.Edit
-	if bullet = cmp.Or(m.nested, strings.TrimSpace(bullet)); strings.Contains("-*+", bullet) {
+	if bullet = cmp.Or(m.nested, strings.TrimSpace(bullet)); slices.Contains([]string{"", "-", "*", "+"}, bullet) {
 		offset := 0
 		for line := range strings.Lines(doc.Prose) {
 			if rest := strings.TrimLeft(line, " "); offset > 0 && strings.HasPrefix(rest, "- ") {

@@ -10,7 +10,7 @@ import (
 )
 
 func newPublishCommand(a *app) *cobra.Command {
-	var options publish.PublishOptions
+	var options publish.Options
 	cmd := &cobra.Command{
 		Use:   "publish VERSION",
 		Short: "Create or update the release on the forge",

@@ -15,7 +15,7 @@ import (
 
 // inputs are those of action.yml, and what the event adds to them.
 type inputs struct {
-	publish.PublishOptions
+	publish.Options
 	command, component, config string
 	pre, run                   string
 	announce, polish           bool
@@ -34,7 +34,7 @@ func readInputs() (inputs, error) {
 		command: strings.ToLower(cmp.Or(input("command"), "auto")), component: input("component"), config: input("config"),
 		pre: input("pre"), run: input("run"), announce: boolean("announce"), polish: boolean("polish"),
 		limit: parseInput(&err, "limit", "a whole number", strconv.Atoi),
-		PublishOptions: publish.PublishOptions{
+		Options: publish.Options{
 			Request: release.Request{Version: input("version")},
 			Images: release.ImageCheck{
 				Verify: boolean("verify-images"),

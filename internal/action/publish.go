@@ -16,7 +16,7 @@ func (s step) generate(ctx context.Context, g *release.Generator) error {
 		return err
 	}
 	s.Generated = true
-	shipment, err := publish.Prepare(ctx, g, n, s.PublishOptions)
+	shipment, err := publish.Prepare(ctx, g, n, s.Options)
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (s step) publish(ctx context.Context, g *release.Generator) error {
 	case !refused && err != nil:
 		return err
 	}
-	shipment, err := publish.Save(ctx, g, n, s.PublishOptions)
+	shipment, err := publish.Save(ctx, g, n, s.Options)
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (s step) publish(ctx context.Context, g *release.Generator) error {
 }
 
 func (s step) rollingDraft(ctx context.Context, g *release.Generator) error {
-	shipment, err := publish.Publish(ctx, g, s.PublishOptions)
+	shipment, err := publish.Publish(ctx, g, s.Options)
 	if err != nil || shipment.Notes == nil { // there may be nothing to release
 		return err
 	}

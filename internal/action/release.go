@@ -96,7 +96,7 @@ func (s step) ship(ctx context.Context, g *release.Generator, due []tag.Tagged) 
 		if t.Nested {
 			continue
 		}
-		options := s.PublishOptions
+		options := s.Options
 		options.Request.Version = t.Tag
 		shipment, err := publish.Publish(ctx, g, options)
 		if err == nil {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -134,8 +135,10 @@ func (r *Repo) PatchIDs(ctx context.Context, spans []Span, counts func(file stri
 		at, counted, index := -1, false, ""
 		for {
 			line, err := lines.ReadString('\n')
-			if err != nil {
-				return nil // the process reports its own failure
+			if errors.Is(err, io.EOF) {
+				return nil
+			} else if err != nil {
+				return err
 			}
 			switch names, isHeader := strings.CutPrefix(line, "diff --git "); {
 			case at+1 < len(spans) && line == spans[at+1].To+"\n":

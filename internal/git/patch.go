@@ -121,7 +121,7 @@ func parsePatches(out io.Reader, patches []*Patch) error {
 	size := 0
 	for lines := bufio.NewReaderSize(out, 1<<16); ; {
 		line, err := startOfLine(lines)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		switch {

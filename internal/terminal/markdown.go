@@ -49,9 +49,10 @@ func (p page) block(node ast.Node, width int) []string {
 	switch node := node.(type) {
 	case *ast.Heading:
 		style := bold
-		if node.Level == 1 {
+		switch node.Level {
+		case 1:
 			style = bold.Underline()
-		} else if node.Level == 2 {
+		case 2:
 			style = cyan.Bold()
 		}
 		return wrap(p.spans(node, span{style: style}), width)

@@ -152,7 +152,7 @@ func (s *style) learn(n *release.Notes, find notesOf) {
 		items := sliceutil.Filter(written.Items, func(item changelog.Item) bool {
 			return !slices.ContainsFunc(item.PRs, func(pr int) bool { return own[pr] })
 		})
-		if versions := append(written.Release.SameAs, written.Release.Version); items == nil ||
+		if versions := slices.Concat(written.Release.SameAs, []string{written.Release.Version}); items == nil ||
 			n.Release.Version != "" && slices.Contains(versions, n.Release.Version) {
 			continue
 		}

@@ -37,7 +37,7 @@ func draftMarkIn(body string) (draftMark, bool) {
 }
 
 // publishRollingDraft saves the unreleased changes as the draft of the version that they call for.
-func publishRollingDraft(ctx context.Context, g *release.Generator, options PublishOptions) (Shipment, error) {
+func publishRollingDraft(ctx context.Context, g *release.Generator, options Options) (Shipment, error) {
 	client, err := clientUnlessOffline(g, options.DryRun)
 	if err != nil {
 		return Shipment{}, err
@@ -62,7 +62,7 @@ func publishRollingDraft(ctx context.Context, g *release.Generator, options Publ
 }
 
 // clearDraft takes the notes out of a rolling draft whose changes were since reverted or skipped.
-func clearDraft(ctx context.Context, g *release.Generator, releases forge.Releases, options PublishOptions) error {
+func clearDraft(ctx context.Context, g *release.Generator, releases forge.Releases, options Options) error {
 	target, err := g.Components.Target("Unreleased")
 	if err != nil {
 		return err

@@ -18,8 +18,8 @@ import (
 	"github.com/relnotes/relnotes/render"
 )
 
-// PublishOptions say what to publish, and how.
-type PublishOptions struct {
+// Options say what to publish, and how.
+type Options struct {
 	Request release.Request
 	Look    release.Look
 	Images  release.ImageCheck
@@ -32,7 +32,7 @@ type PublishOptions struct {
 
 // Publish passes the gate, and creates or updates the release of a pushed tag. With Draft and no version
 // it keeps the rolling draft of the next release current; with nothing to release, the Shipment is then empty.
-func Publish(ctx context.Context, g *release.Generator, options PublishOptions) (Shipment, error) {
+func Publish(ctx context.Context, g *release.Generator, options Options) (Shipment, error) {
 	if err := checkDrafts(g.Remote.Links.Kind, options.Draft); err != nil {
 		return Shipment{}, err
 	}
@@ -115,7 +115,7 @@ func unlessDryRun(log report.Log, dryRun bool, err error) error {
 }
 
 // Save publishes notes that have passed the gate. Those of a version without a tag can only be a rolling draft.
-func Save(ctx context.Context, g *release.Generator, n *release.Notes, options PublishOptions) (s Shipment, err error) {
+func Save(ctx context.Context, g *release.Generator, n *release.Notes, options Options) (s Shipment, err error) {
 	kind := g.Remote.Links.Kind
 	if err := checkDrafts(kind, options.Draft); err != nil {
 		return s, err

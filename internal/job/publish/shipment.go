@@ -23,7 +23,7 @@ type Shipment struct {
 
 // Prepare verifies the images and renders the notes: the release's section
 // in the changelog if a person has had a hand in it, and else the generated ones.
-func Prepare(ctx context.Context, g *release.Generator, n *release.Notes, options PublishOptions) (s Shipment, err error) {
+func Prepare(ctx context.Context, g *release.Generator, n *release.Notes, options Options) (s Shipment, err error) {
 	s = Shipment{Notes: n, Breaking: hasBreaking(n.Release)}
 	var written *section
 	switch {
@@ -59,7 +59,7 @@ func Prepare(ctx context.Context, g *release.Generator, n *release.Notes, option
 }
 
 // wantsGenerated is also true where the user has chosen the form or the changes, which a section can't follow.
-func (o PublishOptions) wantsGenerated() bool {
+func (o Options) wantsGenerated() bool {
 	return o.Generated || o.Look != release.Look{} || o.Request.From != "" || o.Request.Paths != nil
 }
 

@@ -175,7 +175,7 @@ func (p *proposer) signedByForge(ctx context.Context, writer git.Writer, tree, p
 		if file.Deleted {
 			file.Mode = d.Before.Mode
 		} else if file.Data, err = p.g.Objects.File(d.After.ID); err != nil {
-			return "", nil // a submodule, or a file that is too large to send
+			return "", nil //nolint:nilerr // git pushes a submodule, or a file that is too large to send
 		}
 		commit.Files = append(commit.Files, file)
 	}

@@ -120,7 +120,10 @@ func (t *tagger) reopen(ctx context.Context, checkout workspace.Files, all []Tag
 	var writes []textfile.Change
 	for _, name := range slices.Sorted(maps.Keys(changes)) {
 		change, file := changes[name], changes[name].File
-		if change.File, err = checkout.Read(name); err != nil || !bytes.Equal(change.Data, file.Data) {
+		if change.File, err = workspace.Optional(checkout.Read(name)); err != nil {
+			return err
+		}
+		if !bytes.Equal(change.Data, file.Data) {
 			t.log.Warnf("%s differs from the commit, so it does not go back to a development version", name)
 			return nil
 		}

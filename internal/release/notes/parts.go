@@ -70,7 +70,7 @@ func headingsOf(text string) (doc *markdown.Document, headings []markdown.Block)
 
 // splitItems makes each item of a note that is one list a note of its own.
 func splitItems(content string) []string {
-	isItem := func(line string) bool { return len(line) > 1 && line[1] == ' ' && strings.Contains("-*+", line[:1]) }
+	isItem := func(line string) bool { return len(line) > 1 && line[1] == ' ' && strings.ContainsAny(line[:1], "-*+") }
 	if !isItem(content) {
 		return []string{content}
 	}

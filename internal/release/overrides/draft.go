@@ -99,11 +99,12 @@ func readDraft(edited Edited, release changelog.Release) (*draft, error) {
 	blocks = sliceutil.Filter(blocks, func(block markdown.Block) bool {
 		return !boilerplate().MatchString(r.text(block)) && (!r.isChangelog || !file.IsPlaceholder(block) || r.isEntry(block))
 	})
-	if r.isChangelog {
+	switch {
+	case r.isChangelog:
 		r.cited = written.Cited
-	} else if len(blocks) == 0 {
+	case len(blocks) == 0:
 		return nil, ErrEmptyDraft
-	} else {
+	default:
 		blocks = r.cutTitle(blocks)
 		r.checkDefinitions()
 	}

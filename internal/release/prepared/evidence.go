@@ -173,7 +173,7 @@ func (f *Finder) preparesAgain(ctx context.Context, s Subject, commit *git.Commi
 		return false, nil
 	case inManifest && SpeaksOfRelease(commit):
 		return true, nil
-	case !(inManifest && inSection) && s.InCheckout.Base == "":
+	case (!inManifest || !inSection) && s.InCheckout.Base == "":
 		return false, nil
 	}
 	d, err := f.diffOf(ctx, commit, s)

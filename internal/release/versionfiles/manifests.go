@@ -64,7 +64,7 @@ func (m *manifestEdits) setVersion(c *Holder, p *pkg, versioned bool) error {
 		return p.err
 	case p.err != nil:
 		m.set.log.Warnf("%v; the file is left as it is", p.err)
-		return nil
+		return nil //nolint:nilerr // somebody else's manifest holds no release back
 	case versioned && value.Text != "":
 		text := c.spellIn(p.Format, value.Text)
 		if p.Format == manifest.PyProject && !manifest.IsPythonVersion(text) {

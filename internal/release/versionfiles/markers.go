@@ -44,7 +44,7 @@ func (k markers) edits(ctx context.Context, released []*Holder) (edits []edit, e
 			case mark.ReleasePlease && s.components.ReleasePlease().Packages != nil: // it reads only listed files
 				return true
 			default:
-				return class == classify.TestFile || class == classify.DocsFile && !(mark.Part == "version" && released)
+				return class == classify.TestFile || class == classify.DocsFile && (mark.Part != "version" || !released)
 			}
 		})
 		edits = append(edits, s.markEdits(c, name, marks)...)

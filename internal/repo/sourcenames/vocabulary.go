@@ -49,7 +49,7 @@ func readVocabulary(source io.Reader) (*Vocabulary, error) {
 	v := &Vocabulary{literals: newLiterals(), spellings: map[string][]string{}}
 	words := map[string]bool{}
 	err := eachLine(source, func(line []byte) {
-		v.literals.read(line)
+		v.read(line)
 		for word := range bytes.FieldsFuncSeq(line, separatesWords) {
 			if word = bytes.TrimLeft(word, "-"); len(word) <= longestWord && !words[string(word)] {
 				words[string(word)] = true

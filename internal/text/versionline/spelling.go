@@ -104,7 +104,7 @@ func (t *text) placesOf(v version.Version) (found []place) {
 		case !strings.HasPrefix(text, line):
 		case text == v.Text || text == core && v.Stable() || !v.Stable() && version.Parse(text).Same(v):
 			add(spelling{})
-		case len(text) > len(core) && strings.HasPrefix(text, core) && strings.Contains("-.+", text[len(core):][:1]):
+		case len(text) > len(core) && strings.HasPrefix(text, core) && strings.ContainsAny(text[len(core):][:1], "-.+"):
 			add(spelling{whole, text[len(core):]})
 		}
 		for at, next := range []form{nextPatch, nextMinor} {
