@@ -42,6 +42,9 @@ func (r *rules) sectionByPrecedent(d *Decision, evidence *precedent.Change) stri
 	if evidence == nil || len(r.Config.Sections) > 0 || len(d.Entries) > 1 || d.Entries[0].Section != "" {
 		return ""
 	}
+	if d.Fragment && d.Entries[0].Bump != 0 { // its heading, such as Minor Changes, is declared
+		return ""
+	}
 	traits := evidence.Traits(nil)
 	section := r.Precedent.SectionOf(*evidence, traits)
 	if section == nil {

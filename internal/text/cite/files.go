@@ -4,9 +4,13 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+
 	"github.com/relnotes/relnotes/internal/text/link"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 )
+
+var htmlAddress = lazyre.New(`(?i)<(?:(img)|a)\s(?:[^<>]*\s)?(?:src|href)="([^"<>]*)"`)
 
 // WithFullLinks makes the links that are relative to a file lead to the files as ref has them.
 func WithFullLinks(text string, links link.Links, ref, file string) (string, error) {
@@ -15,21 +19,29 @@ func WithFullLinks(text string, links link.Links, ref, file string) (string, err
 		return text, err
 	}
 	var edits []markdown.Edit
-	for _, found := range document.Links {
-		target, err := url.Parse(found.URL.In(text))
-		if !found.Inline || found.URL.Empty() || err != nil || target.IsAbs() || target.Host != "" {
-			continue
+	lead := func(address markdown.Span, isImage bool) {
+		target, err := url.Parse(address.In(text))
+		if address.Empty() || err != nil || target.IsAbs() || target.Host != "" {
+			return
 		}
 		page := links.File(ref, file)
 		if strings.HasPrefix(target.Path, "/") { // from the repository's top
 			page, target.Path, target.RawPath = links.File(ref, ""), target.Path[1:], ""
 		}
-		if strings.HasSuffix(text[:found.Text.Start], "![") {
+		if isImage {
 			page = rawPage(page, links)
 		}
 		if base, err := url.Parse(page); err == nil {
-			edits = append(edits, markdown.Edit{Span: found.URL, Text: base.ResolveReference(target).String()})
+			edits = append(edits, markdown.Edit{Span: address, Text: base.ResolveReference(target).String()})
 		}
+	}
+	for _, found := range document.Links {
+		if found.Inline {
+			lead(found.URL, strings.HasSuffix(text[:found.Text.Start], "!["))
+		}
+	}
+	for _, tag := range htmlAddress().FindAllStringSubmatchIndex(document.Prose, -1) {
+		lead(markdown.Span{Start: tag[4], End: tag[5]}, tag[2] >= 0)
 	}
 	return document.Edited(edits), nil
 }
