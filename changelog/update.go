@@ -30,7 +30,8 @@ type UpdateOptions struct {
 	// stands in it, becomes the first release's.
 	Replaces string
 	// Earlier is the file as it was at the last releases, newest first. If it had no Unreleased at the last one, it
-	// has none after this one, and the lines that stood under Unreleased at the last two stay there.
+	// has none after this one, and the lines that stood under Unreleased at the last two stay there. Entries that
+	// have come above the newest release since, under no heading, become the release's.
 	Earlier []*Document
 	// KeepWrittenUp adds nothing to a release's section, also one that takes over the unreleased entries,
 	// if people have written most of its entries and those are a fair part of the release.

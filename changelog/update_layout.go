@@ -89,10 +89,33 @@ func layoutOf(f *outline.File, sample []sampleEntry, target *outline.Release, co
 	case slices.ContainsFunc(target.Sections, func(s *outline.Section) bool { return s.Topic.Kind() }):
 	case others > kinds && others >= loose && (l.has(General) || namesArea):
 		l.grouping = areaSections
+	case l.tags == nil && len(target.Entries) == 0 && l.followLast(sample, len(entries)):
 	case kinds < others+loose+tagged && (kinds*2 < others || kinds < loose+tagged):
 		l.grouping = noSections
 	}
 	return l
+}
+
+// followLast groups as the last release with entries did, and reports false if that one leaves it open.
+// A few entries that went without headings say nothing of a release with many more.
+func (l *layout) followLast(sample []sampleEntry, entries int) bool {
+	const few = 3
+	var all, loose, usual int
+	for _, one := range sample {
+		if one.release != sample[0].release {
+			break
+		}
+		if all++; one.section == nil {
+			loose++
+		} else if one.section.Topic != "" {
+			usual++
+		}
+	}
+	if all > 0 && loose == all && entries <= max(few, 2*all) {
+		l.grouping = noSections
+		return true
+	}
+	return loose == 0 && usual > 0
 }
 
 // titlesOf returns the titles of a release's sections, without those of its list of dependencies.

@@ -94,6 +94,8 @@ func (w *headingWriter) addHeading(release Release, highest bool) {
 		w.closeComparison(planned, release)
 		w.renamed++
 	case planned != nil && w.takeOver(planned, heading, release):
+	case highest && newest && !w.ascending && !w.habits.headless.Empty():
+		w.write(w.habits.headless.Start, w.separation(w.habits.headless.Start)+heading.lines()+w.gapBelow(heading))
 	case heading.definition != "" && w.definesInPlace():
 		w.insert(heading.lines()+"\n"+heading.definition, below, newest)
 		return

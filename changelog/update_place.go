@@ -139,7 +139,8 @@ func (l layout) placeOfKind(kind classify.Topic) targetSection {
 	}
 }
 
-// renamed returns the section as later releases call it, where "Features" has become "New Features".
+// renamed returns the section as later releases call it, where "Features" has become "New Features",
+// or "Added" has become "Features".
 func (l layout) renamed(p targetSection) targetSection {
 	key := sectionKey(p.name)
 	for _, newer := range l.sections {
@@ -148,7 +149,8 @@ func (l layout) renamed(p targetSection) targetSection {
 		}
 		other := sectionKey(newer.section.Title)
 		if newer.section.Topic == p.topic && p.topic != classify.Changed &&
-			(strings.HasSuffix(other, key) || strings.HasSuffix(key, other)) {
+			(strings.HasSuffix(other, key) || strings.HasSuffix(key, other) ||
+				other == sectionKey(alternativeHeadings[p.topic])) {
 			p, _ = l.existing(newer.section.Title)
 			break
 		}

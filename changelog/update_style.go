@@ -154,7 +154,9 @@ func (b *styleVotes) add(older styleVotes) {
 	const enough = 3
 	theirs := older.all()
 	for i, own := range b.all() {
-		if len(*own) < enough {
+		// One entry shows the bullet, where a stray blank line shows nothing.
+		isBullet := own == &b.bullet || own == &b.nestedBullet
+		if len(*own) == 0 || len(*own) < enough && !isBullet {
 			*own = append(*own, *theirs[i]...)
 		}
 	}

@@ -78,10 +78,6 @@ func (w *headingWriter) takeOver(from *outline.Release, heading heading, release
 		w.insertAfter(from.End(), strings.TrimSpace(kept)+"\n")
 		return true
 	}
-	gap := w.style.afterHeading
-	if heading.hasLinesBelow() {
-		gap = "\n"
-	}
 	cut := from.Body[content.first].Start
 	kept := w.leaveBehind(from, content, content.first)
 	if kept == "" && content.first == len(w.Opening(from)) {
@@ -90,8 +86,16 @@ func (w *headingWriter) takeOver(from *outline.Release, heading heading, release
 	if kept == "" || kept != w.habits.blank {
 		kept = w.separation(cut) + kept
 	}
-	w.write(cut, kept+w.ruleAfter(from)+heading.lines()+gap)
+	w.write(cut, kept+w.ruleAfter(from)+heading.lines()+w.gapBelow(heading))
 	return true
+}
+
+// gapBelow returns what parts a heading from the notes that it is put above.
+func (w *headingWriter) gapBelow(heading heading) string {
+	if heading.hasLinesBelow() {
+		return "\n"
+	}
+	return w.style.afterHeading
 }
 
 // ruleAfter returns the horizontal rule that closes a section, to close what is left of it.

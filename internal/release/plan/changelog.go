@@ -111,7 +111,7 @@ func apply(
 		return updated, err
 	}
 	unreleased, absent := document.Find(newest.Release.Component, "")
-	if absent == nil && !newest.Range.Unreleased() {
+	if (absent == nil || document.ListsAboveReleases()) && !newest.Range.Unreleased() {
 		if how.Earlier, err = g.EarlierChangelogs(newest, options.File); err != nil {
 			return updated, err
 		}

@@ -66,10 +66,5 @@ func notesWithin(all *release.Notes, folder string) *release.Notes {
 	own.Release.Intro, own.Release.Highlights, own.Release.Sections = "", nil, nil
 	own.Release.Entries = sliceutil.Filter(all.Release.Entries,
 		func(entry changelog.Entry) bool { return slices.ContainsFunc(all.Behind(entry), touches) })
-	if own.Release.Entries == nil {
-		own.Release.Entries = []changelog.Entry{
-			{Text: "Version bump only.", Kind: changelog.Changed, Area: changelog.General},
-		}
-	}
 	return &own
 }

@@ -30,14 +30,18 @@ func (k precedents) edits(ctx context.Context, released []*Holder) ([]edit, erro
 				func(named manifest.Value) bool { return named.Text == c.previous().Line() }) {
 				continue
 			}
-			found, err := k.editsNow(ctx, c, f)
+			found, err := k.editsNow(ctx, c, f, files)
 			if err != nil {
 				return nil, err
 			}
 			edits = appendUntaken(edits, found)
 		}
 		added, err := k.addedSince(ctx, c, edits)
-		edits = appendUntaken(edits, added)
+		if err != nil {
+			return nil, err
+		}
+		named, err := k.namedSince(ctx, c)
+		edits = appendUntaken(appendUntaken(edits, added), named)
 		for i := range edits {
 			edits[i].learned = true
 		}
@@ -108,8 +112,8 @@ func (k precedents) asAt(c *Holder, like history.Tag, files []followed) (kept []
 	return kept, nil
 }
 
-// editsNow follows lines that are gone to another file, if only one has them.
-func (k precedents) editsNow(ctx context.Context, c *Holder, f followed) (edits []edit, err error) {
+// editsNow follows lines that are gone to another file, if only one has them that did not before.
+func (k precedents) editsNow(ctx context.Context, c *Holder, f followed, all []followed) (edits []edit, err error) {
 	if _, err := k.set.read(f.name); err != nil {
 		return nil, err
 	}
@@ -123,11 +127,15 @@ func (k precedents) editsNow(ctx context.Context, c *Holder, f followed) (edits 
 		if !moved && (path.Ext(d.Name) != path.Ext(f.name) || classify.IsProse(d.Name) || k.set.holderOf(d.Name) != c) {
 			continue
 		}
+		if slices.ContainsFunc(all, func(other followed) bool { return other.name == d.Name }) {
+			continue
+		}
 		if _, err := k.set.read(d.Name); err != nil {
 			return nil, err
 		}
 		found := k.set.lineEdits(c, d.Name, f.lines)
-		if !moved { // in any other file, only a development version is sure to be the project's
+		// In any other file, only a development version is sure to be the project's, unless it is new and named for it.
+		if !moved && (d.Before.ID != "" || !strings.EqualFold(stem(path.Base(d.Name)), "version")) {
 			found = sliceutil.Filter(found, func(e edit) bool { return c.isDevelopment(e.Old.Text) })
 		}
 		if !slices.ContainsFunc(found, func(e edit) bool { return e.own && c.isVersionOrPart(e.Old.Text) }) {

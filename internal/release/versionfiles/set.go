@@ -24,6 +24,8 @@ type source struct {
 	log        report.Log
 	// listed is version-files at the top of the config.
 	listed []config.Glob
+	// repositoryURL is empty without a remote.
+	repositoryURL string
 }
 
 // Set is the components that are released, with their manifests as the files have them now.
@@ -51,7 +53,7 @@ type Set struct {
 
 // Read reads the manifests of the components that are still released.
 func Read(w *workspace.Workspace) (*Set, error) {
-	return source{w.Git, w.Objects, w.Components, w.Files, w.Log, w.Config.VersionFiles}.open()
+	return source{w.Git, w.Objects, w.Components, w.Files, w.Log, w.Config.VersionFiles, w.Remote.Links.URL}.open()
 }
 
 func (from source) open() (s *Set, err error) {

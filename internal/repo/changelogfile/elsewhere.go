@@ -17,7 +17,7 @@ import (
 )
 
 // findOutsideFolder looks for the changelog of a component whose folder has none: one that is named for it, the one
-// at the top for a package, and for the top the only one that its packages have.
+// at the top for a package, and for the top the one that has moved, or the only one that its packages have.
 // It returns "" unless that one has the last release.
 func findOutsideFolder(w *workspace.Workspace, component *history.Component, folder string) (string, error) {
 	last := component.Latest().Version
@@ -33,6 +33,9 @@ func findOutsideFolder(w *workspace.Workspace, component *history.Component, fol
 			return "", nil
 		}
 		return DefaultName, nil
+	}
+	if name := findMoved(w, component); name != "" {
+		return name, nil
 	}
 	manifests, err := w.Components.Manifests()
 	var found []string
@@ -51,6 +54,33 @@ func findOutsideFolder(w *workspace.Workspace, component *history.Component, fol
 		return "", err
 	}
 	return found[0], err
+}
+
+// findMoved returns the one file, in a folder such as packages/NAME, that goes on from the changelog that the last
+// release had at the top, or "".
+func findMoved(w *workspace.Workspace, component *history.Component) string {
+	const deepest = 2
+	last := component.Latest()
+	if !w.Objects.Exists(last.Commit + ":" + DefaultName) {
+		return ""
+	}
+	var found []string
+	for queue := []string{""}; len(queue) > 0; queue = queue[1:] {
+		entries, _ := w.Objects.Tree("HEAD:" + queue[0]) // a folder that can't be read has none
+		for _, entry := range entries {
+			name := path.Join(queue[0], entry.Name)
+			if _, vendored := classify.VendorFolder(name + "/"); entry.Folder && !vendored && strings.Count(name, "/") < deepest {
+				queue = append(queue, name)
+			} else if entry.Name == DefaultName && !w.Objects.Exists(last.Commit+":"+name) &&
+				hasRecentRelease(w, name, last.Version) {
+				found = append(found, name)
+			}
+		}
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return found[0]
 }
 
 // findNamedFor returns a changelog such as docs/history/NAME.md or docs/NAME/changelog.md

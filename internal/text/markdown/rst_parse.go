@@ -208,7 +208,7 @@ type adornment struct {
 func (a adornment) around(text string, size int) string {
 	width := 0
 	for _, r := range text {
-		if width++; r >= 0x1100 { // from here on a character may take two columns
+		if width++; r >= 0x1100 && r < 0x1160 || r >= 0x231A { // may take two columns, unlike the dashes between
 			width++
 		}
 	}

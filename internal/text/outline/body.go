@@ -73,7 +73,7 @@ func (f *File) readBody(release *Release) {
 			continue
 		}
 		// In Prometheus' template, "BREAKING CHANGES:" is empty and the bare tags below it start the other entries.
-		if section != nil && section.Level == LabelLevel && section.Parent == nil && f.isBareTag(block) {
+		if section != nil && section.breaking && section.Level == LabelLevel && section.Parent == nil && f.isBareTag(block) {
 			section = nil
 		}
 		// A bulleted section ends with its nested list.

@@ -44,7 +44,7 @@ var (
 	unreleasedPattern = lazyre.New(`^((v ?)?next|upcoming|pending|future|main|master|head|trunk|tip|` +
 		`dev|devel|develop|development|in development|in progress|in git|wip|work in progress|tb[acd]|nightly|` +
 		`not (yet )?released|to be released)( (release|version|changes|branch))?$|` +
-		`^(current|latest)( changes)?$|^(\S+ ){0,3}un ?released?( \S+){0,3}$`)
+		`^v?x x x( pre ?release)?$|^(current|latest)( changes)?$|^(\S+ ){0,3}un ?released?( \S+){0,3}$`)
 )
 
 // Words that introduce a version, and words that show a heading only mentions one.
