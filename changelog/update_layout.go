@@ -33,7 +33,9 @@ type layout struct {
 	version string
 	// nested is set where the release has a section that a deeper one can stand under.
 	nested bool
-	file   *outline.File
+	// whole is where a file without sections puts all entries: under a line such as "Changes:", or under nothing.
+	whole targetSection
+	file  *outline.File
 }
 
 // targetSection is a section to write into. Its name is empty for directly under the release.
@@ -74,7 +76,7 @@ func layoutOf(f *outline.File, sample []sampleEntry, target *outline.Release, co
 			tagged++
 		case one.section == nil:
 			loose++
-		case one.section.Topic == "" && l.configured.index(one.section.Title) < 0:
+		case !isUsual(one.section) && l.configured.index(one.section.Title) < 0:
 			others++
 		default:
 			kinds++
@@ -93,7 +95,29 @@ func layoutOf(f *outline.File, sample []sampleEntry, target *outline.Release, co
 	case kinds < others+loose+tagged && (kinds*2 < others || kinds < loose+tagged):
 		l.grouping = noSections
 	}
+	if l.grouping == noSections && len(target.Entries) == 0 && len(sample) > 0 {
+		if last := sample[0].release; len(last.Sections) == 1 && sample[0].section == last.Sections[0] &&
+			last.Sections[0].Topic == classify.Changed {
+			l.whole, _ = l.existing(last.Sections[0].Title)
+		}
+	}
 	return l
+}
+
+// isUsual reports whether a section is about a usual topic, or about several as "Fixes and improvements" is.
+func isUsual(s *outline.Section) bool {
+	return s.Topic != "" || slices.ContainsFunc(partsOf(s.Title), func(part string) bool {
+		return classify.TopicOf(part).Kind()
+	})
+}
+
+// partsOf returns the names that a title joins, or nil.
+func partsOf(title string) []string {
+	parts := strings.Split(classify.NameOf(strings.NewReplacer("&", " and ", "/", " and ").Replace(title)), " and ")
+	if len(parts) == 1 {
+		return nil
+	}
+	return parts
 }
 
 // followLast groups as the last release with entries did, and reports false if that one leaves it open.
@@ -107,7 +131,7 @@ func (l *layout) followLast(sample []sampleEntry, entries int) bool {
 		}
 		if all++; one.section == nil {
 			loose++
-		} else if one.section.Topic != "" {
+		} else if isUsual(one.section) {
 			usual++
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // placeOf prefers a configured section, then the file's own for breaking changes, then the one that the entry names.
 func (l layout) placeOf(entry Entry) targetSection {
 	if l.tags != nil && l.grouping == noSections {
-		return targetSection{}
+		return l.whole
 	}
 	if l.configured.index(entry.Section) >= 0 && entry.Section != "" {
 		return l.named(entry.Section)
@@ -38,7 +38,7 @@ func (l layout) placeOf(entry Entry) targetSection {
 	}
 	switch l.grouping {
 	case noSections:
-		return targetSection{}
+		return l.whole
 	case areaSections:
 		return l.named(markdown.Plain(cmp.Or(entry.Area, General)))
 	}
@@ -111,8 +111,20 @@ var alternativeHeadings = map[classify.Topic]string{
 	classify.Deprecated: "Deprecations", classify.Removed: "Removals",
 }
 
+// placeOfKind takes the kind's own section, unless later releases have one that it shares with another kind.
 func (l layout) placeOfKind(kind classify.Topic) targetSection {
-	if found, ok := l.existing(kind.Names()...); ok {
+	found, ok := l.existing(kind.Names()...)
+	for _, model := range l.sections {
+		if ok && model.release == l.byKey[sectionKey(found.name)].release {
+			break
+		}
+		if s := model.section; s.Topic == "" &&
+			slices.ContainsFunc(partsOf(s.Title), func(part string) bool { return slices.Contains(kind.Names(), part) }) {
+			shared, _ := l.existing(s.Title)
+			return shared
+		}
+	}
+	if ok {
 		return l.renamed(found)
 	}
 	kinds := 0

@@ -38,13 +38,14 @@ func (k precedents) namedSince(ctx context.Context, c *Holder) (edits []edit, er
 func mayDeclare(name string) bool {
 	_, vendored := classify.VendorFolder(name)
 	class := classify.ClassOf(name)
-	return !vendored && (class == classify.SourceFile || class == classify.DependencyFile) &&
+	return !vendored && (class == classify.SourceFile || class == classify.DependencyFile || name == ".version") &&
 		(isNamedVersion(name) || !classify.IsCode(name)) &&
 		manifest.FormatOf(name) == "" && !isLocked(name) && manifest.Versions([]byte(name)) == nil
 }
 
 func isNamedVersion(name string) bool {
-	return spelling.Key(strings.TrimSuffix(path.Base(name), path.Ext(name))) == "version"
+	stem, _, _ := strings.Cut(strings.TrimPrefix(path.Base(name), "."), ".")
+	return spelling.Key(stem) == "version"
 }
 
 // namePattern and versionPattern match a line that sets that key, in JSON, YAML, TOML or a build file.

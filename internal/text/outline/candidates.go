@@ -50,7 +50,8 @@ func (f *File) findReleases() []candidate {
 var examplePattern = lazyre.New(`(?i)template|example|format|x\.y\.z|\d`)
 
 // withUnnamedUnreleased finds the unreleased changes under a name that no word list has. Their heading is the
-// one above the newest release, at its level, and links to a comparison with HEAD or has entries under a kind.
+// one above the newest release, at its level, and links to a comparison with HEAD, has "Unreleased" for its date
+// or has entries under a kind.
 func (f *File) withUnnamedUnreleased(all []candidate) []candidate {
 	first := all[0]
 	at := first.block - 1
@@ -68,7 +69,8 @@ func (f *File) withUnnamedUnreleased(all []candidate) []candidate {
 	listsChanges := len(below) > 1 && below[0].Kind == markdown.Heading && below[1].Kind == markdown.Item &&
 		classify.TopicOf(below[0].Text.In(f.Source)).Kind() &&
 		classify.TopicOf(name) == "" && !examplePattern().MatchString(name)
-	if comparison.To != "HEAD" && !listsChanges {
+	undated := len(below) > 0 && f.saysPending(below[0])
+	if comparison.To != "HEAD" && !listsChanges && !undated {
 		return all
 	}
 	return slices.Insert(all, 0, candidate{Title{Unreleased: true}, at, heading})

@@ -26,14 +26,14 @@ var creditPattern = lazyre.New(`,? by (?:\[[^]]*\](?:\([^)]*\))?|` +
 // readDateLine takes the date from the line below a heading that has none, as in "> 14 November 2023",
 // or from the one below its comparison line.
 func (f *File) readDateLine(release *Release) {
-	if !release.Date.Empty() || release.Unreleased || len(release.Body) == 0 {
+	if !release.Date.Empty() || release.Unreleased && release.Version.Text != "" || len(release.Body) == 0 {
 		return
 	}
 	if f.saysPending(release.Body[0]) {
 		release.Unreleased, release.DateLine = true, release.Body[0]
 		return
 	}
-	if !f.readDate(release, release.Body[0]) && len(release.Body) > 1 {
+	if !release.Unreleased && !f.readDate(release, release.Body[0]) && len(release.Body) > 1 {
 		if _, ok := f.ComparisonLineOf(release); ok {
 			f.readDate(release, release.Body[1])
 		}

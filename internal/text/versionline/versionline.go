@@ -111,6 +111,9 @@ func (l *Lines) followed(p place) bool {
 		return true
 	}
 	before := l.judge(p, l.before, releases[0].Version)
+	if before == foreign && verdicts[1] == held && moved > 0 { // another version was planned in between
+		return true
+	}
 	// A file that is new since the release before may have had any version until it joined in.
 	return before == lagging || before == foreign && p.form == whole && verdicts[1] == absent && l.isOnlyVersion(p)
 }
