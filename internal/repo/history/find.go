@@ -3,9 +3,9 @@ package history
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/forge"
@@ -35,6 +35,7 @@ type Finder struct {
 	files   changedFiles
 	// originals gives, for each landing that is a backport, what it repeats.
 	originals map[*Change][]int
+	reverts   func() []*node
 }
 
 // Finder reads the whole history once, for any number of questions.
@@ -45,6 +46,9 @@ func (h *History) Finder(ctx context.Context, components []*Component) (*Finder,
 	}
 	f := &Finder{history: h, files: changedFiles{}, index: h.indexOfWhole(), ranges: ranges}
 	slices.SortStableFunc(f.ranges, func(a, b Range) int { return a.Tag.Version.Compare(b.Tag.Version) })
+	f.reverts = sync.OnceValue(func() []*node {
+		return sliceutil.Filter(f.index.graph.nodes, func(n *node) bool { return isRevertCommit(n.Commit) })
+	})
 	f.traceBackports()
 	return f, nil
 }
@@ -167,13 +171,13 @@ func (f *Finder) withCopies(ctx context.Context, locations []Location) ([]Locati
 // beside returns the changes that come neither before nor after any of known. Those that landed near the
 // time of source are worth reading the files of; of the others it returns only copies of a plain commit.
 func (f *Finder) beside(known []*Change, source *Change) (near, far []*Change) {
-	g, related := f.index.graph, map[*node]bool{}
+	g, related := f.index.graph, f.index.graph.newSet()
 	for _, change := range known {
-		maps.Copy(related, f.descendants(change))
+		related.addAll(f.descendants(change))
 	}
 	before, seen := g.ancestorsOf(g.byID[source.Landing.ID]), map[*Change]bool{}
 	for _, n := range g.nodes {
-		if related[n] || before[n] {
+		if related.has(n) || before.has(n) {
 			continue
 		}
 		isNear := n.Date.Sub(source.Landing.Date).Abs() < backportWindow
@@ -185,7 +189,7 @@ func (f *Finder) beside(known []*Change, source *Change) (near, far []*Change) {
 		if change == nil && !isMerge(n.Commit) {
 			change = f.plainChange(n)
 		}
-		if change == nil || seen[change] || related[g.byID[change.Landing.ID]] {
+		if change == nil || seen[change] || related.has(g.byID[change.Landing.ID]) {
 			continue
 		}
 		if seen[change] = true; isNear {
@@ -200,13 +204,13 @@ func (f *Finder) beside(known []*Change, source *Change) (near, far []*Change) {
 func (f *Finder) complete(ctx context.Context, locations []Location) ([]Location, error) {
 	slices.SortFunc(locations, func(a, b Location) int { return compareLandings(a.Change, b.Change) })
 	var changes []*Change
-	had := map[*node]bool{}
+	had := f.index.graph.newSet()
 	for i, location := range locations {
 		has := f.descendants(location.Change)
 		// A copy that is merged forward brings nothing to a line that has the change.
-		hadIt := func(r Range) bool { return had[f.index.graph.byID[r.From.Commit]] }
+		hadIt := func(r Range) bool { return had.has(f.index.graph.byID[r.From.Commit]) }
 		locations[i].Releases = slices.DeleteFunc(f.firstReleases(has), hadIt)
-		maps.Copy(had, has)
+		had.addAll(has)
 		if err := f.noteReverts(ctx, &locations[i], has); err != nil {
 			return nil, err
 		}
@@ -216,7 +220,7 @@ func (f *Finder) complete(ctx context.Context, locations []Location) ([]Location
 }
 
 // descendants returns the commits that have a change.
-func (f *Finder) descendants(change *Change) map[*node]bool {
+func (f *Finder) descendants(change *Change) nodeSet {
 	start := f.index.graph.byID[change.Landing.ID]
 	// A tag can be on a pull request's last commit, before its merge.
 	if isMerge(start.Commit) && len(change.Commits) > 0 {
@@ -226,14 +230,14 @@ func (f *Finder) descendants(change *Change) map[*node]bool {
 }
 
 // noteReverts reads the location's releases as their notes do, but only if a later commit speaks of reverting it.
-func (f *Finder) noteReverts(ctx context.Context, location *Location, later map[*node]bool) error {
+func (f *Finder) noteReverts(ctx context.Context, location *Location, later nodeSet) error {
 	change, mentioned := location.Change, false
-	for n := range later {
+	for _, n := range f.reverts() {
 		names := func(c *git.Commit) bool {
 			return strings.Contains(n.Body, c.ShortID()) || strings.Contains(n.Subject, c.Subject) ||
 				strings.Contains(n.Subject, change.Name())
 		}
-		mentioned = mentioned || isRevertCommit(n.Commit) && slices.ContainsFunc(change.Messages(), names)
+		mentioned = mentioned || later.has(n) && slices.ContainsFunc(change.Messages(), names)
 	}
 	if !mentioned || len(location.Releases) == 0 {
 		return nil
@@ -250,12 +254,12 @@ func (f *Finder) noteReverts(ctx context.Context, location *Location, later map[
 	return err
 }
 
-func (f *Finder) firstReleases(has map[*node]bool) []Range {
+func (f *Finder) firstReleases(later nodeSet) []Range {
 	g := f.index.graph
 	var stable, early []Range
 	for _, r := range f.ranges {
 		switch {
-		case !has[g.byID[r.To.Commit]] || has[g.byID[r.From.Commit]]:
+		case !later.has(g.byID[r.To.Commit]) || later.has(g.byID[r.From.Commit]):
 		case r.Tag.Version.Stable():
 			stable = append(stable, r)
 		default:

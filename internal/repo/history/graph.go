@@ -18,6 +18,21 @@ type node struct {
 	// step is the position in the trunk, from 1, of the first commit there that contains this one, or 0.
 	step    int
 	onTrunk bool
+	// reach is the step of the last commit of the trunk that this one contains, or 0.
+	reach int
+	// index is its position in the graph's nodes.
+	index int
+}
+
+// nodeSet is some of one graph's commits, by index. The nil set is empty.
+type nodeSet []bool
+
+func (s nodeSet) has(n *node) bool { return n != nil && s != nil && s[n.index] }
+
+func (s nodeSet) addAll(other nodeSet) {
+	for i, has := range other {
+		s[i] = s[i] || has
+	}
 }
 
 func (n *node) firstParent() *node {
@@ -36,7 +51,7 @@ type graph struct {
 	// Most tags are on it, and what its commits contain is known without a search.
 	trunk []*node
 
-	ancestors    map[*node]bool
+	ancestors    nodeSet
 	ancestorsTip *node
 }
 
@@ -80,6 +95,16 @@ func (g *graph) numberTrunk() {
 		for _, parent := range n.parents {
 			if parent != nil && n.step != 0 && (parent.step == 0 || n.step < parent.step) {
 				parent.step = n.step
+			}
+		}
+	}
+	for i, n := range g.nodes {
+		if n.index = i; n.onTrunk {
+			n.reach = n.step
+		}
+		for _, parent := range n.parents {
+			if parent != nil {
+				n.reach = max(n.reach, parent.reach)
 			}
 		}
 	}
@@ -142,19 +167,20 @@ func firstBetween(most int, to *node, from ...*node) map[*node]bool {
 
 // contains reports whether ancestor is commit or comes before it.
 func contains(commit, ancestor *node) bool {
-	if ancestor == nil {
+	if commit == nil || ancestor == nil {
 		return false
 	}
+	if viaTrunk := ancestor.step != 0 && ancestor.step <= commit.reach; viaTrunk || ancestor.onTrunk {
+		return viaTrunk
+	}
+	// What is left is a way that avoids the trunk, through commits that reach as far as the ancestor does.
 	seen := map[*node]bool{}
-	for todo := []*node{commit}; len(todo) > 0; todo = todo[1:] {
-		switch n := todo[0]; {
+	for todo := []*node{commit}; len(todo) > 0; {
+		n := todo[len(todo)-1]
+		switch todo = todo[:len(todo)-1]; {
 		case n == ancestor:
 			return true
-		case n == nil || n.generation <= ancestor.generation || seen[n]:
-		case n.onTrunk:
-			if ancestor.step != 0 && ancestor.step <= n.step {
-				return true
-			}
+		case n == nil || n.onTrunk || n.generation <= ancestor.generation || n.reach < ancestor.reach || seen[n]:
 		default:
 			seen[n], todo = true, append(todo, n.parents...)
 		}
@@ -163,13 +189,15 @@ func contains(commit, ancestor *node) bool {
 }
 
 // ancestorsOf returns the commits that tip contains. It keeps the last answer, as every component asks about HEAD.
-func (g *graph) ancestorsOf(tip *node) map[*node]bool {
+func (g *graph) ancestorsOf(tip *node) nodeSet {
 	if g.ancestors == nil || g.ancestorsTip != tip {
-		g.ancestors, g.ancestorsTip = make(map[*node]bool, len(g.nodes)), tip
-		g.ancestors[tip] = true
-		for _, n := range slices.Backward(g.nodes) {
-			for i := 0; g.ancestors[n] && i < len(n.parents); i++ {
-				g.ancestors[n.parents[i]] = true
+		g.ancestors, g.ancestorsTip = g.newSet(), tip
+		for i, n := range slices.Backward(g.nodes) {
+			g.ancestors[i] = g.ancestors[i] || n == tip
+			for _, parent := range n.parents {
+				if g.ancestors[i] && parent != nil {
+					g.ancestors[parent.index] = true
+				}
 			}
 		}
 	}
@@ -177,16 +205,15 @@ func (g *graph) ancestorsOf(tip *node) map[*node]bool {
 }
 
 // descendants returns the commits that contain start, start among them.
-func (g *graph) descendants(start *node) map[*node]bool {
-	found := map[*node]bool{start: true}
-	isFound := func(n *node) bool { return found[n] }
-	for _, n := range g.nodes {
-		if n.generation > start.generation && slices.ContainsFunc(n.parents, isFound) {
-			found[n] = true
-		}
+func (g *graph) descendants(start *node) nodeSet {
+	found := g.newSet()
+	for _, n := range g.nodes[start.index:] {
+		found[n.index] = n == start || slices.ContainsFunc(n.parents, found.has)
 	}
 	return found
 }
+
+func (g *graph) newSet() nodeSet { return make(nodeSet, len(g.nodes)) }
 
 type newestFirst []*node
 

@@ -91,11 +91,11 @@ func maintains(branch string, v version.Version) bool {
 
 // lastMerged returns the last of tags whose work is all among had or outside g, or the zero Tag. The tag itself
 // need not be: git-flow tags a merge on main, and develop gets all but that merge.
-func lastMerged(tags []Tag, g *graph, had map[*node]bool) Tag {
+func lastMerged(tags []Tag, g *graph, had nodeSet) Tag {
 	merged := map[*node]bool{}
 	var isMerged func(n *node) bool
 	isMerged = func(n *node) bool {
-		if n == nil || had[n] {
+		if n == nil || had.has(n) {
 			return true
 		}
 		if _, known := merged[n]; !known {
