@@ -84,10 +84,12 @@ func cutAnyTag(text string) (tag label, rest string) {
 	return tag, rest
 }
 
+var toClosing, withoutJoint = strings.NewReplacer("(", ")", "[", "]"), strings.NewReplacer(":", "", " -", "")
+
 func (f labelForm) balanced() bool {
-	closing := []byte(strings.NewReplacer("(", ")", "[", "]").Replace(f.before))
+	closing := []byte(toClosing.Replace(f.before))
 	slices.Reverse(closing)
-	return string(closing) == strings.NewReplacer(":", "", " -", "").Replace(f.after)
+	return string(closing) == withoutJoint.Replace(f.after)
 }
 
 func (f labelForm) around(name string) string {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/spelling"
 	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
@@ -88,7 +89,7 @@ func interrupts(line, marker string) bool {
 
 func mentionsNotes(text string) bool {
 	fenced := strings.Contains(text, "```") || strings.Contains(text, "~~~")
-	return fenced && strings.Contains(strings.ToLower(text), "release")
+	return fenced && spelling.ContainsAny(text, "release")
 }
 
 func opensComment(line string) bool {

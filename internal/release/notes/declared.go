@@ -95,7 +95,7 @@ var releaseAsFooter = lazyre.New(`(?i)^\s*release-as:\s*v?(\d\S*)\s*$`)
 // releaseAs returns the version in the last "Release-As:" footer of the change's commits, or else of its description.
 func releaseAs(s *changeFacts) (version string) {
 	for _, m := range messagesOf(s) {
-		if !strings.Contains(strings.ToLower(m.text), "release-as:") { // for speed: see BenchmarkGenerate
+		if !spelling.ContainsAny(m.text, "release-as:") { // for speed: see BenchmarkGenerate
 			continue
 		}
 		for _, line := range readDescription(m.text).prose {

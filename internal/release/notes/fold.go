@@ -32,7 +32,7 @@ func fold(decisions []*Decision) []changelog.Entry {
 		newest *Decision
 	}
 	var entries []changelog.Entry
-	lines := map[foldKey]line{}
+	lines := make(map[foldKey]line, len(decisions))
 	for _, d := range decisions {
 		if d.Omitted != "" {
 			continue

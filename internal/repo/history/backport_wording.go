@@ -6,6 +6,7 @@ import (
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/text/spelling"
 )
 
 const (
@@ -65,13 +66,7 @@ type backportWording struct {
 
 // mentionsPick spares most titles and descriptions the patterns above. BenchmarkReadWordings shows the gain.
 func mentionsPick(text string) bool {
-	return containsAny(text, "pick", "backport", "back-port", "back port")
-}
-
-// containsAny reports whether text, in any case, has one of the lower-case words.
-func containsAny(text string, words ...string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+	return spelling.ContainsAny(text, "pick", "backport", "back-port", "back port")
 }
 
 func readBackport(change *Change) backportWording {

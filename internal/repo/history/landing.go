@@ -7,6 +7,7 @@ import (
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/forge"
 	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/text/spelling"
 )
 
 var (
@@ -80,8 +81,8 @@ func (l *landing) mergesLongLivedBranch() bool {
 	}
 	switch {
 	case len(l.inner) == 0 || mentionsPick(title) ||
-		carried < releaseWorth && !containsAny(title, "merg") &&
-			!containsAny(l.pr.HeadRef, "dev", "next", "staging", "release/"):
+		carried < releaseWorth && !spelling.ContainsAny(title, "merg") &&
+			!spelling.ContainsAny(l.pr.HeadRef, "dev", "next", "staging", "release/"):
 		return false
 	case longLivedBranch().MatchString(l.pr.HeadRef) &&
 		(carried > 0 || promotionTitle().MatchString(title) || releaseTitle().MatchString(title)):

@@ -8,6 +8,7 @@ import (
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/text/spelling"
 )
 
 const (
@@ -47,7 +48,7 @@ var (
 // cutRevertVerb returns the verb of a revert's title in lower case, and what follows it. For another title it is "".
 // Looking for the words first spares most titles the pattern. BenchmarkReadWordings shows the gain.
 func cutRevertVerb(title string) (verb, rest string) {
-	if !containsAny(title, "revert", "apply", "back", "undo", "rewind") && !strings.HasPrefix(title, "⏪") {
+	if !spelling.ContainsAny(title, "revert", "apply", "back", "undo", "rewind") && !strings.HasPrefix(title, "⏪") {
 		return "", ""
 	}
 	match := revertTitle().FindStringSubmatch(revertMark().ReplaceAllString(title, "Revert "))

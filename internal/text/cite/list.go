@@ -185,15 +185,15 @@ func (t tokens) nextInList(l list) int {
 func (t tokens) trailing() []bool {
 	over := make([]bool, len(t)+1)
 	over[len(t)] = true
-	for i, one := range slices.Backward(t) {
-		switch {
+	for i := len(t) - 1; i >= 0; i-- {
+		switch one := &t[i]; {
 		case one.group >= 0, one.kind != word && !one.titled:
 			over[i] = over[i+1]
 		case creditWords.has(one.text):
 			over[i] = true
 		default:
-			joins := closingWords.has(one.text) || numberWords.has(one.text) || one.text == "and" || one.text == "in"
-			over[i] = over[i+1] && joins
+			over[i] = over[i+1] &&
+				(closingWords.has(one.text) || numberWords.has(one.text) || one.text == "and" || one.text == "in")
 		}
 	}
 	return over

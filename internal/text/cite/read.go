@@ -67,13 +67,15 @@ func plain(text string) *markdown.Document { return &markdown.Document{Source: t
 
 // read takes the first paragraph that cites anything, and after it the nested items that cite in the same way.
 func (r Reader) read(doc *markdown.Document, span markdown.Span) (refs Refs, edits []markdown.Edit) {
+	z := newTokenizer()
+	defer z.close()
 	var model *list
 	seen := map[Ref]bool{}
 	for _, p := range doc.Paragraphs(span) {
 		if model != nil && !p.Item {
 			continue
 		}
-		t := tokenize(doc, p.Span)
+		t := z.tokenize(doc, p.Span)
 		lists := r.citations(t)
 		if model != nil {
 			lists = slices.DeleteFunc(lists, func(l list) bool {

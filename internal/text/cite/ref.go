@@ -45,6 +45,9 @@ type Ref struct {
 
 // ParseLabel reads "#12", "PR #12", "GH-12", "!12" or "owner/name#12", also as code or in bold.
 func ParseLabel(text string) (Ref, bool) {
+	if text == "" || text[len(text)-1] >= 'a' { // as most words end
+		return Ref{}, false
+	}
 	text = strings.Trim(text, "`*_")
 	lead := strings.TrimRight(text, digits)
 	number, ok := parseNumber(text[len(lead):])

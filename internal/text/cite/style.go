@@ -100,7 +100,9 @@ func votesOf(doc *markdown.Document, entry markdown.Span) Sample {
 	if len(paragraphs) == 0 {
 		return nil
 	}
-	t := tokenize(doc, paragraphs[0].Span)
+	z := newTokenizer()
+	defer z.close()
+	t := z.tokenize(doc, paragraphs[0].Span)
 	reader := Reader{Style: Style{titled: true, referring: true, guarded: true}}
 	if slices.ContainsFunc(t, func(one token) bool { return one.ref.Prefix == "!" }) {
 		reader.Style.prefix = "!"

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -45,27 +46,45 @@ type token struct {
 
 type tokens []token
 
-func (t tokens) at(i int) token {
+var noToken = token{group: -1}
+
+// at returns a token for reading only.
+func (t tokens) at(i int) *token {
 	if i < 0 || i >= len(t) {
-		return token{group: -1}
+		return &noToken
 	}
-	return t[i]
+	return &t[i]
 }
 
-func tokenize(doc *markdown.Document, span markdown.Span) tokens {
-	const usualSize = 7 // of a token, in bytes of text
-	all := slices.AppendSeq(make(tokens, 0, min(4+(span.End-span.Start)/usualSize, 32)), scan(doc, span))
-	all.pairBrackets()
-	return all
+// tokenizer has room for one paragraph's tokens, which take twenty times the memory of its text.
+type tokenizer struct{ room tokens }
+
+var tokenizers = sync.Pool{New: func() any { return new(tokenizer) }}
+
+func newTokenizer() *tokenizer { return tokenizers.Get().(*tokenizer) }
+
+func (z *tokenizer) close() { tokenizers.Put(z) }
+
+// tokenize returns tokens that last until the next call, or close.
+func (z *tokenizer) tokenize(doc *markdown.Document, span markdown.Span) tokens {
+	z.room = slices.AppendSeq(z.room[:0], scan(doc, span))
+	z.room.pairBrackets()
+	return z.room
 }
 
 // scan yields the tokens of a span, without their pairs and groups.
 func scan(doc *markdown.Document, span markdown.Span) iter.Seq[token] {
 	return func(yield func(token) bool) {
-		links := slices.Clone(doc.LinksIn(span))
-		slices.SortFunc(links, func(a, b markdown.Link) int { return a.Start - b.Start })
+		links, byStart := doc.LinksIn(span), func(a, b markdown.Link) int { return a.Start - b.Start }
+		if !slices.IsSortedFunc(links, byStart) {
+			links = slices.SortedFunc(slices.Values(links), byStart)
+		}
 		afterCommit := false
 		for at := span.Start; at < span.End; {
+			if doc.Prose[at] == ' ' && (len(links) == 0 || links[0].Start > at) {
+				at++
+				continue
+			}
 			for len(links) > 0 && links[0].Start < at {
 				links = links[1:]
 			}

@@ -80,7 +80,9 @@ func (s Style) Cite(text string, refs Refs, links link.Links) string {
 }
 
 func (s Style) citeParagraph(text string, alone bool, refs Refs, links link.Links) string {
-	t := tokenize(plain(text), markdown.Span{End: len(text)})
+	z := newTokenizer()
+	defer z.close()
+	t := z.tokenize(plain(text), markdown.Span{End: len(text)})
 	refers, stop := slices.ContainsFunc(t, func(one token) bool { return one.kind == reference }), ""
 	switch bare, ended := strings.CutSuffix(text, "."); {
 	case refers && s.guarded && t[len(t)-1].kind != fullStop:
@@ -118,7 +120,9 @@ func (s Style) wouldMention(t tokens, refs Refs, links link.Links) bool {
 
 // After returns what to append to a paragraph of hand-written text, which stays as it is, to cite refs.
 func (s Style) After(text string, refs Refs, links link.Links) string {
-	if t := tokenize(plain(text), markdown.Span{End: len(text)}); s.bracket == "" && s.wouldMention(t, refs, links) {
+	z := newTokenizer()
+	defer z.close()
+	if t := z.tokenize(plain(text), markdown.Span{End: len(text)}); s.bracket == "" && s.wouldMention(t, refs, links) {
 		s.bracket = "("
 	}
 	return " " + s.Write(refs, links)

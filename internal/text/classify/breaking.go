@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/text/spelling"
 )
 
 // markContext is how many bytes on each side tell a mark from prose.
@@ -61,8 +62,7 @@ func BreakingMark(prose string) string {
 
 // MentionsBreaking is a cheap test that holds for all text with a BreakingMark.
 func MentionsBreaking(text string) bool {
-	text = strings.ToLower(text)
-	return strings.Contains(text, "breaking") || strings.Contains(text, "required") || strings.Contains(text, "!:")
+	return spelling.ContainsAny(text, "breaking", "required") || strings.Contains(text, "!:")
 }
 
 // markAt returns the mark whose first words are text[start:end], if they are set off from the sentence.

@@ -40,12 +40,11 @@ func IsCode(file string) bool {
 
 // IsProse reports whether a file is text for people: Markdown and the like, or a plain README or changelog.
 func IsProse(file string) bool {
-	name := strings.ToLower(path.Base(file))
-	switch extension := path.Ext(name); extension {
+	switch extension := strings.ToLower(path.Ext(file)); extension {
 	case ".md", ".markdown", ".mdx", ".rst", ".adoc":
 		return true
 	case "", ".txt":
-		stem := strings.TrimSuffix(name, extension)
+		stem := strings.TrimSuffix(strings.ToLower(path.Base(file)), extension)
 		return stem == "readme" || slices.Contains(changelogStems, stem)
 	}
 	return false

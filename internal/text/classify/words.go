@@ -28,7 +28,10 @@ func WordsOf(text string) Words {
 	return Words(words)
 }
 
-func isWordRune(r rune) bool  { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+func isWordRune(r rune) bool {
+	return r >= 'a' && r <= 'z' || r != ' ' && (unicode.IsLetter(r) || unicode.IsDigit(r))
+}
+
 func isSeparator(r rune) bool { return !isWordRune(r) }
 
 // Empty reports whether there are no words.
@@ -63,8 +66,11 @@ func List(commaSeparated string) Phrases {
 
 // Prefix returns the words that text starts with, if they are one of the phrases.
 func (p Phrases) Prefix(text Words) string {
+	if text.Empty() {
+		return ""
+	}
 	for _, phrase := range p {
-		if !text.Empty() && text[1] == phrase[1] {
+		if text[1] == phrase[1] {
 			if words := text.match(phrase); words != "" {
 				return words
 			}

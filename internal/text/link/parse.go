@@ -32,7 +32,11 @@ func Parse(address string) (Link, bool) {
 	if scheme := address[:start]; scheme != "http://" && scheme != "https://" {
 		return Link{}, false
 	}
-	for at := start + 1; at < len(address) && !strings.ContainsAny(address[at-1:at], " \t\n\f\r?#"); at++ {
+	end := len(address)
+	if at := strings.IndexAny(rest, " \t\n\f\r?#"); at >= 0 {
+		end = start + at
+	}
+	for at := start + 1; at < end; at++ {
 		if address[at] != '/' {
 			continue
 		}

@@ -43,7 +43,8 @@ func OneLine(text string) string {
 // feeds and tabs, and replaces invalid UTF-8.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\uFEFF') {
+		if (r < ' ' || r > '~') && r != '\n' && r != '\t' &&
+			(unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\uFEFF') {
 			return -1
 		}
 		return r

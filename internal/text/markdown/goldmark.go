@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -15,6 +16,7 @@ type blockRecorder struct {
 	fences      map[ast.Node]fence
 	nestedLines int
 	refusedAt   int
+	goldmark    parser.Parser
 }
 
 type fence struct {
@@ -22,8 +24,21 @@ type fence struct {
 	closed     bool
 }
 
-func newBlockRecorder() *blockRecorder {
-	return &blockRecorder{fences: map[ast.Node]fence{}, refusedAt: -1}
+// recorders keeps parsers for reuse, since making one takes longer than parsing a line.
+var recorders = sync.Pool{New: func() any {
+	w := new(blockRecorder)
+	w.goldmark = w.parser()
+	return w
+}}
+
+// parseBlocks returns the tree, its fences, and the offset at which a limit was passed or -1.
+func parseBlocks(source []byte) (root ast.Node, fences map[ast.Node]fence, refusedAt int) {
+	w := recorders.Get().(*blockRecorder)
+	*w = blockRecorder{fences: map[ast.Node]fence{}, refusedAt: -1, goldmark: w.goldmark}
+	root = w.goldmark.Parse(text.NewReader(source))
+	fences, refusedAt, w.fences = w.fences, w.refusedAt, nil
+	recorders.Put(w)
+	return root, fences, refusedAt
 }
 
 // parser reads blocks only: goldmark's inline nodes have no usable positions.

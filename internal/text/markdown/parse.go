@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
 )
 
 // Parse reads source as CommonMark. It fails only on what is not text, or is past a limit.
@@ -16,13 +15,12 @@ func Parse(source string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	watch := newBlockRecorder()
-	root := watch.parser().Parse(text.NewReader(r.prose))
-	if watch.refusedAt >= 0 {
+	root, fences, refusedAt := parseBlocks(r.prose)
+	if refusedAt >= 0 {
 		return nil, fmt.Errorf("line %d nests lists or quotations too deeply (the limit is %d levels); flatten them",
-			r.Line(watch.refusedAt), maxNesting)
+			r.Line(refusedAt), maxNesting)
 	}
-	r.fences = watch.fences
+	r.fences = fences
 	r.Blocks = make([]Block, 0, len(r.lineStarts))
 	r.Links = make([]Link, 0, min(len(r.lineStarts), strings.Count(source, "[")))
 	r.readBlocks(root)

@@ -20,7 +20,7 @@ var (
 // Hard breaks, code and tables stay. The text's lines end in "\n".
 func Unwrap(source string) string {
 	var edits []Edit
-	root := newBlockRecorder().parser().Parse(text.NewReader([]byte(source)))
+	root, _, _ := parseBlocks([]byte(source))
 	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // which never fails
 		if kind := node.Kind(); entering && (kind == ast.KindParagraph || kind == ast.KindTextBlock) {
 			edits = append(edits, joinLines(source, node.Lines())...)

@@ -80,10 +80,36 @@ func VendorNames(name string) []string { return vendorByKey()[Key(name)] }
 // Key reduces a name to its lower-case letters and digits, so that "Cluster API",
 // "cluster-api" and "clusterapi" are one name.
 func Key(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r < 0x80 && (r < 'a' || r > 'z') && (r < '0' || r > '9') {
-			return -1
+	key := make([]byte, 0, 128)
+	for _, r := range name {
+		if r = unicode.ToLower(r); r >= utf8.RuneSelf || r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
+			key = utf8.AppendRune(key, r)
 		}
-		return r
-	}, strings.ToLower(name))
+	}
+	if string(key) == name {
+		return name
+	}
+	return string(key)
+}
+
+// ContainsAny reports whether text, in any case, has one of the words. They are in lower case and start with
+// an ASCII letter. It makes no copy, since it is asked about every message of a history.
+func ContainsAny(text string, words ...string) bool {
+	const lower = 'a' - 'A'
+	var starts [256]bool
+	for _, word := range words {
+		starts[word[0]], starts[word[0]-lower] = true, true
+	}
+	for at := range len(text) {
+		if !starts[text[at]] {
+			continue
+		}
+		for _, word := range words {
+			end := at + len(word)
+			if end <= len(text) && text[end-1]|lower == word[len(word)-1]|lower && strings.EqualFold(text[at:end], word) {
+				return true
+			}
+		}
+	}
+	return false
 }
