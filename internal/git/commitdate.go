@@ -9,6 +9,8 @@ import (
 
 // CommitDate returns when a commit was made.
 func (o *Objects) CommitDate(commit string) (time.Time, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	_, data, err := o.read(commit, "commit")
 	if err != nil {
 		return time.Time{}, err
