@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 )
@@ -38,7 +37,7 @@ func (r *Repo) readConfig(ctx context.Context) (c config, err error) {
 	}
 	out, err := r.Output(ctx, "config", "-z", "--get-regexp",
 		`^(remote\..*\.(url|promisor)|url\..*\.insteadof|extensions\.partialclone|mailmap\..*)$`)
-	if failed, ok := errors.AsType[*Error](err); ok && failed.ExitCode == 1 { // none is set
+	if foundNothing(err) {
 		return c, nil
 	}
 	var rewrites [][2]string

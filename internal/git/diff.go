@@ -112,11 +112,11 @@ func (r *Repo) diffTrees(ctx context.Context, lines string, options []string, re
 	}
 	args := append([]string{"diff-tree", "--stdin", "-r", "--root", "--no-renames", "--ignore-submodules=none"},
 		options...)
-	// diff-tree loads the index and makes no use of it, which takes long in a large checkout.
-	noIndex := *r
-	noIndex.Env = append(slices.Clip(r.Env), "GIT_INDEX_FILE=relnotes-no-index", "GIT_LITERAL_PATHSPECS=0")
-	return noIndex.Stream(ctx, lines, args, read)
+	return r.with(noIndex, "GIT_LITERAL_PATHSPECS=0").Stream(ctx, lines, args, read)
 }
+
+// noIndex is for diff-tree, which loads the index and makes no use of it. That takes long in a large checkout.
+const noIndex = "GIT_INDEX_FILE=relnotes-no-index"
 
 // Span is the commits from the one after From, which is empty at the start of history, to To.
 type Span struct{ From, To string }

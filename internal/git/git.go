@@ -69,6 +69,18 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("git %s: %s", e.Command, e.Stderr)
 }
 
+// foundNothing reports whether git ended as it does when a search has no result.
+func foundNothing(err error) bool {
+	failed, ok := errors.AsType[*Error](err)
+	return ok && failed.ExitCode == 1
+}
+
+// complains reports whether git failed with a complaint that has the text.
+func complains(err error, text string) bool {
+	failed, ok := errors.AsType[*Error](err)
+	return ok && strings.Contains(failed.Stderr, text)
+}
+
 // notInstalled is exec.ErrNotFound in a user's words.
 type notInstalled struct{}
 
@@ -78,12 +90,18 @@ func (notInstalled) Unwrap() error { return exec.ErrNotFound }
 // Output runs git and returns what it printed, less the final line feed.
 // Callers put "--end-of-options" or "--" before anything that a user typed.
 func (r *Repo) Output(ctx context.Context, args ...string) (string, error) {
+	out, err := r.Pipe(ctx, "", args...)
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+// Pipe gives git an input, and returns all that it printed.
+func (r *Repo) Pipe(ctx context.Context, stdin string, args ...string) (string, error) {
 	var out strings.Builder
-	err := r.Stream(ctx, "", args, func(stdout io.Reader) error {
+	err := r.Stream(ctx, stdin, args, func(stdout io.Reader) error {
 		_, err := io.Copy(&out, stdout)
 		return err
 	})
-	return strings.TrimSuffix(out.String(), "\n"), err
+	return out.String(), err
 }
 
 // Stream runs git with stdin as its input and hands its output to read as it comes.

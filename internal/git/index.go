@@ -42,7 +42,7 @@ func (r *Repo) NewIndex(ctx context.Context, commit string) (*Index, error) {
 		x.Close()
 		return nil, err
 	}
-	for _, record := range SplitNames(out) {
+	for _, record := range splitNames(out) {
 		about, name, _ := strings.Cut(record, "\t")
 		fields := strings.Fields(about)
 		x.entries[name] = Blob{fields[0], fields[1]}

@@ -59,14 +59,7 @@ func (w Walk) run(ctx context.Context, r *Repo, read func(io.Reader) error, opti
 // Log returns the walk's commits, newest first.
 func (r *Repo) Log(ctx context.Context, walk Walk) ([]*Commit, error) {
 	var commits []*Commit
-	err := walk.run(ctx, r, func(out io.Reader) error {
-		return eachRecord(out, func(record string) error {
-			commit, err := parseCommit(record)
-			commits = append(commits, commit)
-			return err
-		})
-	}, "--encoding=UTF-8", "--format=%P%n%aN%n%aE%n%at%n%ce%n%ct%n%B%x00")
-	if err != nil {
+	if err := walk.run(ctx, r, readCommits(&commits), commitFormat...); err != nil {
 		return nil, err
 	}
 	return r.DropExcluded(ctx, walk, commits)
@@ -99,6 +92,20 @@ func (r *Repo) Count(ctx context.Context, walk Walk) (int, error) {
 func (r *Repo) IsAncestor(ctx context.Context, commit, tip string) (bool, error) {
 	beyond, err := r.Count(ctx, Range(tip, commit))
 	return err == nil && beyond == 0, err
+}
+
+// commitFormat has rev-list print what parseCommit reads.
+var commitFormat = []string{"--encoding=UTF-8", "--format=%P%n%aN%n%aE%n%at%n%ce%n%ct%n%B%x00"}
+
+// readCommits returns a reader of commitFormat that appends to commits.
+func readCommits(commits *[]*Commit) func(io.Reader) error {
+	return func(out io.Reader) error {
+		return eachRecord(out, func(record string) error {
+			commit, err := parseCommit(record)
+			*commits = append(*commits, commit)
+			return err
+		})
+	}
 }
 
 func parseCommit(record string) (*Commit, error) {

@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,15 +22,12 @@ func (r *Repo) Mailmap(ctx context.Context, people []Person) (map[Person]Person,
 	for _, person := range people {
 		fmt.Fprintf(&stdin, "%s <%s>\n", person.Name, person.Email)
 	}
-	err = r.Stream(ctx, stdin.String(), []string{"check-mailmap", "--stdin"}, func(out io.Reader) error {
-		data, err := io.ReadAll(out)
-		lines := strings.Split(string(data), "\n")
-		for i, person := range people[:min(len(people), len(lines))] {
-			if known, ok := ParsePerson(lines[i]); ok {
-				mapped[person] = known
-			}
+	out, err := r.Pipe(ctx, stdin.String(), "check-mailmap", "--stdin")
+	lines := strings.Split(out, "\n")
+	for i, person := range people[:min(len(people), len(lines))] {
+		if known, ok := ParsePerson(lines[i]); ok {
+			mapped[person] = known
 		}
-		return err
-	})
+	}
 	return mapped, err
 }

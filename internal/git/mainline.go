@@ -2,8 +2,8 @@ package git
 
 import (
 	"context"
-	"io"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -49,14 +49,7 @@ func (r *Repo) ParentsFirst(ctx context.Context, from, to string) ([]*Commit, er
 }
 
 func (r *Repo) listCommits(ctx context.Context, selection ...string) (commits []*Commit, err error) {
-	args := append([]string{"rev-list", "--encoding=UTF-8", "--format=%P%n%aN%n%aE%n%at%n%ce%n%ct%n%B%x00"}, selection...)
-	err = r.Stream(ctx, "", args, func(out io.Reader) error {
-		return eachRecord(out, func(record string) error {
-			commit, err := parseCommit(record)
-			commits = append(commits, commit)
-			return err
-		})
-	})
+	err = r.Stream(ctx, "", slices.Concat([]string{"rev-list"}, commitFormat, selection), readCommits(&commits))
 	return commits, err
 }
 
@@ -111,7 +104,7 @@ func (r *Repo) Target(name string) string {
 
 // PrivatePath returns where a file of that name belongs among the checkout's own, beside HEAD.
 func (r *Repo) PrivatePath(ctx context.Context, name string) (string, error) {
-	dir, err := r.Output(ctx, "rev-parse", "--absolute-git-dir")
+	dir, err := r.Dir(ctx)
 	return filepath.Join(dir, name), err
 }
 

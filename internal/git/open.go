@@ -67,9 +67,8 @@ func open(ctx context.Context, repo *Repo) (*Repo, error) {
 		}
 		out = strings.TrimPrefix(out, sinceMinVersion+"\n")
 	}
-	failed, _ := errors.AsType[*Error](err)
 	switch {
-	case failed != nil && strings.Contains(failed.Stderr, "not a git repository"):
+	case complains(err, "not a git repository"):
 		return nil, report.Hint(fmt.Errorf("%s is %w", dir, ErrNoRepository),
 			"run relnotes in a clone, or name one with -C DIR or --repo OWNER/NAME")
 	case err != nil:

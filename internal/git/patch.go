@@ -59,7 +59,7 @@ func (r *Repo) ReadPatches(ctx context.Context, patches []*Patch) error {
 func (r *Repo) readPatches(ctx context.Context, patches []*Patch) error {
 	err := r.diffPatches(ctx, patches, func(out io.Reader) error { return parsePatches(out, patches) },
 		"--patch", "--unified=1", "--no-prefix", "--no-ext-diff", "--no-textconv", "--no-indent-heuristic")
-	if failed, ok := errors.AsType[*Error](err); !ok || !strings.Contains(failed.Stderr, "unable to read") {
+	if !complains(err, "unable to read") {
 		return err
 	}
 	for _, patch := range patches {
@@ -82,9 +82,7 @@ func (r *Repo) diffPatches(ctx context.Context, patches []*Patch, read func(io.R
 	}
 	args := slices.Concat([]string{"diff-tree", "--stdin", "-r", "--root", "--no-renames"}, how, []string{"--"},
 		slices.Sorted(maps.Keys(paths)))
-	noIndex := *r
-	noIndex.Env = append(slices.Clip(r.Env), "GIT_INDEX_FILE=relnotes-no-index", "GIT_DIFF_OPTS=")
-	return noIndex.Stream(ctx, stdin.String(), args, read)
+	return r.with(noIndex, "GIT_DIFF_OPTS=").Stream(ctx, stdin.String(), args, read)
 }
 
 // prefetchPatches spares a partial clone one request for each commit.

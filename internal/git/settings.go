@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 )
@@ -11,7 +10,7 @@ import (
 // It passes over the repository's own config, which may have come with its files.
 func (r *Repo) UserSetting(ctx context.Context, key string) (value string, err error) {
 	out, err := r.Output(ctx, "config", "-z", "--show-scope", "--get-all", key)
-	if failed, ok := errors.AsType[*Error](err); ok && failed.ExitCode == 1 {
+	if foundNothing(err) {
 		return "", nil
 	}
 	for setting := range slices.Chunk(strings.Split(out, "\x00"), 2) {

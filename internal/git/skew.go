@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -53,7 +52,7 @@ func (r *Repo) CommonAncestor(ctx context.Context, commits []string) (string, er
 		return "", nil
 	}
 	id, err := r.Output(ctx, append([]string{"merge-base", "--octopus"}, commits...)...)
-	if failed, ok := errors.AsType[*Error](err); ok && failed.ExitCode == 1 {
+	if foundNothing(err) {
 		return "", nil
 	}
 	return id, err

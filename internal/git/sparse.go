@@ -10,7 +10,7 @@ import (
 func (r *Repo) NotCheckedOut(ctx context.Context, under string) (map[string]bool, error) {
 	out, err := r.Output(ctx, "ls-files", "-t", "-z", "--", ":(literal)"+path.Clean(under))
 	sparse := map[string]bool{}
-	for _, record := range SplitNames(out) {
+	for _, record := range splitNames(out) {
 		if file, ok := strings.CutPrefix(record, "S "); ok {
 			sparse[file] = true
 		}

@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"errors"
 	"path"
 	"strings"
 )
@@ -14,7 +13,7 @@ func (r *Repo) Tracked(ctx context.Context, under string) ([]string, error) {
 		args = []string{"ls-tree", "-r", "-z", "--name-only", "HEAD"}
 	}
 	out, err := r.Output(ctx, append(args, "--", ":(literal)"+path.Join(".", under))...)
-	return SplitNames(out), err
+	return splitNames(out), err
 }
 
 // FilesWith returns the text files that have one of the strings: those of a commit or, for "", the tracked ones
@@ -28,10 +27,10 @@ func (r *Repo) FilesWith(ctx context.Context, commit string, texts ...string) ([
 		args = append(args, commit, "--")
 	}
 	out, err := r.Output(ctx, args...)
-	if failed, ok := errors.AsType[*Error](err); ok && failed.ExitCode == 1 { // no match
+	if foundNothing(err) {
 		return nil, nil
 	}
-	names := SplitNames(out)
+	names := splitNames(out)
 	for i := 0; i < len(names) && commit != ""; i++ {
 		names[i] = strings.TrimPrefix(names[i], commit+":")
 	}

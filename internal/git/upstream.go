@@ -129,7 +129,7 @@ func (u Upstream) ReplaceBranch(ctx context.Context, name, expected, commit stri
 // PushTags pushes all or none, where the server can.
 func (u Upstream) PushTags(ctx context.Context, names []string) error {
 	err := u.push(ctx, "--atomic", tagRefspecs(names)...)
-	if failed, ok := errors.AsType[*Error](err); ok && strings.Contains(failed.Stderr, "does not support --atomic") {
+	if complains(err, "does not support --atomic") {
 		err = u.push(ctx, "--no-atomic", tagRefspecs(names)...)
 	}
 	return withNextStep(err)
