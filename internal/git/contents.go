@@ -35,7 +35,16 @@ func (r *Repo) Contents(ctx context.Context, ids []string, read func(io.Reader) 
 	return r.Stream(ctx, stdin.String(), []string{"cat-file", "--batch=%(objecttype)", "--buffer"}, read)
 }
 
-// Dir returns the absolute path of the git directory, which is the work tree's own.
-func (r *Repo) Dir(ctx context.Context) (string, error) {
-	return r.Output(ctx, "rev-parse", "--absolute-git-dir")
+// Prefetch downloads those of the objects that a partial clone lacks in one
+// request. Reading them one by one would cost a request each.
+func (r *Repo) Prefetch(ctx context.Context, ids []string) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	if partial, err := r.IsPartial(ctx); !partial {
+		return err
+	}
+	// Git has no command for this, but packing objects first fetches all that are missing.
+	args := []string{"pack-objects", "--stdout", "--quiet", "--window=0", "--compression=0"}
+	return r.Stream(ctx, strings.Join(ids, "\n")+"\n", args, func(io.Reader) error { return nil })
 }

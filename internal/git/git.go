@@ -160,3 +160,15 @@ func (p *process) wait(ctx context.Context) error {
 	}
 	return err
 }
+
+// splitNames reads the output of git's -z.
+func splitNames(out string) []string {
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+}
+
+// with returns a copy whose commands get further variables.
+func (r *Repo) with(env ...string) *Repo {
+	copied := *r
+	copied.Env = slices.Concat(r.Env, env)
+	return &copied
+}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -48,13 +47,6 @@ func (r *Repo) NewIndex(ctx context.Context, commit string) (*Index, error) {
 		x.entries[name] = Blob{fields[0], fields[1]}
 	}
 	return x, nil
-}
-
-// with returns a copy whose commands get further variables.
-func (r *Repo) with(env ...string) *Repo {
-	copied := *r
-	copied.Env = slices.Concat(r.Env, env)
-	return &copied
 }
 
 // Close removes the index's files.

@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -92,24 +91,20 @@ func (r *Repo) Fingerprint(ctx context.Context, from, to string, except []string
 	return id, err
 }
 
-// Target returns the path from the top of the file that a name leads to in the work tree, through any symbolic links.
-func (r *Repo) Target(name string) string {
-	if target, err := filepath.EvalSymlinks(filepath.Join(r.Root, name)); err == nil && !r.Bare {
-		if relative, err := filepath.Rel(r.Root, target); err == nil && filepath.IsLocal(relative) {
-			return filepath.ToSlash(relative)
-		}
-	}
-	return name
+// LastToTouch returns the last commit in from..to, other than a merge, that changed a path, or "" if none did.
+func (r *Repo) LastToTouch(ctx context.Context, from, to, path string) (string, error) {
+	return r.Output(ctx, "rev-list", "--topo-order", "--no-merges", "-n1", from+".."+to, "--", ":(literal)"+path)
 }
 
-// PrivatePath returns where a file of that name belongs among the checkout's own, beside HEAD.
-func (r *Repo) PrivatePath(ctx context.Context, name string) (string, error) {
-	dir, err := r.Dir(ctx)
-	return filepath.Join(dir, name), err
+// FirstToTouch returns the first commit in from..to that changed a path, or "" if none did.
+func (r *Repo) FirstToTouch(ctx context.Context, from, to, path string) (string, error) {
+	all, err := r.Output(ctx, "rev-list", "--reverse", from+".."+to, "--", ":(literal)"+path)
+	first, _, _ := strings.Cut(all, "\n")
+	return first, err
 }
 
-// HasUncommitted reports whether the work tree differs from HEAD.
-func (r *Repo) HasUncommitted(ctx context.Context) (bool, error) {
-	changes, err := r.Output(ctx, "status", "--porcelain")
-	return changes != "", err
+// LastWith returns the newest commit up to tip that added a string to a file or removed it, or "".
+func (r *Repo) LastWith(ctx context.Context, tip, file, text string) (string, error) {
+	return r.Output(ctx, "log", "-1", "--format=%H", "--no-patch", "--no-show-signature", "--no-follow", "--no-textconv",
+		"--first-parent", "-S"+text, tip, "--", ":(literal)"+file)
 }

@@ -37,8 +37,14 @@ func (r *Repo) FilesWith(ctx context.Context, commit string, texts ...string) ([
 	return names, err
 }
 
-// LastWith returns the newest commit up to tip that added a string to a file or removed it, or "".
-func (r *Repo) LastWith(ctx context.Context, tip, file, text string) (string, error) {
-	return r.Output(ctx, "log", "-1", "--format=%H", "--no-patch", "--no-show-signature", "--no-follow", "--no-textconv",
-		"--first-parent", "-S"+text, tip, "--", ":(literal)"+file)
+// NotCheckedOut returns the files at or under a path that a sparse checkout leaves out.
+func (r *Repo) NotCheckedOut(ctx context.Context, under string) (map[string]bool, error) {
+	out, err := r.Output(ctx, "ls-files", "-t", "-z", "--", ":(literal)"+path.Clean(under))
+	sparse := map[string]bool{}
+	for _, record := range splitNames(out) {
+		if file, ok := strings.CutPrefix(record, "S "); ok {
+			sparse[file] = true
+		}
+	}
+	return sparse, err
 }
