@@ -149,9 +149,5 @@ func (node issueNode) seenFrom(home repositoryNode) Issue {
 }
 
 func labelNames(labels []labelNode) []string {
-	var names []string
-	for _, label := range labels {
-		names = append(names, label.Name)
-	}
-	return names
+	return sliceutil.Map(labels, func(label labelNode) string { return label.Name })
 }

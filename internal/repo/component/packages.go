@@ -228,11 +228,8 @@ func nameKey(name string) string {
 
 // fileID returns the id of a file in a list of one, or nil if the commit has no such file.
 func (l *locator) fileID(commit, name string) []string {
-	entries, _ := l.trees.objects.Tree(commit + ":" + parentOf(name)) // a missing folder has no files
-	for _, entry := range entries {
-		if entry.File && entry.Name == path.Base(name) {
-			return []string{entry.ID}
-		}
+	if entry, _ := l.trees.objects.Entry(commit, name); entry.File { // a failure of git shows in the next read
+		return []string{entry.ID}
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package component
 
 import (
 	"fmt"
-	"path"
 	"slices"
 
 	"github.com/relnotes/relnotes/internal/repo/history"
@@ -17,7 +16,7 @@ func (l *locator) readReleasePlease() manifest.ReleasePlease {
 		return *l.releasePlease
 	}
 	l.releasePlease = &manifest.ReleasePlease{}
-	for _, name := range []string{manifest.ReleasePleaseConfig, path.Join(".github", manifest.ReleasePleaseConfig)} {
+	for _, name := range manifest.ReleasePleaseConfigs {
 		id := l.fileID(head, name)
 		if id == nil || !l.download(id) {
 			continue

@@ -205,11 +205,7 @@ func (d *detector) addFromChart(mentions []mention) {
 			d.add(m.template(), why)
 			return
 		case kin == relative && m.awaitsTag() && strings.Contains(path.Dir(m.name), "/"):
-			if prefix, known := d.prefixInBuild(m.name); known {
-				d.add(m.name+":"+prefix+"{version}", why)
-			} else {
-				d.Unspelled = m.name
-			}
+			d.addAsBuilt(m.name, why)
 			return
 		}
 	}
@@ -242,7 +238,14 @@ func (d *detector) addIfOwn(image string, mentions []mention, why string) {
 		})
 		highest.name = image
 		d.add(highest.template(), why)
-	} else if prefix, known := d.prefixInBuild(image); known {
+	} else {
+		d.addAsBuilt(image, why)
+	}
+}
+
+// addAsBuilt lists an image whose tag no manifest spells, if the build shows how it does.
+func (d *detector) addAsBuilt(image, why string) {
+	if prefix, known := d.prefixInBuild(image); known {
 		d.add(image+":"+prefix+"{version}", why)
 	} else {
 		d.Unspelled = image

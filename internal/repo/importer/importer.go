@@ -45,7 +45,7 @@ func All(read ReadFile) (Imported, error) {
 	im, err := GitHub(read)
 	err = cmp.Or(err,
 		im.addFirst(read, fromYAML(im.addDrafter), ".github/release-drafter.yml", ".github/release-drafter.yaml"),
-		im.addFirst(read, im.addReleasePlease, manifest.ReleasePleaseConfig, ".github/"+manifest.ReleasePleaseConfig),
+		im.addFirst(read, im.addReleasePlease, manifest.ReleasePleaseConfigs...),
 		im.addFirst(read, im.addCliff, "cliff.toml", ".cliff.toml", ".config/cliff.toml"))
 	return im, err
 }

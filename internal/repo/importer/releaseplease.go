@@ -45,8 +45,7 @@ func InForce(read ReadFile) (Imported, error) {
 	im, err := GitHub(read)
 	var please Imported
 	// One that does not parse is reported where its packages are read.
-	_ = please.addFirst(read, please.addReleasePlease,
-		manifest.ReleasePleaseConfig, ".github/"+manifest.ReleasePleaseConfig)
+	_ = please.addFirst(read, please.addReleasePlease, manifest.ReleasePleaseConfigs...)
 	addNew(&im.Config.Skip.Types, please.Config.Skip.Types...)
 	addNew(&im.Config.Skip.Keep, please.Config.Skip.Keep...)
 	return im, err

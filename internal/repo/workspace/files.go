@@ -77,8 +77,8 @@ func (f Files) List(folder string) (names []string, err error) {
 			return nil, err
 		}
 	}
-	entries, err := f.objects.Tree(cmp.Or(f.tree, head) + ":" + folder)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	entries, err := f.objects.Folder(cmp.Or(f.tree, head), folder)
+	if err != nil {
 		return nil, err
 	}
 	var absent []string

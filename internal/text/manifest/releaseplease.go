@@ -16,6 +16,9 @@ const (
 	ReleasePleaseManifest = ".release-please-manifest.json"
 )
 
+// ReleasePleaseConfigs are the places of its config, in the order in which they are tried.
+var ReleasePleaseConfigs = []string{ReleasePleaseConfig, ".github/" + ReleasePleaseConfig}
+
 // ReleasePlease is what release-please's config declares. Its paths are from the top of the repository.
 type ReleasePlease struct {
 	Packages []ReleasedPackage
