@@ -71,7 +71,7 @@ func (d Dir) List(typed string) (names []string, err error) {
 
 // ReadWithin is Read for a name that the user did not type, and that must not lead outside the folder.
 func (d Dir) ReadWithin(name string) (File, error) {
-	if _, err := textfile.Within(d.Join("."), name); err != nil {
+	if err := textfile.Within(d.Join("."), name); err != nil {
 		return File{}, err
 	}
 	return Dir{Path: d.Path}.Read(filepath.FromSlash(name))

@@ -70,7 +70,7 @@ func (f Files) readCommitted(name string) (File, error) {
 // List returns the sorted names of the files in a folder. A missing folder has none.
 func (f Files) List(folder string) (names []string, err error) {
 	if f.onDisk() {
-		if _, err := textfile.Within(f.repo.Root, folder); err != nil {
+		if err := textfile.Within(f.repo.Root, folder); err != nil {
 			return nil, err
 		}
 		if names, err = (Dir{Path: f.repo.Root}).List(filepath.FromSlash(folder)); err != nil {

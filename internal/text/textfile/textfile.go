@@ -31,24 +31,23 @@ func Read(path string) ([]byte, error) {
 	return data, nil
 }
 
-// Within joins a path that the repository itself supplied (through its config,
-// or as a default name) to root, and refuses one that leads outside root or
-// into .git, also by way of a symbolic link. The file need not exist.
-func Within(root, name string) (string, error) {
-	path := filepath.Join(root, filepath.FromSlash(name))
+// Within refuses a path that the repository itself supplied (through its config, or as a default name) if it leads
+// outside root or into .git, also by way of a symbolic link. The file need not exist. os.Root would refuse an
+// absolute link that stays inside, and does not tell where a link leads, which the test for .git needs.
+func Within(root, name string) error {
 	realRoot, err := resolve(root)
 	if err != nil {
-		return "", err
+		return err
 	}
-	target, err := resolve(path)
+	target, err := resolve(filepath.Join(root, filepath.FromSlash(name)))
 	if err != nil {
-		return "", err
+		return err
 	}
 	relative, err := filepath.Rel(realRoot, target)
 	if err != nil || filepath.IsAbs(name) || !filepath.IsLocal(relative) || inGitDir(relative) {
-		return "", fmt.Errorf("%s leads outside the repository's files; use a path inside it", name)
+		return fmt.Errorf("%s leads outside the repository's files; use a path inside it", name)
 	}
-	return path, nil
+	return nil
 }
 
 func inGitDir(relative string) bool {

@@ -145,13 +145,15 @@ func TestWithin(t *testing.T) {
 	must(t, os.Symlink(t.TempDir(), filepath.Join(root, "out")))
 	must(t, os.Symlink("../missing.md", filepath.Join(root, "dangling.md")))
 	must(t, os.Symlink("docs/a.md", filepath.Join(root, "inside.md")))
+	must(t, os.Symlink(filepath.Join(root, "docs", "a.md"), filepath.Join(root, "absolute.md")))
+	must(t, os.Symlink(".git/config", filepath.Join(root, "settings.md")))
 	must(t, os.Symlink("missing/../b", filepath.Join(root, "a")))
 	must(t, os.Symlink("missing/../a", filepath.Join(root, "b")))
 	for name, allowed := range map[string]bool{
-		"a.md": true, "new/folder/a.md": true, "inside.md": true, "x/../a.md": true,
+		"a.md": true, "new/folder/a.md": true, "inside.md": true, "x/../a.md": true, "absolute.md": true, "settings.md": false,
 		"../a.md": false, "/etc/a.md": false, "out/a.md": false, "dangling.md": false, ".git/config": false, "x/.GIT/hooks/a": false, "a": false,
 	} {
-		if _, err := textfile.Within(root, name); (err == nil) != allowed {
+		if err := textfile.Within(root, name); (err == nil) != allowed {
 			t.Errorf("%s: got %v, want allowed = %v", name, err, allowed)
 		}
 	}
