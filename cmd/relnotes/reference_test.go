@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"strings"
 	"testing"
@@ -14,14 +15,13 @@ import (
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/text/finding"
 	"github.com/relnotes/relnotes/internal/text/markdown"
-	"github.com/relnotes/relnotes/internal/text/yamlfile"
 )
 
 const generatedMark = "<!-- Generated from the code by `make docs`. -->\n\n"
 
 // TestReference fails when a generated page no longer matches the code. With -update it writes them.
 func TestReference(t *testing.T) {
-	schema, err := yamlfile.Schema[config.Config](config.FileName)
+	schema, err := configSchema()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,15 +77,15 @@ func commandsPage(root *cobra.Command) string {
 func configPage(t *testing.T) string {
 	var page strings.Builder
 	page.WriteString("# Config keys\n\nEvery key of `.relnotes.yaml`. All are optional; [Config](reference/config.md) shows them in use.\n\n| Key | Type | Meaning |\n| --- | --- | --- |\n")
-	for _, key := range yamlfile.Keys[config.Config]() {
+	for _, key := range configKeys(reflect.TypeFor[config.Config](), "") {
 		if key.Doc == "" {
-			t.Errorf("%s has no doc tag", key.Path)
+			t.Errorf("%s has no doc tag", key.Key)
 		}
 		meaning := tableCell(key.Doc)
-		if len(key.Values) > 0 {
-			meaning += " Values: `" + strings.Join(key.Values, "`, `") + "`."
+		if len(key.Enum) > 0 {
+			meaning += " Values: `" + strings.Join(key.Enum, "`, `") + "`."
 		}
-		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", key.Path, key.Type, meaning)
+		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", key.Key, typeName(key.Type), meaning)
 	}
 	return page.String()
 }

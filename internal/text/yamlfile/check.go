@@ -19,23 +19,24 @@ const (
 	maxDepth  = 100
 )
 
-// field is a key of a struct, as its tags describe it.
-type field struct {
-	key, doc string
-	enum     []string
-	typ      reflect.Type
+// Field is a key of a struct, as its tags describe it.
+type Field struct {
+	Key, Doc string
+	Enum     []string
+	Type     reflect.Type
 }
 
-func fieldsOf(t reflect.Type) []field {
-	var fields []field
+// FieldsOf returns the keys of a struct type.
+func FieldsOf(t reflect.Type) []Field {
+	var fields []Field
 	for f := range t.Fields() {
 		key, options, _ := strings.Cut(f.Tag.Get("yaml"), ",")
 		switch {
 		case options == "inline":
-			fields = append(fields, fieldsOf(f.Type)...)
+			fields = append(fields, FieldsOf(f.Type)...)
 		case key != "" && key != "-":
 			enum := strings.FieldsFunc(f.Tag.Get("enum"), func(r rune) bool { return r == ',' })
-			fields = append(fields, field{key, f.Tag.Get("doc"), enum, f.Type})
+			fields = append(fields, Field{key, f.Tag.Get("doc"), enum, f.Type})
 		}
 	}
 	return fields
@@ -52,7 +53,7 @@ func (c *checker) errorf(node *yaml.Node, format string, args ...any) error {
 	return &Error{c.file, node.Line, fmt.Sprintf(format, args...)}
 }
 
-func (c *checker) check(node *yaml.Node, t reflect.Type, f field) error {
+func (c *checker) check(node *yaml.Node, t reflect.Type, f Field) error {
 	c.values++
 	c.depth++
 	defer func() { c.depth-- }()
@@ -69,7 +70,7 @@ func (c *checker) check(node *yaml.Node, t reflect.Type, f field) error {
 		}
 		return nil
 	}
-	t = withoutPointer(t)
+	t = WithoutPointer(t)
 	if !reflect.PointerTo(t).Implements(reflect.TypeFor[yaml.Unmarshaler]()) {
 		if err := c.checkShape(node, t, f); err != nil {
 			return err
@@ -86,7 +87,7 @@ func (c *checker) check(node *yaml.Node, t reflect.Type, f field) error {
 	return nil
 }
 
-func (c *checker) checkShape(node *yaml.Node, t reflect.Type, f field) error {
+func (c *checker) checkShape(node *yaml.Node, t reflect.Type, f Field) error {
 	switch t.Kind() {
 	case reflect.Struct, reflect.Map:
 		return c.checkMapping(node, t, f)
@@ -97,7 +98,7 @@ func (c *checker) checkShape(node *yaml.Node, t reflect.Type, f field) error {
 		}
 		for _, item := range node.Content {
 			if item.Tag == nullTag {
-				return c.errorf(item, "%s has an empty item; remove it, or quote it if it starts with #", f.key)
+				return c.errorf(item, "%s has an empty item; remove it, or quote it if it starts with #", f.Key)
 			}
 			if err := c.check(item, t.Elem(), f); err != nil {
 				return err
@@ -109,9 +110,9 @@ func (c *checker) checkShape(node *yaml.Node, t reflect.Type, f field) error {
 	}
 }
 
-func (c *checker) checkMapping(node *yaml.Node, t reflect.Type, f field) error {
+func (c *checker) checkMapping(node *yaml.Node, t reflect.Type, f Field) error {
 	if node.Kind != yaml.MappingNode {
-		return c.errorf(node, "%s needs `key: value` lines here", f.key)
+		return c.errorf(node, "%s needs `key: value` lines here", f.Key)
 	}
 	for at := 0; at < len(node.Content); at += 2 {
 		key, value := node.Content[at], node.Content[at+1]
@@ -120,11 +121,11 @@ func (c *checker) checkMapping(node *yaml.Node, t reflect.Type, f field) error {
 		case key.Tag == mergeTag:
 			err = c.check(value, reflect.SliceOf(t), f)
 		case t.Kind() == reflect.Map:
-			if err = c.check(key, t.Key(), field{key: f.key}); err == nil {
-				err = c.check(value, t.Elem(), field{key: key.Value, enum: f.enum})
+			if err = c.check(key, t.Key(), Field{Key: f.Key}); err == nil {
+				err = c.check(value, t.Elem(), Field{Key: key.Value, Enum: f.Enum})
 			}
 		default:
-			err = c.checkField(key, value, fieldsOf(t))
+			err = c.checkField(key, value, FieldsOf(t))
 		}
 		if err != nil {
 			return err
@@ -133,14 +134,14 @@ func (c *checker) checkMapping(node *yaml.Node, t reflect.Type, f field) error {
 	return nil
 }
 
-func (c *checker) checkField(key, value *yaml.Node, fields []field) error {
+func (c *checker) checkField(key, value *yaml.Node, fields []Field) error {
 	var known []string
 	for _, f := range fields {
-		if strings.EqualFold(f.key, key.Value) {
-			key.Value = f.key
-			return c.check(value, f.typ, f)
+		if strings.EqualFold(f.Key, key.Value) {
+			key.Value = f.Key
+			return c.check(value, f.Type, f)
 		}
-		known = append(known, f.key)
+		known = append(known, f.Key)
 	}
 	if c.skipsUnknown {
 		return nil
@@ -150,28 +151,28 @@ func (c *checker) checkField(key, value *yaml.Node, fields []field) error {
 		meant, strings.Join(known, ", "))
 }
 
-func (c *checker) checkScalar(node *yaml.Node, t reflect.Type, f field) error {
+func (c *checker) checkScalar(node *yaml.Node, t reflect.Type, f Field) error {
 	if node.Kind != yaml.ScalarNode {
-		return c.errorf(node, "%s needs a single value; quote it if it starts with [ or {, or has \": \" in it", f.key)
+		return c.errorf(node, "%s needs a single value; quote it if it starts with [ or {, or has \": \" in it", f.Key)
 	}
 	if t.Kind() != reflect.String && node.Style != 0 {
 		node.Tag, node.Style = "", 0 // "true" and "12" in quotes mean what they say
 	}
 	if node.Decode(reflect.New(t).Interface()) != nil {
-		return c.errorf(node, "%s needs %s, not %q", f.key, scalarName(t), node.Value)
+		return c.errorf(node, "%s needs %s, not %q", f.Key, scalarName(t), node.Value)
 	}
-	if len(f.enum) == 0 {
+	if len(f.Enum) == 0 {
 		return nil
 	}
-	at := slices.IndexFunc(f.enum, func(allowed string) bool {
+	at := slices.IndexFunc(f.Enum, func(allowed string) bool {
 		return strings.EqualFold(allowed, strings.TrimSpace(node.Value))
 	})
 	if at < 0 {
-		meant, _ := nearest.Word(node.Value, f.enum)
-		return c.errorf(node, "%s can't be %q; did you mean %q? It is one of %s", f.key,
-			node.Value, meant, strings.Join(f.enum, ", "))
+		meant, _ := nearest.Word(node.Value, f.Enum)
+		return c.errorf(node, "%s can't be %q; did you mean %q? It is one of %s", f.Key,
+			node.Value, meant, strings.Join(f.Enum, ", "))
 	}
-	node.Value = f.enum[at]
+	node.Value = f.Enum[at]
 	return nil
 }
 
@@ -184,4 +185,12 @@ func scalarName(t reflect.Type) string {
 	default:
 		return "a " + strings.ToLower(t.Name())
 	}
+}
+
+// WithoutPointer returns the type that a key's value is read as.
+func WithoutPointer(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Pointer {
+		return t.Elem()
+	}
+	return t
 }

@@ -80,7 +80,7 @@ func decode[T any](c checker, data []byte, target *T) error {
 	if err != nil || root == nil {
 		return err
 	}
-	if err := c.check(root, reflect.TypeFor[T](), field{key: "the file"}); err != nil {
+	if err := c.check(root, reflect.TypeFor[T](), Field{Key: "the file"}); err != nil {
 		return err
 	}
 	return libraryError(name, root.Decode(target))
