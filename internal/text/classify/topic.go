@@ -75,7 +75,7 @@ var shortcodes = lazyre.New(`(^|[^\pL\d])(?::[a-z0-9_+-]+:)+`)
 
 // withoutShortcodes drops emoji that are written by name, such as ":bug:".
 func withoutShortcodes(text string) string {
-	if strings.Count(text, ":") < 2 { // for speed: see BenchmarkFileAzurerm
+	if strings.Count(text, ":") < 2 { // for speed
 		return text
 	}
 	return shortcodes().ReplaceAllString(text, "$1 ")
@@ -90,7 +90,7 @@ func NameOf(title string) string {
 func TopicOf(title string) Topic {
 	name := NameOf(title)
 	topic := index().byHeading[name]
-	// Looking for "dep" first spares most titles the pattern: see BenchmarkFileAzurerm.
+	// Looking for "dep" first spares most titles the pattern.
 	if topic == "" && strings.Contains(name, "dep") && aboutDependencies().MatchString(name) {
 		return Dependencies
 	}
