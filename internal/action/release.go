@@ -31,7 +31,7 @@ func (s step) release(ctx context.Context) error {
 	var due []tag.Tagged
 	var refusal error // the next pull request may mend what is refused
 	err := s.openWithHistory(ctx, func(ctx context.Context, g *release.Generator) error {
-		options := tag.Options{All: s.allComponents(g), Push: true, Force: s.Force, DryRun: s.DryRun}
+		options := tag.Options{All: !g.PicksComponent(), Push: true, Force: s.Force, DryRun: s.DryRun}
 		tagged, err := tag.Run(ctx, g, options)
 		if errors.Is(err, tag.ErrOutOfDate) {
 			g.Log.Warn("nothing was released, and a new pull request replaces the merged one: " + err.Error())
@@ -64,10 +64,6 @@ func (s step) release(ctx context.Context) error {
 		}
 		return cmp.Or(s.propose(ctx, g), refusal)
 	})
-}
-
-func (s step) allComponents(g *release.Generator) bool {
-	return s.component == "" && g.Git.Prefix == ""
 }
 
 // releasesOfThisRun picks this run's releases from each component's newest. An earlier attempt may have
@@ -147,7 +143,7 @@ func (s step) propose(ctx context.Context, g *release.Generator) error {
 		}
 	}
 	options := releasepr.Options{Command: s.run, DryRun: s.DryRun}
-	options.Version, options.All, options.Force = version, s.allComponents(g) && version == "", s.Force
+	options.Version, options.All, options.Force = version, !g.PicksComponent() && version == "", s.Force
 	if version == "" {
 		options.Pre = s.pre
 	}

@@ -137,3 +137,12 @@ func (g *Generator) noticeCounts(subject string, all []*Notes) {
 	g.Log.Noticef("%s: %s, %d omitted", subject, report.Count(entries, "entry", "entries"), omitted)
 	g.noticePrecedent(all)
 }
+
+// Contains reports whether commit is tip or before it. One that the clone lacks is not.
+func (g *Generator) Contains(ctx context.Context, tip, commit string) bool {
+	is, _ := g.Git.IsAncestor(ctx, commit, tip)
+	return is
+}
+
+// PicksComponent reports whether the user may mean one component: by its name, or by working in a subfolder.
+func (g *Generator) PicksComponent() bool { return g.Component != "" || g.Git.Prefix != "" }

@@ -123,7 +123,7 @@ func filesToLint(g *release.Generator, dir workspace.Dir, named []string) (files
 	if err != nil {
 		return nil, err
 	}
-	if g.Component == "" && g.Git.Prefix == "" { // the file at the top may be no component's
+	if !g.PicksComponent() { // the file at the top may be no component's
 		components = append([]*history.Component{{}}, components...)
 	}
 	return changelogfile.DefaultFiles(g.Workspace, components)

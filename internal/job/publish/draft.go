@@ -11,7 +11,6 @@ import (
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/forge"
-	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/version"
@@ -83,7 +82,7 @@ func clearDraft(ctx context.Context, g *release.Generator, releases forge.Releas
 	}
 	for _, draft := range drafts {
 		mark, _ := draftMarkIn(draft.Body)
-		if !p.isContinued(draft) || r.Previous.Commit != "" && contains(ctx, g.Git, r.Previous.Commit, mark.commit) {
+		if !p.isContinued(draft) || r.Previous.Commit != "" && g.Contains(ctx, r.Previous.Commit, mark.commit) {
 			continue // its changes are tagged, and the tag's run publishes it
 		}
 		written, err := forge.FrameOf(draft.Body)
@@ -115,11 +114,11 @@ func (p *publication) followDrafts(ctx context.Context, g *release.Generator, r 
 		p.continues = func(m draftMark) bool {
 			eitherIsDetached := m.branch == detached || p.rolling.branch == detached
 			return m.component == component &&
-				(m.branch == p.rolling.branch || eitherIsDetached && contains(ctx, g.Git, r.To.Commit, m.commit))
+				(m.branch == p.rolling.branch || eitherIsDetached && g.Contains(ctx, r.To.Commit, m.commit))
 		}
 	case r.Tag.Version.Stable():
 		p.continues = func(m draftMark) bool {
-			return m.component == component && contains(ctx, g.Git, r.To.Commit, m.commit)
+			return m.component == component && g.Contains(ctx, r.To.Commit, m.commit)
 		}
 	}
 	if r.Previous.Name != "" {
@@ -128,12 +127,6 @@ func (p *publication) followDrafts(ctx context.Context, g *release.Generator, r 
 			p.nearbyTags = append(p.nearbyTags, r.Component.TagFor(next.Text))
 		}
 	}
-}
-
-// contains reports whether commit is tip or before it. One that the clone lacks is not.
-func contains(ctx context.Context, repo *git.Repo, tip, commit string) bool {
-	is, _ := repo.IsAncestor(ctx, commit, tip)
-	return is
 }
 
 // detached stands for the branch of a revision that names none.

@@ -114,7 +114,7 @@ func (p *proposer) readRecords(ctx context.Context) error {
 			r.Changelog, r.Date = p.git.Target(name), b.own.AuthorDate.UTC().Format(time.DateOnly)
 			b.edited = append(b.edited, r.Changelog) // its commit may have what it learned from people
 		}
-		if r.Base == "" || !p.contains(ctx, p.head, r.Base) {
+		if r.Base == "" || !p.g.Contains(ctx, p.head, r.Base) {
 			base, err := p.git.ForkPoint(ctx, p.head, b.own.ID)
 			if r.Base = base; err != nil {
 				return err
@@ -122,12 +122,6 @@ func (p *proposer) readRecords(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// contains reports whether commit is tip or before it. One that the clone lacks is not.
-func (p *proposer) contains(ctx context.Context, tip, commit string) bool {
-	is, _ := p.git.IsAncestor(ctx, commit, tip)
-	return is
 }
 
 // componentOf returns nil for one that has no tag yet, or is gone.

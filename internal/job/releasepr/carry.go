@@ -73,7 +73,7 @@ func (p *proposer) editsOf(ctx context.Context, commit *git.Commit) (edits []git
 		}
 	}
 	// Between two lines of people's commits, only the merge has both one's and the other's changes to a file.
-	ofBase := p.contains(ctx, p.head, commit.Parents[0]) || p.contains(ctx, p.head, commit.Parents[1])
+	ofBase := p.g.Contains(ctx, p.head, commit.Parents[0]) || p.g.Contains(ctx, p.head, commit.Parents[1])
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		blobs := files[name]
 		blob, text, err := p.merged(blobs[0], blobs[1], blobs[2])

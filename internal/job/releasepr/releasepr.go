@@ -164,7 +164,7 @@ func (p *proposer) preparedAlone() (*history.Component, error) {
 	if err != nil && p.g.Component == "" && p.options.Version == "" {
 		return nil, nil // making the plan reports it, with the flag that helps
 	}
-	if err != nil || target.Component.Main && p.g.Component == "" && p.git.Prefix == "" {
+	if err != nil || target.Component.Main && !p.g.PicksComponent() {
 		return nil, err
 	}
 	return target.Component, nil

@@ -56,7 +56,7 @@ func (t *tagger) find(ctx context.Context, checkout *release.Generator) (all []T
 				"tags it as it is", c.TagFor(c.Prepared.Text), c.Evidence.Lack)
 		}
 	}
-	if !t.options.All && t.g.Component == "" && t.git.Prefix == "" {
+	if !t.options.All && !t.g.PicksComponent() {
 		t.warnOfOthers(ctx)
 	}
 	if !slices.ContainsFunc(all, func(one Tagged) bool { return one.New }) {
@@ -159,7 +159,7 @@ func (t *tagger) placeNamed(ctx context.Context, one *Tagged) error {
 	if err != nil || e.Commit == nil || e.Status == prepared.InProgress && !e.Declared {
 		return err
 	}
-	if isOlder, _ := t.git.IsAncestor(ctx, e.Commit.ID, c.Previous.Commit); isOlder && c.Previous.Commit != "" {
+	if c.Previous.Commit != "" && t.g.Contains(ctx, c.Previous.Commit, e.Commit.ID) {
 		return nil
 	}
 	if err := t.place(ctx, one, e.Commit); err != nil || e.Status == prepared.Shipped {

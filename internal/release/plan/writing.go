@@ -91,7 +91,7 @@ func (m *maker) committedWriting(ctx context.Context, c *next.Component) (*writi
 			last.Record = record
 		}
 	}
-	if last.Base != "" && m.contains(ctx, writer.ID, last.Base) {
+	if last.Base != "" && m.g.Contains(ctx, writer.ID, last.Base) {
 		return last, writer, nil
 	}
 	last.Base, last.guessed = writer.Parents[0], true
@@ -102,12 +102,6 @@ func (m *maker) committedWriting(ctx context.Context, c *next.Component) (*writi
 	return last, writer, err
 }
 
-// contains reports whether commit is tip or before it. One that the clone lacks is not.
-func (m *maker) contains(ctx context.Context, tip, commit string) bool {
-	is, _ := m.g.Git.IsAncestor(ctx, commit, tip)
-	return is
-}
-
 // recordHolds reports whether the component's record is about its section. What prepare
 // wrote in a checkout may have been discarded since, or overtaken by a commit.
 func (m *maker) recordHolds(ctx context.Context, c *next.Component, committed *writing, writer *git.Commit) (bool, error) {
@@ -115,8 +109,8 @@ func (m *maker) recordHolds(ctx context.Context, c *next.Component, committed *w
 	switch {
 	case base == "" || m.options.Branch != nil:
 		return base != "", nil
-	case !m.contains(ctx, c.Unreleased.To.Commit, base),
-		committed != nil && !committed.guessed && !m.contains(ctx, base, writer.ID):
+	case !m.g.Contains(ctx, c.Unreleased.To.Commit, base),
+		committed != nil && !committed.guessed && !m.g.Contains(ctx, base, writer.ID):
 		return false, nil
 	}
 	then := m.state.Finder.SectionAt(base, m.state.Subject(c, c.Prepared))
