@@ -11,7 +11,6 @@ import (
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/repo/remote"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
 )
 
@@ -53,8 +52,10 @@ func (s *sources) past(ctx context.Context, components []*history.Component) ([]
 		if _, _, enough := holdOutNewest(collectors[i].examples); enough || s.file != "" {
 			continue
 		}
-		if err := s.readPublished(ctx); err != nil {
-			return nil, err
+		if s.published == nil {
+			if s.published, err = release.PublishedBodies(ctx, s.g.Workspace); err != nil {
+				return nil, err
+			}
 		}
 		if collectors[i], err = newCollector(s.g.Remote.Links, ranges[component], s.publishedNotes); err != nil {
 			return nil, err
@@ -91,21 +92,4 @@ func (s *sources) changelog(component *history.Component) (pastNotes, error) {
 		section, err := written.Find(component.Name, r.Tag.Version.Text)
 		return section.Notes, err
 	}, nil
-}
-
-func (s *sources) readPublished(ctx context.Context) error {
-	client, err := s.g.Remote.Client()
-	if s.published != nil || remote.Unavailable(err) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	releases, err := client.Releases(ctx)
-	s.published = map[string]string{}
-	for _, r := range releases {
-		if !r.Draft {
-			s.published[r.Tag] = r.Body
-		}
-	}
-	return err
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/relnotes/relnotes/internal/release/evidence"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/repo/remote"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/textfile"
@@ -107,28 +106,15 @@ func changelogSections(w *workspace.Workspace, n *release.Notes) (notesOf, error
 }
 
 func publishedNotes(ctx context.Context, w *workspace.Workspace, n *release.Notes) (notesOf, error) {
-	bodies := map[string]string{}
-	find := func(tag history.Tag) changelog.Notes {
+	bodies, err := release.PublishedBodies(ctx, w)
+	return func(tag history.Tag) changelog.Notes {
 		if bodies[tag.Name] == "" {
 			return changelog.Notes{}
 		}
 		earlier := changelog.Release{Version: tag.Version.Text, RepositoryURL: n.Release.RepositoryURL, Forge: n.Release.Forge}
 		written, _ := changelogfile.ParseWritten(tag.Name, bodies[tag.Name], earlier)
 		return written.Notes
-	}
-	client, err := w.Remote.Client()
-	if remote.Unavailable(err) {
-		return find, nil
-	} else if err != nil {
-		return nil, err
-	}
-	releases, err := client.Releases(ctx)
-	for _, r := range releases {
-		if !r.Draft {
-			bodies[r.Tag] = r.Body
-		}
-	}
-	return find, err
+	}, err
 }
 
 // learn takes examples from the releases before the range. Neither the release's own notes are among them, nor
