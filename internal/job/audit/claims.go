@@ -21,7 +21,7 @@ func (a *audit) claims() (lines []claims.Line) {
 	byCommit := map[string]*notes.Decision{}
 	for _, d := range a.decisions {
 		for _, commit := range d.Change.Messages() {
-			byCommit[commit.ID[:cite.ShortCommit]] = d
+			byCommit[commit.ShortID()] = d
 		}
 	}
 	shipped := sliceutil.Filter(a.decisions, func(d *notes.Decision) bool { return d.Omitted != notes.OutsideComponent })

@@ -42,7 +42,7 @@ func (a *audit) checkCompleteness(known lookups) (findings []finding.Finding) {
 // isListed reports whether the notes cite an entry's pull request or one of its commits, or have its own line.
 func (a *audit) isListed(entry changelog.Entry, numbers map[int]bool, commits map[string]bool) bool {
 	citesNumber := func(number int) bool { return numbers[number] }
-	citesCommit := func(commit *git.Commit) bool { return commits[commit.ID[:cite.ShortCommit]] }
+	citesCommit := func(commit *git.Commit) bool { return commits[commit.ShortID()] }
 	isOwnLine := func(item changelog.Item) bool { return repeats(item, entry) }
 	return slices.ContainsFunc(slices.Concat(entry.PRs, entry.Backports), citesNumber) ||
 		slices.ContainsFunc(a.byNumber[entry.PRs[0]][0].Change.Messages(), citesCommit) ||

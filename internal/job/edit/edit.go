@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
@@ -122,10 +120,7 @@ func (e editing) learn(ctx context.Context, edited overrides.Edited) (diff strin
 	case writes == nil:
 		e.repo.Log.Notice("no changes to store")
 	case e.DryRun:
-		for _, write := range writes {
-			diff += udiff.Unified(write.Name, write.Name, string(write.Data), string(write.After))
-		}
-		return diff, false, nil
+		return textfile.Diff(writes), false, nil
 	default:
 		names := sliceutil.Map(writes, func(write textfile.Change) string { return write.Name })
 		e.repo.Log.Noticef("wrote %s: %s, %d hidden; commit it to keep the edits", strings.Join(names, " and "),

@@ -66,11 +66,7 @@ func sectionsOf(examples []example) []string {
 		place float64
 	}
 	var uses []*use
-	listed := 0
 	for _, e := range examples {
-		if e.listed {
-			listed++
-		}
 		// Highlights repeat other sections' entries, and a heading with a version is one release's.
 		if e.section == "" || e.isUnder("highlights") || strings.ContainsAny(e.section, "0123456789") ||
 			isBreakingHeading(e.section) {
@@ -95,7 +91,7 @@ func sectionsOf(examples []example) []string {
 	for _, u := range uses {
 		titles, placed = append(titles, u.title), placed+u.entries
 	}
-	if placed*2 < listed || len(titles) < 2 {
+	if placed*2 < countListed(examples) || len(titles) < 2 {
 		return nil
 	}
 	return titles

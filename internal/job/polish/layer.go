@@ -14,6 +14,7 @@ import (
 	"github.com/relnotes/relnotes/internal/release/overrides"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
 // layer returns the overrides that the accepted lines make.
@@ -72,7 +73,7 @@ func (p *proposal) withAdvisories() string {
 
 // place returns an entry's kind and section. Each is empty where the model's is none of the project's.
 func (r *run) place(p *proposal) (kind changelog.Kind, section string) {
-	if kind = changelog.Kind(plainKey(p.Kind)); !slices.Contains(changelog.Kinds(), kind) {
+	if kind = changelog.Kind(outline.Letters(p.Kind)); !slices.Contains(changelog.Kinds(), kind) {
 		kind = ""
 	}
 	section = r.style.heading(p.Section)

@@ -238,8 +238,7 @@ func (c *change) describe(p *prompt, otherChangelogs []string) {
 		p.quote("labels: " + evidence.Shorten(strings.Join(labels, ", "), longestTitle))
 	}
 	if len(e.Files) > 0 {
-		p.quote("files: " + strings.Join(sliceutil.Map(e.Files[:min(len(e.Files), b.files)], describeFile), ", ") +
-			moreFiles(len(e.Files)-b.files))
+		p.quote("files: " + report.List(sliceutil.Map(e.Files, describeFile), b.files))
 	}
 	if otherChangelogs != nil {
 		p.quote("all its code is in packages with a changelog of their own: " + report.List(otherChangelogs, b.files))
@@ -258,11 +257,4 @@ func (c *change) describe(p *prompt, otherChangelogs []string) {
 
 func describeFile(file evidence.File) string {
 	return markdown.OneLine(file.Path) + map[git.Status]string{git.Added: " (new)", git.Deleted: " (deleted)"}[file.Status]
-}
-
-func moreFiles(count int) string {
-	if count <= 0 {
-		return ""
-	}
-	return fmt.Sprintf(" and %d more", count)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/lazyre"
@@ -18,6 +17,7 @@ import (
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/markdown"
+	"github.com/relnotes/relnotes/internal/text/outline"
 	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
@@ -189,7 +189,7 @@ var linkTarget = lazyre.New(`\]\([^)]*\)`)
 
 func (s *style) addHeading(heading string) {
 	const longest = 60
-	if plainKey(heading) != "" && len(heading) <= longest && heading != changelog.General &&
+	if outline.Letters(heading) != "" && len(heading) <= longest && heading != changelog.General &&
 		s.heading(heading) == "" {
 		s.headings = append(s.headings, heading)
 	}
@@ -198,19 +198,9 @@ func (s *style) addHeading(heading string) {
 // heading returns the project's spelling of a heading, or "" if it has none like it.
 func (s *style) heading(name string) string {
 	for _, heading := range s.headings {
-		if plainKey(heading) == plainKey(name) {
+		if outline.Letters(heading) == outline.Letters(name) {
 			return heading
 		}
 	}
 	return ""
-}
-
-// plainKey is the same for "⭐ Added" and "added".
-func plainKey(heading string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			return -1
-		}
-		return r
-	}, strings.ToLower(heading))
 }

@@ -178,7 +178,7 @@ func (p *proposer) checkOwn(ctx context.Context) error {
 
 func (b *branch) message(planned plan.Plan, fingerprints []string) string {
 	message := prepared.TitlePrefix + planned.Title() + "\n\n" + prepared.Trailers(planned.Records(), fingerprints...)
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(b.edited))) {
+	for _, name := range sliceutil.SortedSet(b.edited) {
 		message += editedTrailer + ": " + name + "\n"
 	}
 	for _, person := range b.editors {

@@ -14,6 +14,7 @@ import (
 	"github.com/relnotes/relnotes/internal/release/gate"
 	"github.com/relnotes/relnotes/internal/release/prepared"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
 
@@ -107,7 +108,7 @@ func (t *tagger) checkSection(ctx context.Context, one Tagged, n *release.Notes)
 	} else if err != nil {
 		return err
 	}
-	if unlisted != nil && prepared.Cites(section.Cited) { // some changelogs never cite
+	if unlisted != nil && !cite.Refs(section.Cited).Empty() { // some changelogs never cite
 		t.log.Warnf("%s ships what %s does not list: %s; `relnotes update %[1]s --add-missing` adds it",
 			one.Tag, one.Changelog, report.List(sliceutil.Map(unlisted, prepared.Quote), report.NamesShown))
 	}

@@ -180,11 +180,7 @@ func (r *rules) describeFiles() string {
 }
 
 func joinGlobs(globs []config.Glob) string {
-	var names []string
-	for _, glob := range globs {
-		names = append(names, string(glob))
-	}
-	return strings.Join(names, ", ")
+	return strings.Join(sliceutil.Map(globs, func(glob config.Glob) string { return string(glob) }), ", ")
 }
 
 func (r *rules) skipReason(s *changeFacts) (reason, rule string) {

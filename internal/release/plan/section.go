@@ -21,6 +21,7 @@ import (
 	"github.com/relnotes/relnotes/internal/release/prepared"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
+	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/outline"
@@ -195,7 +196,7 @@ func (m *maker) revisePackages(c *next.Component, last *writing) error {
 			continue
 		}
 		entries := notesWithin(&fresh, p.Folder).Release.Entries
-		entries = slices.DeleteFunc(entries, func(entry changelog.Entry) bool { return !prepared.Cites(entry.Refs) })
+		entries = slices.DeleteFunc(entries, func(entry changelog.Entry) bool { return cite.Refs(entry.Refs).Empty() })
 		document, err := m.splice(c, file, name, entries, last)
 		if err != nil {
 			return err
@@ -209,7 +210,7 @@ func (m *maker) revisePackages(c *next.Component, last *writing) error {
 func (m *maker) moveSection(
 	c *next.Component, document *changelog.Document, from, to string,
 ) (*changelog.Document, error) {
-	target, err := workspace.Optional(m.g.Files.Read(to))
+	target, err := m.read(to)
 	if err != nil {
 		return nil, err
 	} else if target.Exists {
@@ -382,7 +383,7 @@ func (m *maker) raises(c *next.Component, written []changelog.Item) (entries []c
 
 func isRaiseOf(on next.Raise) func(changelog.Item) bool {
 	return func(item changelog.Item) bool {
-		return !prepared.Cites(item.Refs) && strings.Contains(item.Text, markdown.Code(on.Package))
+		return cite.Refs(item.Refs).Empty() && strings.Contains(item.Text, markdown.Code(on.Package))
 	}
 }
 

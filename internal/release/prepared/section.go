@@ -11,6 +11,7 @@ import (
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/spelling"
 	"github.com/relnotes/relnotes/internal/text/version"
@@ -95,15 +96,12 @@ func (u Undone) Behind(item changelog.Item) []*notes.Decision {
 // About returns the changes that an entry cites or, if it cites none, repeats.
 func About(item changelog.Item, decisions []*notes.Decision) []*notes.Decision {
 	return sliceutil.Filter(decisions, func(d *notes.Decision) bool {
-		if Cites(item.Refs) {
+		if !cite.Refs(item.Refs).Empty() {
 			return item.Overlaps(d.Change.Refs())
 		}
 		return Repeats(item, []*notes.Decision{d}, nil)
 	})
 }
-
-// Cites reports whether refs name any change.
-func Cites(refs changelog.Refs) bool { return len(refs.PRs)+len(refs.Backports)+len(refs.Commits) > 0 }
 
 // Repeats reports whether an entry is in the words generated for one of the changes.
 func Repeats(
@@ -122,8 +120,8 @@ func Quote(entry changelog.Entry) string {
 // Lists reports whether a section cites an entry's change, or has its words. It
 // is also true of a line that an override added, which has nothing to cite.
 func Lists(section changelog.Notes, entry changelog.Entry) bool {
-	return !Cites(entry.Refs) || entry.Overlaps(section.Cited) ||
+	return cite.Refs(entry.Refs).Empty() || entry.Overlaps(section.Cited) ||
 		slices.ContainsFunc(section.Items, func(item changelog.Item) bool {
-			return !Cites(item.Refs) && item.Repeats(entry, nil)
+			return cite.Refs(item.Refs).Empty() && item.Repeats(entry, nil)
 		})
 }
