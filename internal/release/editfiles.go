@@ -30,6 +30,8 @@ type editFiles struct {
 	unclear map[string]error
 }
 
+func (f editFiles) isEmpty() bool { return len(f.of)+len(f.others)+len(f.unclear) == 0 }
+
 // claim is a component's claim to the files whose names are spelled so: a prefix of its tags, or a whole name.
 type claim struct {
 	component *history.Component

@@ -45,7 +45,7 @@ func (g *Generator) applyEdits(ctx context.Context, n *Notes, files editFiles) e
 		n.Edits.Name = overrides.UnreleasedPath(r.Component.Name, r.From.Name)
 	}
 	n.Edits.Base = overrides.Layers{Release: n.Release, Limits: n.modelLimits}
-	if len(files.of)+len(files.others)+len(files.unclear) == 0 {
+	if files.isEmpty() {
 		n.Edits.Unpolished = n.Release
 		return nil
 	}
@@ -93,15 +93,14 @@ func (n *Notes) applyOwnEdits() {
 
 // modelLimits says which changes a model may not reword, or may not list.
 func (n *Notes) modelLimits(limit func(changelog.Refs, overrides.Limit)) {
-	excluded := []string{
-		history.Reverted, history.AlreadyReleased, history.Merge, notes.OutsideComponent, notes.OutsidePath,
+	skipped := []string{
 		notes.None, notes.NoNote, notes.SkipLabel, notes.SkippedAuthor, notes.SkippedTitle, classify.SkippedPath,
 	}
 	for _, d := range n.Decisions {
 		if d.Written {
 			limit(d.Change.Refs(), overrides.Written)
 		}
-		if slices.Contains(excluded, d.Omitted) {
+		if slices.Contains(notShipped, d.Omitted) || slices.Contains(skipped, d.Omitted) {
 			limit(d.Change.Refs(), overrides.Excluded)
 		}
 	}

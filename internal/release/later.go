@@ -155,8 +155,7 @@ func (g *Generator) Finished(n *Notes, file string) (bool, error) {
 		return tagged, nil
 	}
 	name, err := g.committedName(n.Range.Component, n.Release.Version, file)
-	isChangelog := func(f git.File) bool { return f.Path == name }
-	if err != nil || !slices.ContainsFunc(n.Decisions[0].Change.Files, isChangelog) {
+	if err != nil || !notes.Touches(n.Decisions[0].Change, name) {
 		return false, err
 	}
 	return g.committedSection(n.Range.To.Commit, name, n.Release.Component, n.Release.Version).Release.Date != "", nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/classify"
@@ -46,7 +47,7 @@ func (g *Generator) MisfiledEntries(
 			continue
 		}
 		var before, after []byte
-		if slices.ContainsFunc(change.Files, func(f git.File) bool { return f.Path == name }) {
+		if notes.Touches(change, name) {
 			before, _ = g.Objects.File(change.Landing.ID + "^:" + name) // either may be missing
 			after, _ = g.Objects.File(change.Landing.ID + ":" + name)
 		}

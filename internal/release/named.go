@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/repo/history"
 )
 
@@ -37,11 +38,8 @@ func (g *Generator) Named(ctx context.Context, unreleased *Notes, r history.Rang
 		return nil, err
 	}
 	// A version has an overrides file of its own, which applies to the entries as they were before any edit.
-	if len(files.of)+len(files.others)+len(files.unclear) > 0 {
-		changes := make([]*history.Change, len(n.Decisions))
-		for i, d := range n.Decisions {
-			changes[i] = d.Change
-		}
+	if !files.isEmpty() {
+		changes := notes.ChangesOf(n.Decisions)
 		slices.Reverse(changes)
 		n.Release.Intro, n.Release.Sections, n.Release.Highlights = "", nil, nil
 		if _, err := n.decide(changes); err != nil { // its warnings have been given

@@ -65,11 +65,7 @@ func (g *Generator) noticeFiles(n *Notes) error {
 		g.Log.Notice(standing)
 	}
 	g.noticeImages(n)
-	changes := make([]*history.Change, len(n.Decisions))
-	for i, decision := range n.Decisions {
-		changes[i] = decision.Change
-	}
-	warning, err := g.Components.GuessedFolderWarning(n.Range, n.Scope.Component, changes)
+	warning, err := g.Components.GuessedFolderWarning(n.Range, n.Scope.Component, notes.ChangesOf(n.Decisions))
 	if warning != "" {
 		g.Log.Warn(warning)
 		n.EmptiedByGuess = len(n.Release.Entries) == 0

@@ -134,11 +134,9 @@ func (p *proposer) componentOf(r prepared.Record) *history.Component {
 
 // isNotes reports whether a file is kept as the branch has it. All others are made anew from the base branch's.
 func isNotes(name string, records []prepared.Record) bool {
-	return isOverrides(name) || classify.IsChangelog(name) ||
+	return overrides.InFolder(name) || classify.IsChangelog(name) ||
 		slices.ContainsFunc(records, func(r prepared.Record) bool { return r.Changelog == name })
 }
-
-func isOverrides(name string) bool { return strings.HasPrefix(name, overrides.Folder+"/") }
 
 // fingerprints identify all of a release's changes, and those beside the notes.
 func (p *proposer) fingerprints(

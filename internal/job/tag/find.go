@@ -223,7 +223,7 @@ func rebasedTogether(first, later *git.Commit) bool {
 }
 
 func isRewording(d git.Difference) bool {
-	return strings.HasPrefix(d.Name, overrides.Folder+"/") || classify.IsReleaseNotes(d.Name) && d.Before != git.Blob{}
+	return overrides.InFolder(d.Name) || classify.IsReleaseNotes(d.Name) && d.Before != git.Blob{}
 }
 
 // refuseUncommitted keeps a release that only the work tree has from passing for a job that is done.

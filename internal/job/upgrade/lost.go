@@ -22,7 +22,7 @@ func (j Job) lost(
 	isLost := func(c *history.Change) bool { return inFrom.Has(c) && !inTo.Has(c) && !inTo.HasTitleOf(c) }
 	for _, n := range behind {
 		for _, entry := range n.Release.Entries {
-			changes := changesBehind(n, entry)
+			changes := notes.ChangesOf(n.Behind(entry))
 			at := slices.IndexFunc(changes, isLost)
 			if at < 0 || isBump(n, entry, changes[at]) || !areas.keeps(entry.Area) {
 				continue

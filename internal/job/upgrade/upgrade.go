@@ -7,7 +7,6 @@ import (
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
-	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/release/overrides"
@@ -123,7 +122,7 @@ func gained(ahead []*release.Notes, inTo, inFrom history.ChangeSet, areas areaFi
 		}
 		var shown []*history.Change
 		for _, entry := range n.Release.Entries {
-			changes, reason := changesBehind(n, entry), ""
+			changes, reason := notes.ChangesOf(n.Behind(entry)), ""
 			isNew := func(c *history.Change) bool { return !inFrom.Has(c) && !listed.Has(c) }
 			switch {
 			case !areas.keeps(entry.Area):
@@ -145,11 +144,6 @@ func gained(ahead []*release.Notes, inTo, inFrom history.ChangeSet, areas areaFi
 		listed.Add(shown...)
 	}
 	return releases
-}
-
-// changesBehind returns the changes that make one of a release's entries.
-func changesBehind(n *release.Notes, entry changelog.Entry) []*history.Change {
-	return sliceutil.Map(n.Behind(entry), func(d *notes.Decision) *history.Change { return d.Change })
 }
 
 // setNetChanges keeps the differences that concern the user's areas.

@@ -15,6 +15,7 @@ import (
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release/notes"
+	"github.com/relnotes/relnotes/internal/release/overrides"
 	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/link"
@@ -179,7 +180,7 @@ func (r *Release) files(d *notes.Decision) []File {
 const mostRanked = 200
 
 func (r *Release) isNotes(file string) bool {
-	if classify.IsReleaseNotes(file) || strings.HasPrefix(file, ".relnotes/") || file == r.Changelog {
+	if classify.IsReleaseNotes(file) || overrides.InFolder(file) || file == r.Changelog {
 		return true
 	}
 	version := strings.TrimPrefix(r.scope.Version, "v")

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release/precedent"
 	"github.com/relnotes/relnotes/internal/repo/component"
 	"github.com/relnotes/relnotes/internal/repo/fragments"
@@ -77,6 +79,16 @@ type Decision struct {
 
 func (d *Decision) record(topic, value, rule string) {
 	d.Reasons = append(d.Reasons, Reason{topic, value, rule})
+}
+
+// ChangesOf returns the change of each decision.
+func ChangesOf(decisions []*Decision) []*history.Change {
+	return sliceutil.Map(decisions, func(d *Decision) *history.Change { return d.Change })
+}
+
+// Touches reports whether a change has the file among its own.
+func Touches(change *history.Change, file string) bool {
+	return slices.ContainsFunc(change.Files, func(f git.File) bool { return f.Path == file })
 }
 
 // Result accounts for every change: each is in Entries or in Omitted.

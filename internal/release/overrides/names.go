@@ -48,3 +48,6 @@ func ParseName(file string) (Name, bool) {
 	}
 	return Name{prefix, v, unreleased}, ok
 }
+
+// InFolder reports whether a path from the top lies in Folder.
+func InFolder(name string) bool { return strings.HasPrefix(name, Folder+"/") }

@@ -353,7 +353,8 @@ func (m *maker) withoutOwnCommits(c *next.Component, entries []changelog.Entry) 
 	for _, d := range c.Notes.Decisions {
 		landing := d.Change.Landing
 		isOwn := c.Evidence.Finished != nil && c.Evidence.Finished.ID == landing.ID
-		if !isOwn && !d.Written && touches(d, subject.Changelog) && !slices.ContainsFunc(d.Change.Files, isOther) {
+		if !isOwn && !d.Written && notes.Touches(d.Change, subject.Changelog) &&
+			!slices.ContainsFunc(d.Change.Files, isOther) {
 			isOwn = m.state.Finder.SectionAt(landing.ID, subject).Body != m.state.Finder.SectionAt(landing.ID+"^", subject).Body
 		}
 		if isOwn {
@@ -361,10 +362,6 @@ func (m *maker) withoutOwnCommits(c *next.Component, entries []changelog.Entry) 
 		}
 	}
 	return entries
-}
-
-func touches(d *notes.Decision, name string) bool {
-	return slices.ContainsFunc(d.Change.Files, func(f git.File) bool { return f.Path == name })
 }
 
 // raises returns an entry for each dependency that made the release necessary, unless an earlier run wrote it.

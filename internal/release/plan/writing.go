@@ -69,7 +69,7 @@ func (m *maker) committedWriting(ctx context.Context, c *next.Component) (*writi
 	for _, d := range c.Notes.Decisions {
 		landing := d.Change.Landing
 		// A feature may have added a line since, so that the release is in progress again.
-		if writer == nil && c.Evidence.Status == prepared.InProgress && touches(d, subject.Changelog) &&
+		if writer == nil && c.Evidence.Status == prepared.InProgress && notes.Touches(d.Change, subject.Changelog) &&
 			prepared.SpeaksOfRelease(landing) && m.state.Finder.SectionAt(landing.ID, subject).Line > 0 {
 			writer = landing
 		}
@@ -124,7 +124,7 @@ func (m *maker) recordHolds(ctx context.Context, c *next.Component, committed *w
 	writtenByOthers, writtenThen := false, false
 	for _, d := range c.Notes.Decisions {
 		refs, isLater := d.Change.Refs(), since[d.Change.Landing.ID]
-		writtenByOthers = writtenByOthers || isLater && touches(d, subject.Changelog)
+		writtenByOthers = writtenByOthers || isLater && notes.Touches(d.Change, subject.Changelog)
 		writtenThen = writtenThen || !isLater && c.Section.Cited.Overlaps(refs) && !then.Cited.Overlaps(refs)
 	}
 	return writtenThen || !writtenByOthers, err
