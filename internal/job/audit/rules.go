@@ -121,17 +121,16 @@ func (a *audit) releaseName() string { return cmp.Or(a.release.Tag, "the unrelea
 
 func (a *audit) checkRelease(item changelog.Item, known lookups) (findings []finding.Finding) {
 	for _, number := range a.unknownNumbers(item) {
-		if slices.Contains(known.unmerged, number) {
-			findings = append(findings,
-				prNotInRelease.Findingf("%s is not in %s: it is not merged; correct the number, or remove the entry",
-					a.links().Cite(number), a.releaseName()))
-		} else if where, elsewhere := a.whereShipped(known.landed[number]); elsewhere {
-			findings = append(findings,
-				prNotInRelease.Findingf("%s is not in %s: %s; correct the number, or remove the entry",
-					a.links().Cite(number), a.releaseName(), where))
-		} else if why := a.whyUnknown(number, item, known); why != "" {
-			findings = append(findings, unknownPR.Findingf("%s is not in %s: %s; correct the number, or remove the entry",
+		add := func(rule finding.Rule, why string) {
+			findings = append(findings, rule.Findingf("%s is not in %s: %s; correct the number, or remove the entry",
 				a.links().Cite(number), a.releaseName(), why))
+		}
+		if slices.Contains(known.unmerged, number) {
+			add(prNotInRelease, "it is not merged")
+		} else if where, elsewhere := a.whereShipped(known.landed[number]); elsewhere {
+			add(prNotInRelease, where)
+		} else if why := a.whyUnknown(number, item, known); why != "" {
+			add(unknownPR, why)
 		}
 	}
 	return findings

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/release/evidence"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 )
@@ -92,7 +93,8 @@ func schema() json.RawMessage {
 		const changes = `"for":{"type":"array","items":{"anyOf":[{"type":"integer"},{"type":"string"}]}}`
 		return `"` + name + `":{"type":"array","items":` + object(append([]string{changes}, properties...)...) + `}`
 	}
-	const kind = `"kind":{"type":"string","enum":["added","changed","deprecated","removed","fixed","security"]}`
+	kinds, _ := json.Marshal(changelog.Kinds()) // strings can't fail
+	kind := `"kind":{"type":"string","enum":` + string(kinds) + `}`
 	return json.RawMessage(object(
 		lines("entries", text("text"), kind, text("section"), text("area")),
 		lines("omit", text("reason")), lines("doubts", text("text")), text("intro"), lines("highlights", text("text"))))

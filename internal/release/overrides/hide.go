@@ -15,11 +15,7 @@ func (a *applier) hideEverywhere() {
 	for one := range a.hidden {
 		gone[one.ref] = one.ref != ref{}
 	}
-	for _, entry := range a.Release.Entries {
-		for _, r := range refsOf(entry.Refs) {
-			gone[r] = false
-		}
-	}
+	keepListed(gone, a.Release)
 	a.Release = without(a.Release, gone)
 }
 
@@ -34,13 +30,18 @@ func WithoutHidden(net changelog.Release, releases []changelog.Release) changelo
 		}
 	}
 	for _, release := range releases {
-		for _, entry := range release.Entries {
-			for _, r := range refsOf(entry.Refs) {
-				gone[r] = false
-			}
-		}
+		keepListed(gone, release)
 	}
 	return without(net, gone)
+}
+
+// keepListed takes out of gone the changes that an entry of the release cites.
+func keepListed(gone map[ref]bool, release changelog.Release) {
+	for _, entry := range release.Entries {
+		for _, r := range refsOf(entry.Refs) {
+			gone[r] = false
+		}
+	}
 }
 
 func without(release changelog.Release, gone map[ref]bool) changelog.Release {

@@ -120,6 +120,10 @@ func (p *polisher) effect(changes []changeRef, format string, args ...any) Effec
 	return Effect{Refs: p.refsOf(changes), File: p.modelFile, What: fmt.Sprintf(format, args...), ByModel: true}
 }
 
+func (p *polisher) refuseText(changes []changeRef, text Markdown, objection string) {
+	p.refused = append(p.refused, p.effect(changes, "may not write %q: %s", excerpt(text.String()), objection))
+}
+
 // resolve returns the changes that the selectors name and their limits, or why the model may say nothing of them.
 func (p *polisher) resolve(selectors []Selector) (changes []changeRef, limits Limit, objection string) {
 	for _, selector := range selectors {
@@ -146,7 +150,7 @@ func (p *polisher) addEntry(entry ModelEntry) {
 		objection = cmp.Or(objection, "a person wrote its note")
 	}
 	if objection != "" {
-		p.refused = append(p.refused, p.effect(changes, "may not write %q: %s", excerpt(entry.Text.String()), objection))
+		p.refuseText(changes, entry.Text, objection)
 		return
 	}
 	override := Entry{For: entry.For, Text: entry.Text, Kind: entry.Kind, Area: entry.Area}
@@ -154,7 +158,7 @@ func (p *polisher) addEntry(entry ModelEntry) {
 		override.Section = &entry.Section
 	}
 	if objection := p.whyNotReword(changes, limits); objection != "" && override.Text != "" {
-		p.refused = append(p.refused, p.effect(changes, "may not write %q: %s", excerpt(entry.Text.String()), objection))
+		p.refuseText(changes, entry.Text, objection)
 		override.Text = ""
 	}
 	if override.Text == "" { // it then applies to whole entries, and two such would split one
@@ -244,7 +248,7 @@ func (p *polisher) lines(lines []Line, verb string) (held []Line) {
 	for _, line := range lines {
 		changes, _, objection := p.resolve(line.For)
 		if objection != "" {
-			p.refused = append(p.refused, p.effect(changes, "may not write %q: %s", excerpt(line.Text.String()), objection))
+			p.refuseText(changes, line.Text, objection)
 			continue
 		}
 		held = append(held, line)
