@@ -182,7 +182,7 @@ func Prompt(ctx context.Context, w *workspace.Workspace, n *release.Notes, again
 
 const nothingNew = "no change is new to the model; --again asks about all of them anew"
 
-// Store is the pending write of a release's overrides.
+// Store returns the writes that make a file the release's overrides.
 type Store func(n *release.Notes, file overrides.File) ([]textfile.Change, error)
 
 // Run stores what passes of a model's answers. A dry run returns the change to the overrides file as a diff.

@@ -49,7 +49,7 @@ type Scope struct {
 
 // Reason is one decision about a change and the rule that made it.
 type Reason struct {
-	// Topic is text, kind, section, area, breaking, bump, release, omitted, listed, folded or override.
+	// Topic is text, kind, section, area, breaking, bump, release, omitted, listed, folded, override or model.
 	Topic string `json:"topic"`
 	Value string `json:"value"`
 	Rule  string `json:"rule"`

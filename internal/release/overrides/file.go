@@ -12,7 +12,7 @@ import (
 	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
-// formatVersion is the newest format. It added highlights and a model's edits; a file without them is written as 1.
+// formatVersion is the newest format. Only highlights and a model's edits need it; a file without them is written as 1.
 const formatVersion = 2
 
 // File is the edits to one release. A nil pointer leaves that part of the notes as generated.
