@@ -37,7 +37,7 @@ func Run(ctx context.Context, g *release.Generator, options Options) (string, er
 		return "", err
 	case p.Releases == nil:
 		return "", report.Hint(next.ErrNothingToRelease,
-			"`relnotes generate` tells what was omitted, and naming a version releases anyway")
+			"`relnotes explain` shows what was left out, and naming a version releases anyway")
 	case len(p.Changes) == 0:
 		g.Log.Noticef("%s is prepared already", p.Title())
 	case options.DryRun:

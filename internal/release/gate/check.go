@@ -15,10 +15,8 @@ import (
 
 // Checked is the result of checking a release.
 type Checked struct {
-	// Candidate has the next version where the release has none.
-	Candidate Candidate
-	Findings  []finding.Finding
-	Compared  surface.Report
+	Findings []finding.Finding
+	Compared surface.Report
 }
 
 // Check checks a version against its changes, and compares the files at the two ends of its range.
@@ -33,7 +31,7 @@ func (g Checker) Check(ctx context.Context, n *release.Notes, next string, each 
 		return checked, err
 	}
 	c.Version = cmp.Or(c.Version, next)
-	checked = Checked{Candidate: c, Findings: Gate(c, severities)}
+	checked = Checked{Findings: Gate(c, severities)}
 	if n.Range.From.Commit == "" || !anyBreakRuleOn(severities) {
 		return checked, nil
 	}
