@@ -23,6 +23,8 @@ func TestUpdateFollowsLastRelease(t *testing.T) {
 			want: "## 1.2.0\n\n### Features & Bug Fixes\n\n" + written},
 		{name: "its one label above tags", before: "## 1.1.0\n\nChanges:\n\n- [FEATURE] Five (#5)\n",
 			want: "## 1.2.0\n\nChanges:\n\n- [FEATURE] Add a dial (#22)\n"},
+		{name: "its heading for everything", before: "## 1.1.0\n\n### What's Changed\n\n- Five (#5)\n\n" + old,
+			want: "## 1.2.0\n\n### What's Changed\n\n" + written},
 		{name: "entries under no heading", atLastTag: "# Log\n\n" + loose,
 			before: "# Log\n\n**Added:**\n\n- A dial, at last (#22)\n\n" + loose,
 			want:   "# Log\n\n## 1.2.0\n\n**Added:**\n\n- A dial, at last (#22)\n\n## 1.0.0"},

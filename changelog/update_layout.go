@@ -95,13 +95,23 @@ func layoutOf(f *outline.File, sample []sampleEntry, target *outline.Release, co
 	case kinds < others+loose+tagged && (kinds*2 < others || kinds < loose+tagged):
 		l.grouping = noSections
 	}
-	if l.grouping == noSections && len(target.Entries) == 0 && len(sample) > 0 {
-		if last := sample[0].release; len(last.Sections) == 1 && sample[0].section == last.Sections[0] &&
-			last.Sections[0].Topic == classify.Changed {
-			l.whole, _ = l.existing(last.Sections[0].Title)
-		}
+	// GitHub's heading takes changes of any kind, whatever others the file has had.
+	if only := onlySection(sample); only != nil && len(target.Entries) == 0 && only.Topic == classify.Changed &&
+		(l.grouping == noSections || classify.NameOf(only.Title) == "what s changed") {
+		l.grouping = noSections
+		l.whole, _ = l.existing(only.Title)
 	}
 	return l
+}
+
+// onlySection returns the section that has all the entries of the sample's first release, or nil.
+func onlySection(sample []sampleEntry) *outline.Section {
+	if len(sample) == 0 || slices.ContainsFunc(sample, func(one sampleEntry) bool {
+		return one.release == sample[0].release && one.section != sample[0].section
+	}) {
+		return nil
+	}
+	return sample[0].section
 }
 
 // isUsual reports whether a section is about a usual topic, or about several as "Fixes and improvements" is.

@@ -61,7 +61,11 @@ func (g *Generator) EarlierChangelogs(n *Notes, file string) (earlier []*changel
 		return nil, err
 	}
 	for _, tag := range stableBefore(n.Range, mostTried) {
-		document := g.committedDocument(tag.Commit, name)
+		then := name
+		if n.Range.Component.Name == "" && file == "" && !g.Objects.Exists(tag.Commit+":"+name) { // it may have moved
+			then = changelogfile.DefaultName
+		}
+		document := g.committedDocument(tag.Commit, then)
 		if section, _ := document.Find(n.Release.Component, tag.Version.Text); section.Release.Version != "" {
 			if earlier = append(earlier, document); len(earlier) == 2 {
 				break

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
@@ -22,6 +23,11 @@ func (r *Repository) usualStep(
 	previous := c.Previous.Version
 	if !previous.Numbered() || previous.Major() > 0 && !slices.ContainsFunc(changes.Generated, gate.IsGuess) {
 		return 0, nil
+	}
+	sections := sync.OnceValue(func() []changelog.Notes { return r.sectionsOf(c) })
+	bump, deciding := changes.LargestBump(changes.EntriesForBump())
+	if bump == changelog.Minor && sliceutil.All(deciding, gate.IsGuess) && plansPatch(sections(), previous) {
+		return changelog.Patch, nil
 	}
 	if plan.Kept {
 		return changelog.Bump(version.Step(previous, plan.Version)), nil
@@ -45,10 +51,10 @@ func (r *Repository) usualStep(
 	case len(stable) <= minorsSeen:
 		return 0, nil
 	}
-	if bump, _ := changes.LargestBump(changes.EntriesForBump()); bump != changelog.Minor {
+	if bump != changelog.Minor {
 		return 0, nil
 	}
-	if (len(stable) <= patchesSeen || patches(patchesSeen) < patchesSeen-1) && !r.addsInPatches(c) {
+	if (len(stable) <= patchesSeen || patches(patchesSeen) < patchesSeen-1) && !addsInPatches(c, sections()) {
 		return 0, nil
 	}
 	// Patch releases from other branches say nothing of this one.
@@ -60,16 +66,29 @@ func (r *Repository) usualStep(
 	return changelog.Patch, err
 }
 
-// addsInPatches reports whether most of the changelog's last releases that added something were patches.
-func (r *Repository) addsInPatches(c *Component) bool {
-	const seen = 5
+func (r *Repository) sectionsOf(c *Component) []changelog.Notes {
 	file, _ := changelogfile.Of(r.notes.Workspace, c.Component, "") // Load has read it
 	document, err := changelogfile.Parse(file)
 	if err != nil {
-		return false
+		return nil
 	}
+	return document.All()
+}
+
+// plansPatch reports whether people have written the next release's notes under a patch version, as in
+// "1.2.1 (Unreleased)", and under no other.
+func plansPatch(sections []changelog.Notes, previous version.Version) bool {
+	written := sliceutil.Filter(sections, func(s changelog.Notes) bool {
+		return !s.Blank && version.Parse(s.Planned).Compare(previous) > 0
+	})
+	return len(written) == 1 && version.Parse(written[0].Planned).SameLine(previous)
+}
+
+// addsInPatches reports whether most of the changelog's last releases that added something were patches.
+func addsInPatches(c *Component, sections []changelog.Notes) bool {
+	const seen = 5
 	adding, patches := 0, 0
-	for _, section := range document.All() {
+	for _, section := range sections {
 		v := version.Parse(section.Release.Version)
 		adds := slices.ContainsFunc(section.Items, func(item changelog.Item) bool { return item.Kind == changelog.Added })
 		if _, released := c.Release(v); adds && released && v.Stable() && adding < seen {
