@@ -19,11 +19,13 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"runtime"
 	"slices"
 	"strings"
 	"text/template"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/safetemplate"
 	"github.com/relnotes/relnotes/templates"
@@ -69,15 +71,20 @@ func Page(releases []changelog.Release, options Options) (string, error) {
 	if options.Template != "" {
 		parts, depth = nil, 0
 	}
-	r := newRenderer(options, depth)
-	for _, release := range releases {
-		text, err := r.release(release)
-		if err != nil {
-			return "", err
+	const leastShare = 10 // each share parses the templates
+	shares := slices.Collect(slices.Chunk(releases, max(leastShare, len(releases)/runtime.GOMAXPROCS(0)+1)))
+	texts, failures := make([][]string, len(shares)), make([]error, len(shares))
+	sliceutil.EachConcurrently(shares, func(i int, share []changelog.Release) {
+		r := newRenderer(options, depth)
+		texts[i] = make([]string, len(share))
+		for at := 0; at < len(share) && failures[i] == nil; at++ {
+			texts[i][at], failures[i] = r.release(share[at])
 		}
-		parts = append(parts, text)
+	})
+	if err := cmp.Or(failures...); err != nil {
+		return "", err
 	}
-	return strings.Join(parts, "\n"), nil
+	return strings.Join(append(parts, slices.Concat(texts...)...), "\n"), nil
 }
 
 type renderer struct {

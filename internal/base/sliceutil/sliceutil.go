@@ -19,6 +19,7 @@ func Filter[S ~[]E, E any](items S, keep func(E) bool) (kept S) {
 
 // Map returns the converted items, or nil if there are none.
 func Map[From, To any](items []From, convert func(From) To) (converted []To) {
+	converted = slices.Grow(converted, len(items))
 	for _, item := range items {
 		converted = append(converted, convert(item))
 	}

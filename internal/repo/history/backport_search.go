@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
 )
 
@@ -14,13 +15,13 @@ const backportWindow = 120 * 24 * time.Hour
 
 // resolveBackports replaces each backport with the changes that it repeats.
 func (h *reader) resolveBackports(ctx context.Context) error {
-	var mentioned, originals []int
-	candidates := 0
+	var originals []int
+	mentioned, candidates := make([][]int, len(h.distinct)), 0
+	sliceutil.EachConcurrently(h.distinct, func(i int, r *rangeChanges) { mentioned[i] = r.findCandidates() })
 	for _, r := range h.distinct {
-		mentioned = append(mentioned, r.findCandidates()...)
 		candidates += len(r.candidates)
 	}
-	if err := h.prs.fetch(ctx, mentioned); err != nil {
+	if err := h.prs.fetch(ctx, slices.Concat(mentioned...)); err != nil {
 		return err
 	}
 	for _, change := range allChanges(h.distinct) {

@@ -121,9 +121,7 @@ func (h *reader) read(ctx context.Context) error {
 	if err := h.files.fill(ctx, h.Git, allChanges(h.distinct)); err != nil {
 		return err
 	}
-	for _, r := range h.distinct {
-		cancelReverts(r.changes)
-	}
+	sliceutil.EachConcurrently(h.distinct, func(_ int, r *rangeChanges) { cancelReverts(r.changes) })
 	if missing := h.prs.missing(allChanges(h.own())); len(missing) > 0 {
 		h.Warn(fmt.Sprintf("the --prs file lacks %d of the pull requests, #%d first, so git alone describes them; "+
 			"export it with a higher --limit", len(missing), missing[0]))
@@ -164,9 +162,9 @@ func (h *reader) findLandings(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	sliceutil.EachConcurrently(h.distinct, func(_ int, r *rangeChanges) { r.landings = trunk.landings(r) })
 	var likely []*git.Commit
 	for _, r := range h.distinct {
-		r.landings = trunk.landings(r)
 		likely = append(likely, likelyDiffed(r.landings)...)
 	}
 	h.loadFilesAhead(ctx, likely)
@@ -193,8 +191,11 @@ func (h *reader) collectAll(ctx context.Context) (err error) {
 	if err := h.identify(ctx, landings); err != nil {
 		return err
 	}
+	sliceutil.EachConcurrently(h.distinct, func(_ int, r *rangeChanges) {
+		r.changes = collect(r.landings, h.prs, h.Links)
+	})
 	for _, r := range h.distinct {
-		if r.changes, err = h.expandSquashes(ctx, r, collect(r.landings, h.prs, h.Links)); err != nil {
+		if r.changes, err = h.expandSquashes(ctx, r, r.changes); err != nil {
 			return err
 		}
 		r.landings = nil
