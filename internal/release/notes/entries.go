@@ -21,6 +21,8 @@ type changeFacts struct {
 	fragments []fragments.Note
 	written   writtenNotes
 	lines     []typedLine
+	// messages are read through messagesOf.
+	messages []message
 	// feature is the first of lines with the type feat, or nil.
 	feature *typedLine
 	people  []git.Person

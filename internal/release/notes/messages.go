@@ -56,9 +56,16 @@ var (
 // messagesOf returns a change's descriptions and then its commits' bodies. It leaves out
 // what a bot wrote, since that quotes another project's notes.
 func messagesOf(s *changeFacts) []message {
-	var messages []message
-	descriptions := len(pullRequestsOf(s.title.worded))
-	for i, text := range bodiesOf(s.title.worded) {
+	if s.messages == nil {
+		s.messages = readMessages(s)
+	}
+	return s.messages
+}
+
+func readMessages(s *changeFacts) []message {
+	bodies, descriptions := bodiesOf(s.title.worded), len(pullRequestsOf(s.title.worded))
+	messages := make([]message, 0, len(bodies))
+	for i, text := range bodies {
 		m := message{text, i >= descriptions}
 		if s.botUpdate {
 			if start := botTextStart().FindStringIndex(text); start != nil {

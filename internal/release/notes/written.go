@@ -127,7 +127,7 @@ func pullRequestsOf(change *history.Change) []*forge.PullRequest {
 
 // bodiesOf returns a change's descriptions, and then those of its commits.
 func bodiesOf(change *history.Change) []string {
-	var bodies []string
+	bodies := make([]string, 0, len(change.Commits)+3)
 	for _, pr := range pullRequestsOf(change) {
 		bodies = append(bodies, pr.Body)
 	}

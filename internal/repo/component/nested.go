@@ -145,8 +145,24 @@ func (l *locator) earlierFolders(folder, parent string, r history.Range) (earlie
 	return earlier, nil
 }
 
+type packageSearch struct {
+	tree  string
+	depth int
+}
+
 // holdsPackage reports whether a folder at most depth levels below a tree has a manifest.
-func (l *locator) holdsPackage(tree string, depth int) (bool, error) {
+func (l *locator) holdsPackage(tree string, depth int) (held bool, err error) {
+	search := packageSearch{tree, depth}
+	held, known := l.trees.holders[search]
+	if !known {
+		if held, err = l.findPackage(tree, depth); err == nil {
+			l.trees.holders[search] = held
+		}
+	}
+	return held, err
+}
+
+func (l *locator) findPackage(tree string, depth int) (bool, error) {
 	own, err := l.trees.list(tree)
 	if err != nil || depth == 0 {
 		return false, err

@@ -45,12 +45,14 @@ type trees struct {
 	objects *git.Objects
 	// providers has the results of providerFolders.
 	providers map[providerSearch]survey
+	// holders has the results of holdsPackage.
+	holders map[packageSearch]bool
 	// tops has the top folder of each revision that hasFolder was asked about.
 	tops map[string][]git.TreeEntry
 }
 
 func newTrees(objects *git.Objects) *trees {
-	return &trees{objects, map[providerSearch]survey{}, map[string][]git.TreeEntry{}}
+	return &trees{objects, map[providerSearch]survey{}, map[packageSearch]bool{}, map[string][]git.TreeEntry{}}
 }
 
 // list takes a tree's id or "COMMIT:PATH". A missing tree has an empty listing.

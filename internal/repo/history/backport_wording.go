@@ -71,7 +71,7 @@ func mentionsPick(text string) bool {
 
 func readBackport(change *Change) backportWording {
 	w := backportWording{title: swapSigils(change.Title, change.links)}
-	if branchTag().MatchString(w.title) {
+	if strings.ContainsAny(w.title, "[(:") && branchTag().MatchString(w.title) {
 		w.marked, w.title = true, branchTag().ReplaceAllString(w.title, "")
 	}
 	w.ownTitle = w.title

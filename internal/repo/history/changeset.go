@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -164,9 +165,21 @@ func (h *History) patchIDs(ctx context.Context, pairs ...twoSides) (map[git.Span
 			}
 		}
 	}
-	ids, err := h.Git.PatchIDs(ctx, spans, counts)
+	unread := sliceutil.Filter(spans, func(span git.Span) bool {
+		_, known := h.patches[span]
+		return !known
+	})
+	ids, err := h.Git.PatchIDs(ctx, unread, counts)
 	if err != nil { // a clone without contents may be cut off from its remote, and messages still tell most
 		return nil, ctx.Err()
+	}
+	if h.patches == nil {
+		h.patches = map[git.Span]string{}
+	}
+	for _, span := range spans {
+		if h.patches[span] = cmp.Or(ids[span], h.patches[span]); h.patches[span] != "" {
+			ids[span] = h.patches[span]
+		}
 	}
 	return ids, nil
 }

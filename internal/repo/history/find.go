@@ -175,12 +175,13 @@ func (f *Finder) beside(known []*Change, source *Change) (near, far []*Change) {
 	for _, change := range known {
 		related.addAll(f.descendants(change))
 	}
+	earliest, latest := source.Landing.Date.Add(-backportWindow), source.Landing.Date.Add(backportWindow)
 	before, seen := g.ancestorsOf(g.byID[source.Landing.ID]), map[*Change]bool{}
 	for _, n := range g.nodes {
 		if related.has(n) || before.has(n) {
 			continue
 		}
-		isNear := n.Date.Sub(source.Landing.Date).Abs() < backportWindow
+		isNear := n.Date.After(earliest) && n.Date.Before(latest)
 		if !isNear && (source.Number != 0 ||
 			fingerprintOf(n.Commit) != fingerprintOf(source.Landing) && pickedFrom(n.Commit) != source.Landing.ID) {
 			continue

@@ -43,6 +43,8 @@ type History struct {
 	mentions        map[string][]*node
 	// files are kept for later questions, since listing them takes git longest.
 	files changedFiles
+	// patches has the ids of those that were read, for the same reason.
+	patches map[git.Span]string
 	// walks counts the questions about ancestry that git has answered one by one.
 	walks    int
 	branches func() ([]git.Branch, error)

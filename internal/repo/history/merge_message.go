@@ -65,8 +65,10 @@ func readMergeMessage(subject, body string) (pr forge.PullRequest, ref string) {
 	if !strings.Contains(subject, "erge") {
 		return pr, ""
 	}
-	if match := giteaSubject().FindStringSubmatch(subject); match != nil {
-		return forge.PullRequest{Title: match[1], HeadRef: match[3]}, match[2]
+	if strings.HasPrefix(subject, "Merge pull request '") {
+		if match := giteaSubject().FindStringSubmatch(subject); match != nil {
+			return forge.PullRequest{Title: match[1], HeadRef: match[3]}, match[2]
+		}
 	}
 	match := mergeSubject().FindStringSubmatch(subject)
 	if match == nil {

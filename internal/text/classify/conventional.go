@@ -50,7 +50,9 @@ func Conventional(line string) Prefix {
 	if !strings.ContainsAny(line, ":：") { // for speed: see BenchmarkParseTitle
 		return Prefix{Rest: line}
 	}
-	line = earlyBang().ReplaceAllString(line, "$1$2!:")
+	if strings.Contains(line, "!(") {
+		line = earlyBang().ReplaceAllString(line, "$1$2!:")
+	}
 	match := conventionalPrefix().FindStringSubmatch(line)
 	if match == nil {
 		return Prefix{Rest: line}

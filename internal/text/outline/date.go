@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
@@ -90,9 +91,11 @@ var (
 // findWeekdayAndClock sets Whole, given the text on both sides of the date.
 func (d *Date) findWeekdayAndClock(before, after string) {
 	d.Whole = d.Span
-	if match := weekdayPattern().FindStringSubmatchIndex(before); match != nil {
-		d.Whole.Start -= len(before) - match[2]
-		d.weekday = markdown.Span{Start: d.Whole.Start, End: d.Whole.Start + match[3] - match[2]}
+	if strings.ContainsFunc(before, unicode.IsLetter) {
+		if match := weekdayPattern().FindStringSubmatchIndex(before); match != nil {
+			d.Whole.Start -= len(before) - match[2]
+			d.weekday = markdown.Span{Start: d.Whole.Start, End: d.Whole.Start + match[3] - match[2]}
+		}
 	}
 	if strings.HasPrefix(after, "日") {
 		d.Whole.End += len("日")
