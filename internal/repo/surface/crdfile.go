@@ -38,13 +38,14 @@ func parseCRDs(file string, data []byte) (crds, error) {
 	if err != nil || !strings.Contains(text, crdKind) {
 		return nil, err
 	}
+	kinds := text
 	if !isYAML(file) {
-		text = "kind: " + gjson.Get(text, "kind").Str
+		kinds = "kind: " + gjson.Get(text, "kind").Str
 	}
-	if !definesCRD().MatchString(text) {
+	if !definesCRD().MatchString(kinds) {
 		return nil, nil
 	}
-	return decodeCRDs(file, data)
+	return crdsIn(file, text)
 }
 
 // withoutDescriptions drops the descriptions from a schema in block style. They are most of it, and the decoder is slow.
@@ -79,6 +80,10 @@ func decodeCRDs(file string, data []byte) (crds, error) {
 	if err != nil {
 		return nil, err
 	}
+	return crdsIn(file, text)
+}
+
+func crdsIn(file, text string) (crds, error) {
 	if strings.Contains("/"+file, "/templates/") {
 		text = templateAction().ReplaceAllString(templateLine().ReplaceAllString(text, ""), "x")
 	}
