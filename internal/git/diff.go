@@ -112,7 +112,7 @@ func (r *Repo) diffTrees(ctx context.Context, lines string, options []string, re
 	}
 	args := append([]string{"diff-tree", "--stdin", "-r", "--root", "--no-renames", "--ignore-submodules=none"},
 		options...)
-	return r.with(noIndex, "GIT_LITERAL_PATHSPECS=0").Stream(ctx, lines, args, read)
+	return r.with(noIndex).Stream(ctx, lines, args, read)
 }
 
 // noIndex is for diff-tree, which loads the index and makes no use of it. That takes long in a large checkout.

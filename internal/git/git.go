@@ -129,6 +129,9 @@ type process struct {
 	stderr  bytes.Buffer
 }
 
+// fixedEnv overrides the user's. With literal pathspecs, git would take ":(literal)" for a part of the name.
+var fixedEnv = []string{"LC_ALL=C", "GIT_FLUSH=0", "GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=0"}
+
 func (r *Repo) start(ctx context.Context, stdin io.Reader, args ...string) (*process, error) {
 	options, env := r.Token.options()
 	if r.gitDir != "" {
@@ -136,7 +139,7 @@ func (r *Repo) start(ctx context.Context, stdin io.Reader, args ...string) (*pro
 	}
 	p := &process{command: args[0], cmd: exec.CommandContext(ctx, "git", append(options, args...)...)}
 	p.cmd.Dir, p.cmd.Stdin, p.cmd.Stderr = r.Root, stdin, &p.stderr
-	p.cmd.Env = slices.Concat(os.Environ(), r.Env, env, []string{"LC_ALL=C", "GIT_FLUSH=0", "GIT_OPTIONAL_LOCKS=0"})
+	p.cmd.Env = slices.Concat(os.Environ(), r.Env, env, fixedEnv)
 	p.cmd.WaitDelay = time.Second // a cancelled clone's helpers may hold the pipes
 	var err error
 	if p.stdout, err = p.cmd.StdoutPipe(); err != nil {

@@ -176,3 +176,12 @@ func TestTagIsDatedByTheTaggersClock(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestTheUsersLiteralPathspecsHideNoFile(t *testing.T) {
+	source := testrepo.New(t, t.TempDir())
+	source.Commit("Start", "docs/a.md")
+	t.Setenv("GIT_LITERAL_PATHSPECS", "1")
+	if got := must(must(Open(t.Context(), source.Dir)).Tracked(t.Context(), "docs")); !slices.Equal(got, []string{"docs/a.md"}) {
+		t.Errorf("got %q", got)
+	}
+}
