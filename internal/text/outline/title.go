@@ -111,9 +111,9 @@ func (f *File) visibleText(span markdown.Span) string {
 	})
 }
 
-// blankOut replaces a span with spaces in text, which starts at offset.
+// blankOut replaces with spaces as much of a span as lies in text, which starts at offset.
 func blankOut(text string, span markdown.Span, offset int) string {
-	if span.Empty() {
+	if span.Start, span.End = max(span.Start, offset), min(span.End, offset+len(text)); span.Start >= span.End {
 		return text
 	}
 	return text[:span.Start-offset] + strings.Repeat(" ", span.End-span.Start) + text[span.End-offset:]
