@@ -65,7 +65,7 @@ func LockEdits(file string, data []byte, changes []Change) ([]Edit, error) {
 			lock.followPython(change)
 		case PNPMLock:
 			lock.followPNPM(root.get("importers", cmp.Or(folder, ".")), change)
-			lock.followCatalogs(change)
+			lock.followCatalogs(change, changes)
 		case bunLock:
 			lock.followMember(root.get("workspaces", folder), change)
 		default:
@@ -120,13 +120,21 @@ func (l *lockFile) followPNPM(importer *node, change Change) {
 	}
 }
 
-// followCatalogs edits pnpm's copy of its catalogs, which has the range in place of a linked package's version too.
-func (l *lockFile) followCatalogs(change Change) {
+// followCatalogs edits pnpm's copy of its catalogs. Beside the range, pnpm 10 has a
+// linked package's version there, and pnpm 12 the range again.
+func (l *lockFile) followCatalogs(change Change, all []Change) {
 	for _, changed := range change.Ranges {
+		if !changed.Shared {
+			continue
+		}
+		linked := slices.IndexFunc(all, func(c Change) bool { return c.Manifest.Name == changed.Name })
 		for _, catalog := range l.root.each("catalogs") {
 			for _, value := range catalog.each(changed.Name) {
-				if changed.Shared && value.Text == changed.Version.Text {
+				if value.Text == changed.Version.Text {
 					l.set(value.Value, changed.New)
+				} else if value.key == "version" && linked >= 0 && value.Text == all[linked].Manifest.Version.Text &&
+					catalog.get(changed.Name).text("specifier") == changed.Version.Text {
+					l.set(value.Value, all[linked].Version)
 				}
 			}
 		}
