@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/textfile"
 	"github.com/relnotes/relnotes/render"
 )
@@ -22,7 +21,7 @@ func (g *Generator) RenderOptions(look Look) (options render.Options, err error)
 		Layout:       cmp.Or(look.Layout, g.Config.Layout),
 		TemplateName: cmp.Or(look.Template, g.Config.Template),
 	}
-	var file workspace.File
+	var file textfile.File
 	switch {
 	case look.Template != "":
 		file, err = g.Dir.Read(look.Template)

@@ -9,20 +9,20 @@ import (
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/repo/workspace"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
 
 // parsedChangelog is the last that RecentChangelog parsed.
 type parsedChangelog struct {
-	file     workspace.File
+	file     textfile.File
 	document *changelog.Document
 }
 
 // RecentChangelog returns a release's changelog without the releases before the previous one, which are most of it
 // and would take longer to parse than the notes to write. named is the user's own file, or empty for the component's.
 // That is empty if it is in markup that can't be read.
-func (g *Generator) RecentChangelog(n *Notes, named string) (workspace.File, *changelog.Document, error) {
+func (g *Generator) RecentChangelog(n *Notes, named string) (textfile.File, *changelog.Document, error) {
 	file, err := changelogfile.For(g.Workspace, n.Range.Component, n.Release.Version, named)
 	if err != nil {
 		return file, nil, err

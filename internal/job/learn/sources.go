@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/repo/workspace"
 )
 
 // sources reads past notes: a changelog, else the forge's releases.
@@ -76,13 +76,13 @@ func (s *sources) publishedNotes(r history.Range) (changelog.Notes, error) {
 func (s *sources) changelog(component *history.Component) (pastNotes, error) {
 	files, err := changelogfile.Existing(s.g.Workspace, []*history.Component{component})
 	if s.file != "" {
-		files = make([]workspace.File, 1)
+		files = make([]textfile.File, 1)
 		files[0], err = changelogfile.Named(s.g.Dir, s.file)
 	}
 	if err != nil && !errors.Is(err, changelogfile.ErrNone) {
 		return nil, err
 	}
-	key := strings.Join(sliceutil.Map(files, func(f workspace.File) string { return f.Name }), "\n")
+	key := strings.Join(sliceutil.Map(files, func(f textfile.File) string { return f.Name }), "\n")
 	written, known := s.changelogs[key]
 	if !known {
 		written = changelogfile.Read(files, s.g.Remote.Links)

@@ -11,10 +11,10 @@ import (
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/finding"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/outline"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
 var ruleDateTag = finding.Define("date-tag", finding.Warning,
@@ -31,7 +31,7 @@ type tagged struct {
 
 // taggedIn returns nil for a file that is no component's changelog.
 func taggedIn(
-	ctx context.Context, g *release.Generator, owners map[string]changelogfile.Owners, file workspace.File,
+	ctx context.Context, g *release.Generator, owners map[string]changelogfile.Owners, file textfile.File,
 ) *tagged {
 	if g == nil {
 		return nil

@@ -84,7 +84,7 @@ func Run(ctx context.Context, where workspace.Options, options Options) (result 
 
 // fix writes the fixes, or returns their diff. It also replaces the Data of files with the fixed text.
 func fix(
-	ctx context.Context, log report.Log, files []workspace.File, rules FileOptions, dryRun bool,
+	ctx context.Context, log report.Log, files []textfile.File, rules FileOptions, dryRun bool,
 ) (diff string, err error) {
 	var changes []textfile.Change
 	for i, file := range files {
@@ -105,7 +105,7 @@ func fix(
 }
 
 // filesToLint takes no generator outside a repository.
-func filesToLint(g *release.Generator, dir workspace.Dir, named []string) (files []workspace.File, err error) {
+func filesToLint(g *release.Generator, dir workspace.Dir, named []string) (files []textfile.File, err error) {
 	for _, name := range named {
 		file, err := changelogfile.Named(dir, name)
 		if err != nil {

@@ -54,7 +54,7 @@ func Run(ctx context.Context, w *workspace.Workspace, dryRun bool) (text string,
 	return "", nil
 }
 
-func newConfigFile(w *workspace.Workspace) (file workspace.File, err error) {
+func newConfigFile(w *workspace.Workspace) (file textfile.File, err error) {
 	for _, name := range slices.Backward(workspace.ConfigNames) {
 		if file, err = workspace.Optional(w.Files.Read(name)); err != nil {
 			return file, err

@@ -11,6 +11,7 @@ import (
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/release"
@@ -38,7 +39,7 @@ type ChangelogOptions struct {
 
 // Changelog is a changelog and what it is to become.
 type Changelog struct {
-	File workspace.File
+	File textfile.File
 	changelog.Updated
 	// Source is set where File is new, and took its entries from another file's unreleased or replaced section.
 	Source *Changelog
@@ -76,19 +77,19 @@ func ChangelogFor(ctx context.Context, g *release.Generator, all []*release.Note
 	return plan, gate.Checker{Generator: g, File: options.File}.Enforce(ctx, newest, options.Force)
 }
 
-func fileFor(g *release.Generator, n *release.Notes, named string) (workspace.File, error) {
+func fileFor(g *release.Generator, n *release.Notes, named string) (textfile.File, error) {
 	if named != "" {
 		return workspace.Optional(g.Dir.Read(named))
 	}
 	name, err := changelogfile.NameFor(g.Workspace, n.Range.Component, n.Release.Version)
 	if err != nil {
-		return workspace.File{}, err
+		return textfile.File{}, err
 	}
 	return workspace.Optional(g.Files.Read(name))
 }
 
 func apply(
-	ctx context.Context, g *release.Generator, file workspace.File, all []*release.Notes, options ChangelogOptions,
+	ctx context.Context, g *release.Generator, file textfile.File, all []*release.Notes, options ChangelogOptions,
 ) (updated changelog.Updated, err error) {
 	newest := all[0]
 	document, err := changelogfile.Parse(file)

@@ -18,7 +18,7 @@ import (
 )
 
 // read returns a file that need not exist.
-func (m *maker) read(name string) (workspace.File, error) {
+func (m *maker) read(name string) (textfile.File, error) {
 	return workspace.Optional(m.g.Files.Read(name))
 }
 
@@ -62,7 +62,7 @@ func (m *maker) planFragments(c *next.Component) error {
 }
 
 // isEdited reports whether a fragment differs from the committed one, from which its entry is made.
-func (m *maker) isEdited(c *next.Component, name string, file workspace.File) bool {
+func (m *maker) isEdited(c *next.Component, name string, file textfile.File) bool {
 	// By its id, since git would read the folder again for each path.
 	entry, _ := m.g.Objects.Entry(c.Unreleased.To.Commit, name)
 	committed, _ := m.g.Objects.File(entry.ID)
@@ -109,7 +109,7 @@ func (m *maker) planCopy(c *next.Component, r *Release, document *changelog.Docu
 }
 
 // isCopy reports whether replacing a version's file loses nothing: relnotes wrote it, or git or the changelog has it.
-func (m *maker) isCopy(c *next.Component, file workspace.File, version, text string) bool {
+func (m *maker) isCopy(c *next.Component, file textfile.File, version, text string) bool {
 	if sum := digest(file.Data); sum == c.Record.Copy || sum == digest([]byte(text)) {
 		return true
 	}

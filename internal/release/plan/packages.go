@@ -51,7 +51,7 @@ func PackageChangelogs(
 }
 
 // isKept reports whether a package's changelog had a section for the version that the package last got.
-func isKept(file workspace.File, last version.Version) bool {
+func isKept(file textfile.File, last version.Version) bool {
 	document, err := changelogfile.Parse(file)
 	return err == nil && slices.ContainsFunc(document.All(), func(section changelog.Notes) bool {
 		return version.Parse(section.Release.Version).Same(last)

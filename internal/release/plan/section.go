@@ -20,7 +20,6 @@ import (
 	"github.com/relnotes/relnotes/internal/release/overrides"
 	"github.com/relnotes/relnotes/internal/release/prepared"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
-	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/markdown"
@@ -155,7 +154,7 @@ func (m *maker) reviseSection(
 
 // splice makes the changes of a revision in one file, and adds entries.
 func (m *maker) splice(
-	c *next.Component, file workspace.File, name string, entries []changelog.Entry, last *writing,
+	c *next.Component, file textfile.File, name string, entries []changelog.Entry, last *writing,
 ) (*changelog.Document, error) {
 	added := c.Notes.Release
 	added.Entries = entries

@@ -13,6 +13,7 @@ import (
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/manifest"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
 // source is what a Set is read from.
@@ -44,7 +45,7 @@ type Set struct {
 	changesets     manifest.Changesets
 	usesChangesets bool
 	// cache has each file as it was first read.
-	cache map[string]workspace.File
+	cache map[string]textfile.File
 	// marked has the answer of markedFiles, changed those of changedSince, and snapshots those of at.
 	changed   map[string][]git.Difference
 	marked    *[]string
@@ -60,7 +61,7 @@ func (from source) open() (s *Set, err error) {
 	s = &Set{
 		source:    from,
 		byHistory: map[*history.Component]*Holder{}, dependents: map[packageName][]*pkg{}, local: map[packageName]bool{},
-		cache: map[string]workspace.File{}, changed: map[string][]git.Difference{}, snapshots: map[string]*Set{},
+		cache: map[string]textfile.File{}, changed: map[string][]git.Difference{}, snapshots: map[string]*Set{},
 	}
 	if s.active, err = s.components.Active(); err != nil {
 		return nil, err
@@ -147,7 +148,7 @@ func (s *Set) ParentOf(c *Holder) *Holder {
 }
 
 // read returns a file that need not exist.
-func (s *Set) read(name string) (workspace.File, error) {
+func (s *Set) read(name string) (textfile.File, error) {
 	if file, ok := s.cache[name]; ok {
 		return file, nil
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/text/classify"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/repo/history"
@@ -78,18 +79,18 @@ func NameFor(w *workspace.Workspace, component *history.Component, release strin
 }
 
 // Of reads a component's current changelog, or the file that the user named in its place. Neither need exist.
-func Of(w *workspace.Workspace, component *history.Component, named string) (workspace.File, error) {
+func Of(w *workspace.Workspace, component *history.Component, named string) (textfile.File, error) {
 	return For(w, component, "", named)
 }
 
 // For is like Of, but reads the file for a version. If that has no file of its own yet, it reads the current one.
-func For(w *workspace.Workspace, component *history.Component, release, named string) (workspace.File, error) {
+func For(w *workspace.Workspace, component *history.Component, release, named string) (textfile.File, error) {
 	if named != "" {
 		return workspace.Optional(w.Dir.Read(named))
 	}
 	name, err := NameFor(w, component, release)
 	if err != nil {
-		return workspace.File{}, err
+		return textfile.File{}, err
 	}
 	file, err := workspace.Optional(w.Files.Read(name))
 	if err == nil && !file.Exists && release != "" {
@@ -99,7 +100,7 @@ func For(w *workspace.Workspace, component *history.Component, release, named st
 }
 
 // Named reads a file that the user named, and that must exist.
-func Named(dir workspace.Dir, name string) (workspace.File, error) {
+func Named(dir workspace.Dir, name string) (textfile.File, error) {
 	file, err := dir.Read(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("there is no file %s; check its name", name)
@@ -108,7 +109,7 @@ func Named(dir workspace.Dir, name string) (workspace.File, error) {
 }
 
 // Parse reads a file as a changelog. One that doesn't exist is empty.
-func Parse(file workspace.File) (*changelog.Document, error) {
+func Parse(file textfile.File) (*changelog.Document, error) {
 	document, err := changelog.ParseFile(file.Name, file.Data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
@@ -118,7 +119,7 @@ func Parse(file workspace.File) (*changelog.Document, error) {
 
 // DefaultFiles returns the changelogs that are meant when no file is named: the working
 // directory's own, else those of the components.
-func DefaultFiles(w *workspace.Workspace, components []*history.Component) ([]workspace.File, error) {
+func DefaultFiles(w *workspace.Workspace, components []*history.Component) ([]textfile.File, error) {
 	if w.Git.Prefix != "" && w.Component == "" {
 		if files, err := Local(w.Dir); !errors.Is(err, ErrNone) {
 			return files, err
@@ -129,7 +130,7 @@ func DefaultFiles(w *workspace.Workspace, components []*history.Component) ([]wo
 
 // Existing returns the components' changelogs, each once and newest first. If they have none, it returns
 // the one at the top of the repository, which they may share.
-func Existing(w *workspace.Workspace, components []*history.Component) (files []workspace.File, err error) {
+func Existing(w *workspace.Workspace, components []*history.Component) (files []textfile.File, err error) {
 	seen, absent := map[string]bool{}, ErrNone
 	for _, tried := range [][]*history.Component{components, {{}}} {
 		for _, component := range tried {
@@ -166,15 +167,15 @@ func namesOf(w *workspace.Workspace, component *history.Component) ([]string, er
 }
 
 // Local returns the changelog in the working directory. It needs no repository.
-func Local(dir workspace.Dir) ([]workspace.File, error) {
+func Local(dir workspace.Dir) ([]textfile.File, error) {
 	names, _ := dir.List(".") // a folder that can't be read has none
 	name := firstAmong(usualNames, names)
 	if name == "" {
-		return nil, cmp.Or(CheckMarkup(workspace.File{Name: firstAmong(classify.ChangelogNames(".adoc"), names)}), ErrNone)
+		return nil, cmp.Or(CheckMarkup(textfile.File{Name: firstAmong(classify.ChangelogNames(".adoc"), names)}), ErrNone)
 	}
 	file, err := dir.ReadWithin(name)
 	if err != nil {
 		return nil, fmt.Errorf("%w, or name it with --file", err)
 	}
-	return []workspace.File{file}, nil
+	return []textfile.File{file}, nil
 }

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/repo/workspace"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
 // MarkupError means that a changelog is in markup that relnotes doesn't read. It counts as ErrNone.
@@ -20,7 +20,7 @@ func (e *MarkupError) Error() string {
 func (e *MarkupError) Is(target error) bool { return target == ErrNone }
 
 // CheckMarkup returns a *MarkupError for a file that is neither Markdown nor reStructuredText by its extension.
-func CheckMarkup(file workspace.File) error {
+func CheckMarkup(file textfile.File) error {
 	switch strings.ToLower(filepath.Ext(file.Name)) {
 	case ".adoc", ".asciidoc":
 		return &MarkupError{file.Name, "AsciiDoc"}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/text/cite"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/report"
@@ -33,7 +34,7 @@ type ShowOptions struct {
 
 // shown is what show reads: one file, or several with the newest first.
 type shown struct {
-	files []workspace.File
+	files []textfile.File
 	// component is the name of the one that is meant, if anything tells.
 	component string
 	links     link.Links
@@ -56,7 +57,7 @@ func Show(ctx context.Context, where workspace.Options, options ShowOptions) ([]
 }
 
 // linkToForge leaves the links as they are if the file is in no repository.
-func linkToForge(ctx context.Context, where workspace.Options, file workspace.File, sections []changelog.Notes) error {
+func linkToForge(ctx context.Context, where workspace.Options, file textfile.File, sections []changelog.Notes) error {
 	w, err := workspace.Open(ctx, where)
 	if where.NoRepository(err) {
 		return nil
@@ -103,7 +104,7 @@ func changelogToShow(ctx context.Context, where workspace.Options, options ShowO
 			where.Log.Warn(fmt.Sprintf("%s is %s and is read as Markdown, so releases may be missed", other.File,
 				other.Markup))
 		}
-		s.files = []workspace.File{file}
+		s.files = []textfile.File{file}
 		return s, err
 	}
 	w, err := workspace.Open(ctx, where)
@@ -138,7 +139,7 @@ func changelogToShow(ctx context.Context, where workspace.Options, options ShowO
 	}
 	if !options.All && (options.Version == "" || strings.EqualFold(options.Version, "unreleased")) {
 		current, err := Of(w, components[0], "")
-		at := slices.IndexFunc(s.files, func(f workspace.File) bool { return f.Name == current.Name })
+		at := slices.IndexFunc(s.files, func(f textfile.File) bool { return f.Name == current.Name })
 		s.files = s.files[max(0, at):]
 		return s, err
 	}

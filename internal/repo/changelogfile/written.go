@@ -37,14 +37,14 @@ type Changelog struct {
 
 // source is a file that is parsed on first use.
 type source struct {
-	workspace.File
+	textfile.File
 	// version is the one in its name, if any.
 	version  version.Version
 	document func() (*changelog.Document, error)
 }
 
 // Read returns the changelog that the files make up, given newest first. links are the repository's, if known.
-func Read(files []workspace.File, links link.Links) Changelog {
+func Read(files []textfile.File, links link.Links) Changelog {
 	var c Changelog
 	for _, file := range files {
 		c.files = append(c.files, source{file, version.Parse(VersionIn(file.Name)), sync.OnceValues(func() (*changelog.Document, error) {
@@ -179,7 +179,7 @@ func ReadWritten(dir workspace.Dir, name string, release changelog.Release) (Wri
 
 // ParseWritten is ReadWritten for text at hand, such as a draft or a published release. name stands for it in errors.
 func ParseWritten(name, text string, release changelog.Release) (Written, error) {
-	c := Read([]workspace.File{{Name: name, Data: []byte(text), Exists: true}}, linksOf(release))
+	c := Read([]textfile.File{{Name: name, Data: []byte(text), Exists: true}}, linksOf(release))
 	document, err := c.files[0].document()
 	if err != nil {
 		return Written{}, err
@@ -191,7 +191,7 @@ func ParseWritten(name, text string, release changelog.Release) (Written, error)
 }
 
 // WholeRelease reads a file that is named for a release, and has no heading for it, as that release's notes.
-func WholeRelease(file workspace.File, document *changelog.Document) (changelog.Notes, bool) {
+func WholeRelease(file textfile.File, document *changelog.Document) (changelog.Notes, bool) {
 	named := VersionIn(file.Name)
 	if !file.Exists || strings.Count(named, ".") < 2 || document.IsChangelog() {
 		return changelog.Notes{}, false

@@ -14,6 +14,7 @@ import (
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/importer"
 	"github.com/relnotes/relnotes/internal/text/finding"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
 // ConfigNames are the names that the config may have at the top of a repository.
@@ -47,7 +48,7 @@ func mayBeSparse(repo *git.Repo) bool {
 	return !errors.Is(err, fs.ErrNotExist) // in a linked work tree, .git is no folder
 }
 
-func readConfig(options Options, read func(name string) (File, error)) (settings config.Config, found bool, err error) {
+func readConfig(options Options, read func(name string) (textfile.File, error)) (settings config.Config, found bool, err error) {
 	if options.ConfigFile != "" {
 		file, err := options.Dir.Read(options.ConfigFile)
 		if err != nil {

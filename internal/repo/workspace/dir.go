@@ -10,9 +10,6 @@ import (
 	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
-// File is a file as it was read.
-type File = textfile.File
-
 // Dir is the working directory, where the paths that the user types start.
 type Dir struct {
 	// Path is empty for the process's own.
@@ -32,10 +29,10 @@ func (d Dir) Join(typed string) string {
 }
 
 // Read reads a file that the user named. A missing one is fs.ErrNotExist.
-func (d Dir) Read(typed string) (File, error) {
+func (d Dir) Read(typed string) (textfile.File, error) {
 	if typed == "-" && d.Stdin != nil {
 		data, err := d.Stdin()
-		return File{Name: textfile.StandardInput, Data: data, Exists: true}, err
+		return textfile.File{Name: textfile.StandardInput, Data: data, Exists: true}, err
 	}
 	data, err := textfile.Read(d.Join(typed))
 	if errors.Is(err, fs.ErrNotExist) && d.work != nil && !filepath.IsAbs(typed) {
@@ -44,11 +41,11 @@ func (d Dir) Read(typed string) (File, error) {
 			return file, nil
 		}
 	}
-	return File{Name: typed, Path: d.Join(typed), Data: data, Exists: err == nil}, err
+	return textfile.File{Name: typed, Path: d.Join(typed), Data: data, Exists: err == nil}, err
 }
 
 // Optional takes the result of a read, and lets the file be missing.
-func Optional(file File, err error) (File, error) {
+func Optional(file textfile.File, err error) (textfile.File, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return file, nil
 	}
@@ -70,9 +67,9 @@ func (d Dir) List(typed string) (names []string, err error) {
 }
 
 // ReadWithin is Read for a name that the user did not type, and that must not lead outside the folder.
-func (d Dir) ReadWithin(name string) (File, error) {
+func (d Dir) ReadWithin(name string) (textfile.File, error) {
 	if err := textfile.Within(d.Join("."), name); err != nil {
-		return File{}, err
+		return textfile.File{}, err
 	}
 	return Dir{Path: d.Path}.Read(filepath.FromSlash(name))
 }

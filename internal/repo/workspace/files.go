@@ -35,14 +35,14 @@ func (f Files) At(tree string) Files {
 func (f Files) onDisk() bool { return !f.repo.Bare && f.tree == "" }
 
 // Read refuses a path that leads outside. A missing file is fs.ErrNotExist.
-func (f Files) Read(name string) (File, error) {
+func (f Files) Read(name string) (textfile.File, error) {
 	if !f.onDisk() {
 		return f.readCommitted(name)
 	}
 	file, err := Dir{Path: f.repo.Root}.ReadWithin(name)
 	if errors.Is(err, fs.ErrNotExist) && f.objects.Exists("HEAD:"+path.Clean(name)) {
 		if sparse, err := f.repo.NotCheckedOut(f.ctx, name); err != nil {
-			return File{}, err
+			return textfile.File{}, err
 		} else if len(sparse) > 0 {
 			return f.readCommitted(name)
 		}
@@ -59,12 +59,12 @@ func (f Files) Bytes(name string) ([]byte, error) {
 	return file.Data, err
 }
 
-func (f Files) readCommitted(name string) (File, error) {
+func (f Files) readCommitted(name string) (textfile.File, error) {
 	if !filepath.IsLocal(name) {
-		return File{}, fmt.Errorf("%s leads outside the repository's files; use a path inside it", name)
+		return textfile.File{}, fmt.Errorf("%s leads outside the repository's files; use a path inside it", name)
 	}
 	data, err := f.objects.File(cmp.Or(f.tree, head) + ":" + filepath.ToSlash(filepath.Clean(name)))
-	return File{Name: name, Data: data, Exists: err == nil}, err
+	return textfile.File{Name: name, Data: data, Exists: err == nil}, err
 }
 
 // List returns the sorted names of the files in a folder. A missing folder has none.
