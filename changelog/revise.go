@@ -14,8 +14,8 @@ import (
 
 // Revision says what changes in the section of a release that is written down and not tagged yet.
 type Revision struct {
-	// Version is the one that the heading has. Former is one that its links may still have, or empty.
-	Version, Former string
+	// Version is the one that the heading has. Linked is one that its links may still have, or empty.
+	Version, Linked string
 	// Redate gives the section the release's date.
 	Redate bool
 	// Drop, if set, chooses entries to remove, and Take those to move here from Unreleased.
@@ -213,7 +213,7 @@ func (h series) renumber(section *outline.Release, release Release, revision Rev
 	if revision.Redate && !section.Date.Empty() && !release.day().IsZero() && section.Date.ISO() != release.Date {
 		edits = append(edits, section.Date.EditTo(h.Source, release.day()))
 	}
-	former := cmp.Or(revision.Former, revision.Version)
+	former := cmp.Or(revision.Linked, revision.Version)
 	if former == release.Version && revision.Version == release.Version {
 		return h.inHeading(section, edits, section.Heading.Level)
 	}

@@ -159,7 +159,7 @@ func (m *maker) splice(
 	added := c.Notes.Release
 	added.Entries = entries
 	revision := changelog.Revision{
-		Version: c.Prepared.Text, Former: last.Version,
+		Version: c.Prepared.Text, Linked: last.Version,
 		Redate: last.Date == c.Section.Release.Date && (last.hasNews || !c.Prepared.Same(c.Next)),
 		Drop:   func(item changelog.Item) bool { return last.outdated[item.Markdown] },
 	}
