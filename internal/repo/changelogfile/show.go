@@ -45,26 +45,29 @@ func Show(ctx context.Context, where workspace.Options, options ShowOptions) ([]
 	if options.All && options.Version != "" {
 		return nil, errors.New("--all takes every release; leave out VERSION, or leave out --all")
 	}
-	s, err := changelogToShow(ctx, where, options)
+	var w *workspace.Workspace // nil where there is no repository, or none is needed
+	if options.File == "" || options.FullLinks {
+		opened, err := workspace.Open(ctx, where)
+		if err == nil {
+			w = opened
+			defer w.Close()
+		} else if !where.NoRepository(err) {
+			return nil, err
+		}
+	}
+	s, err := changelogToShow(w, where, options)
 	if err != nil {
 		return nil, err
 	}
 	sections, err := s.sections(where.Log, options)
-	if err != nil || !options.FullLinks {
+	if err != nil || !options.FullLinks || w == nil {
 		return sections, err
 	}
-	return sections, linkToForge(ctx, where, s.files[0], sections)
+	return sections, linkToForge(ctx, w, s.files[0], sections)
 }
 
-// linkToForge leaves the links as they are if the file is in no repository.
-func linkToForge(ctx context.Context, where workspace.Options, file textfile.File, sections []changelog.Notes) error {
-	w, err := workspace.Open(ctx, where)
-	if where.NoRepository(err) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	defer w.Close()
+// linkToForge leaves the links as they are if the file is outside the repository.
+func linkToForge(ctx context.Context, w *workspace.Workspace, file textfile.File, sections []changelog.Notes) (err error) {
 	name, ref := filepath.Join(w.Git.Prefix, file.Name), "HEAD"
 	if filepath.IsAbs(file.Name) {
 		name, _ = filepath.Rel(w.Git.Root, file.Name) // "" if it is on another drive
@@ -96,7 +99,7 @@ func (s shown) sections(log report.Log, options ShowOptions) ([]changelog.Notes,
 	return []changelog.Notes{section}, nil
 }
 
-func changelogToShow(ctx context.Context, where workspace.Options, options ShowOptions) (s shown, err error) {
+func changelogToShow(w *workspace.Workspace, where workspace.Options, options ShowOptions) (s shown, err error) {
 	s.component, s.links.Kind = where.Component, where.Forge
 	if options.File != "" {
 		file, err := Named(where.Dir, options.File)
@@ -107,14 +110,10 @@ func changelogToShow(ctx context.Context, where workspace.Options, options ShowO
 		s.files = []textfile.File{file}
 		return s, err
 	}
-	w, err := workspace.Open(ctx, where)
-	if where.NoRepository(err) {
+	if w == nil {
 		s.files, err = Local(where.Dir)
 		return s, err
-	} else if err != nil {
-		return s, err
 	}
-	defer w.Close()
 	components, err := w.Components.Chosen()
 	if err != nil {
 		return s, err
