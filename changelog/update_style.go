@@ -108,11 +108,8 @@ func (v *votes[T]) cast(vote T) {
 }
 
 func (v votes[T]) elect(winner *T) {
-	counts, most := map[T]int{}, 0
-	for _, vote := range v {
-		if counts[vote]++; counts[vote] > most {
-			*winner, most = vote, counts[vote]
-		}
+	if len(v) > 0 {
+		*winner, _ = sliceutil.Commonest(v, func(vote T) T { return vote })
 	}
 }
 

@@ -50,3 +50,15 @@ func SortedSet[E cmp.Ordered](items []E) []E {
 func ContainsFold(list []string, text string) bool {
 	return slices.ContainsFunc(list, func(item string) bool { return strings.EqualFold(item, text) })
 }
+
+// Commonest returns the value that most items have, and how many do. Of equals, the first to get there wins.
+func Commonest[T any, V comparable](items []T, value func(T) V) (winner V, count int) {
+	counts := map[V]int{}
+	for _, item := range items {
+		v := value(item)
+		if counts[v]++; counts[v] > count {
+			winner, count = v, counts[v]
+		}
+	}
+	return winner, count
+}

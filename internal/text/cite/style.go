@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
+
 	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
@@ -163,34 +165,23 @@ func (t tokens) spellingOf(doc *markdown.Document, l list) (s spelling) {
 	return s
 }
 
-// commonest returns the commonest value, the newest of equals, and how often it occurs.
-func commonest[T comparable](sample Sample, value func(vote) T) (winner T, count int) {
-	counts := map[T]int{}
-	for _, v := range sample {
-		if counts[value(v)]++; counts[value(v)] > count {
-			winner, count = value(v), counts[value(v)]
-		}
-	}
-	return winner, count
-}
-
 // minVotes is how many entries must share a style for it to count as the file's.
 const minVotes = 3
 
 // Style returns the way in which most of the sample is written.
 func (s Sample) Style() Style {
-	style, _ := commonest(s, func(v vote) Style {
+	style, _ := sliceutil.Commonest(s, func(v vote) Style {
 		return Style{leading: v.leading, titled: v.titled, bracket: v.bracket}
 	})
 	alike := slices.DeleteFunc(slices.Clone(s), func(v vote) bool {
 		return v.leading != style.leading || v.bracket != style.bracket
 	})
-	style.joint, _ = commonest(alike, func(v vote) string { return v.joint })
-	style.unlinked, _ = commonest(alike, func(v vote) bool { return v.unlinked })
-	style.spelling, _ = commonest(alike, func(v vote) spelling { return v.spelling })
-	style.prefix, _ = commonest(slices.DeleteFunc(alike, func(v vote) bool { return v.prefix == "" }),
+	style.joint, _ = sliceutil.Commonest(alike, func(v vote) string { return v.joint })
+	style.unlinked, _ = sliceutil.Commonest(alike, func(v vote) bool { return v.unlinked })
+	style.spelling, _ = sliceutil.Commonest(alike, func(v vote) spelling { return v.spelling })
+	style.prefix, _ = sliceutil.Commonest(slices.DeleteFunc(alike, func(v vote) bool { return v.prefix == "" }),
 		func(v vote) string { return v.prefix })
-	if stop, count := commonest(s, func(v vote) stop { return v.stop }); count >= minVotes && count*5 >= len(s)*4 &&
+	if stop, count := sliceutil.Commonest(s, func(v vote) stop { return v.stop }); count >= minVotes && count*5 >= len(s)*4 &&
 		!style.titled {
 		style.stop = stop
 	}
@@ -266,7 +257,7 @@ func (s Sample) Settled() bool { return len(s) >= minVotes }
 // FormerName returns the repository that most of the sample links to in place of the one with the address.
 // A lone link is as likely to lead to another project.
 func (s Sample) FormerName(url string) (string, bool) {
-	name, count := commonest(s, func(v vote) string { return v.repository })
+	name, count := sliceutil.Commonest(s, func(v vote) string { return v.repository })
 	linksHome := url != "" && slices.ContainsFunc(s, func(v vote) bool { return v.repository == RepositoryOf(url) })
 	return name, strings.Contains(name, "/") && count > 1 && count*2 > len(s) && !linksHome
 }
