@@ -68,8 +68,8 @@ func fetchAll(ctx context.Context, repo *git.Repo, gitDir string, log report.Log
 // deleteStaleTags deletes the tags that a kept workspace has from earlier jobs, and that have
 // since been deleted on origin. A tag that this job made after its checkout is not one.
 func deleteStaleTags(ctx context.Context, repo *git.Repo, gitDir string, log report.Log) error {
-	local, err := repo.Tags(ctx)
-	if err != nil || local == nil {
+	local, err := repo.Refs(ctx)
+	if err != nil || len(local.Tags) == 0 {
 		return err
 	}
 	onOrigin, err := repo.RemoteTags(ctx, "origin")
@@ -79,7 +79,7 @@ func deleteStaleTags(ctx context.Context, repo *git.Repo, gitDir string, log rep
 	// A checkout of the same commit as the last job's leaves HEAD alone, but still fetches.
 	started := slices.MaxFunc([]time.Time{modTime(gitDir, "HEAD"), modTime(gitDir, "FETCH_HEAD")}, time.Time.Compare)
 	var stale []string
-	for _, tag := range local {
+	for _, tag := range local.Tags {
 		if ref := "refs/tags/" + tag.Name; onOrigin[tag.Name] == "" && !isMadeSince(ctx, repo, gitDir, tag, started) {
 			stale = append(stale, ref)
 		}

@@ -74,11 +74,11 @@ func releasesOfThisRun(ctx context.Context, repo *git.Repo, tagged []tag.Tagged)
 		return nil, err
 	}
 	head := newest[0]
-	tags, err := repo.Tags(ctx)
+	refs, err := repo.Refs(ctx)
 	attempt, _ := strconv.Atoi(os.Getenv("GITHUB_RUN_ATTEMPT"))
 	for _, t := range tagged {
 		madeSince := func(made git.Tag) bool { return made.Name == t.Tag && !made.Date.Before(head.Date) }
-		if t.New || t.Commit == head.ID || attempt > 1 && slices.ContainsFunc(tags, madeSince) {
+		if t.New || t.Commit == head.ID || attempt > 1 && slices.ContainsFunc(refs.Tags, madeSince) {
 			due = append(due, t)
 		}
 	}

@@ -20,23 +20,29 @@ type Remote struct{ Name, URL string }
 
 // Remotes lists the remotes by name, with the user's URL rewrites applied.
 func (r *Repo) Remotes(ctx context.Context) ([]Remote, error) {
-	c, err := r.readConfig(ctx)
+	c, err := r.settings(ctx)
 	return c.remotes, err
 }
 
 // IsPartial reports whether the clone downloads file contents only when they are read.
 func (r *Repo) IsPartial(ctx context.Context) (bool, error) {
-	c, err := r.readConfig(ctx)
+	c, err := r.settings(ctx)
 	return c.partial, err
 }
 
-// readConfig gives an opened Repo's settings as they were then.
-func (r *Repo) readConfig(ctx context.Context) (c config, err error) {
+// settings asks git only once for an opened Repo.
+func (r *Repo) settings(ctx context.Context) (config, error) {
 	if r.config != nil {
-		return *r.config, nil
+		return r.config()
 	}
-	out, err := r.Output(ctx, "config", "-z", "--get-regexp",
-		`^(remote\..*\.(url|promisor)|url\..*\.insteadof|extensions\.partialclone|mailmap\..*)$`)
+	return r.readConfig(ctx)
+}
+
+var listSettings = []string{"config", "-z", "--get-regexp",
+	`^(remote\..*\.(url|promisor)|url\..*\.insteadof|extensions\.partialclone|mailmap\..*)$`}
+
+func (r *Repo) readConfig(ctx context.Context) (c config, err error) {
+	out, err := r.Output(ctx, listSettings...)
 	if foundNothing(err) {
 		return c, nil
 	}

@@ -3,16 +3,13 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 )
@@ -36,9 +33,10 @@ type Repo struct {
 
 	// gitDir is set where git must not search for the repository.
 	gitDir string
-	// config and objects are shared by the copies of an opened Repo.
-	config  *config
+	// These are shared by the copies of an opened Repo.
+	config  func() (config, error)
 	objects *Objects
+	ahead   *waiting
 }
 
 // Token is a password that git offers only to Server, such as "https://github.com".
@@ -106,62 +104,20 @@ func (r *Repo) Pipe(ctx context.Context, stdin string, args ...string) (string, 
 
 // Stream runs git with stdin as its input and hands its output to read as it comes.
 func (r *Repo) Stream(ctx context.Context, stdin string, args []string, read func(io.Reader) error) error {
-	var input io.Reader
-	if stdin != "" {
-		input = strings.NewReader(stdin)
-	}
-	process, err := r.start(ctx, input, args...)
+	process, err := r.start(ctx, args...)
 	if err != nil {
 		return err
 	}
+	go func() { // if git stops reading, its exit status says why
+		_, _ = io.WriteString(process.stdin, stdin)
+		_ = process.stdin.Close()
+	}()
 	readErr := read(process.stdout)
 	_, _ = io.Copy(io.Discard, process.stdout)
 	if err := process.wait(ctx); err != nil {
 		return err
 	}
 	return readErr
-}
-
-type process struct {
-	command string
-	cmd     *exec.Cmd
-	stdout  io.Reader
-	stderr  bytes.Buffer
-}
-
-// fixedEnv overrides the user's. With literal pathspecs, git would take ":(literal)" for a part of the name.
-var fixedEnv = []string{"LC_ALL=C", "GIT_FLUSH=0", "GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=0"}
-
-func (r *Repo) start(ctx context.Context, stdin io.Reader, args ...string) (*process, error) {
-	options, env := r.Token.options()
-	if r.gitDir != "" {
-		options = append(options, "--git-dir="+r.gitDir)
-	}
-	p := &process{command: args[0], cmd: exec.CommandContext(ctx, "git", append(options, args...)...)}
-	p.cmd.Dir, p.cmd.Stdin, p.cmd.Stderr = r.Root, stdin, &p.stderr
-	p.cmd.Env = slices.Concat(os.Environ(), r.Env, env, fixedEnv)
-	p.cmd.WaitDelay = time.Second // a cancelled clone's helpers may hold the pipes
-	var err error
-	if p.stdout, err = p.cmd.StdoutPipe(); err != nil {
-		return nil, err
-	}
-	if err = p.cmd.Start(); errors.Is(err, exec.ErrNotFound) {
-		return nil, notInstalled{}
-	}
-	return p, err
-}
-
-func (p *process) wait(ctx context.Context) error {
-	err := p.cmd.Wait()
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		complaint := credentials().ReplaceAllString(p.stderr.String(), "://")
-		return &Error{Command: p.command, ExitCode: exit.ExitCode(),
-			Stderr: strings.Join(strings.Fields(complaint), " ")}
-	}
-	return err
 }
 
 // splitNames reads the output of git's -z.

@@ -53,7 +53,7 @@ func TestTagsLeadToCommits(t *testing.T) {
 	source.Git("tag", "-m", "Release", "nested", "annotated")
 	source.Git("tag", "-m", "No commit", "tree", "HEAD^{tree}")
 	got := map[string]string{}
-	for _, tag := range must((&Repo{Root: source.Dir}).Tags(t.Context())) {
+	for _, tag := range must((&Repo{Root: source.Dir}).Refs(t.Context())).Tags {
 		got[tag.Name] = tag.Commit
 	}
 	if !maps.Equal(got, map[string]string{"light": head, "annotated": head, "nested": head}) {
@@ -172,7 +172,7 @@ func TestTagIsDatedByTheTaggersClock(t *testing.T) {
 	source.Commit("Start")
 	source.SetClock(time.Date(2024, 3, 4, 20, 30, 0, 0, time.FixedZone("", -8*60*60)))
 	source.Git("tag", "-m", "Release", "v1.0.0")
-	if got := must((&Repo{Root: source.Dir}).Tags(t.Context()))[0].Date.Format(time.DateTime); got != "2024-03-04 20:30:00" {
+	if got := must((&Repo{Root: source.Dir}).Refs(t.Context())).Tags[0].Date.Format(time.DateTime); got != "2024-03-04 20:30:00" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -32,7 +32,7 @@ func Range(from, to string) Walk {
 	return Walk{Include: []string{to}, Exclude: []string{from}}
 }
 
-func (w Walk) run(ctx context.Context, r *Repo, read func(io.Reader) error, options ...string) error {
+func (w Walk) arguments(options []string) []string {
 	args := append([]string{"rev-list", "--stdin"}, options...)
 	if w.Everything {
 		args = append(args, "--branches", "--remotes", "--tags")
@@ -46,6 +46,10 @@ func (w Walk) run(ctx context.Context, r *Repo, read func(io.Reader) error, opti
 	for _, text := range w.Mentions {
 		args = append(args, "--fixed-strings", "--grep="+text)
 	}
+	return append(args, "--")
+}
+
+func (w Walk) run(ctx context.Context, r *Repo, read func(io.Reader) error, options ...string) error {
 	var stdin strings.Builder
 	for _, id := range w.Include {
 		stdin.WriteString(id + "\n")
@@ -53,7 +57,7 @@ func (w Walk) run(ctx context.Context, r *Repo, read func(io.Reader) error, opti
 	for _, id := range w.Exclude {
 		stdin.WriteString("^" + id + "\n")
 	}
-	return r.Stream(ctx, stdin.String(), append(args, "--"), read)
+	return r.Stream(ctx, stdin.String(), w.arguments(options), read)
 }
 
 // Log returns the walk's commits, newest first.

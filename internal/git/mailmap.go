@@ -15,8 +15,8 @@ func (r *Repo) Mailmap(ctx context.Context, people []Person) (map[Person]Person,
 		return mapped, nil
 	}
 	_, err := os.Lstat(filepath.Join(r.Root, ".mailmap"))
-	if err != nil && !r.Bare && r.config != nil && !r.config.mapsNames {
-		return mapped, nil
+	if settings, failure := r.settings(ctx); err != nil && !r.Bare && !settings.mapsNames {
+		return mapped, failure
 	}
 	var stdin strings.Builder
 	for _, person := range people {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,7 +29,6 @@ type Objects struct {
 	users int
 	// process is nil after a failure, which may concern only one object: the next read starts another.
 	process *process
-	in      *os.File
 	out     *bufio.Reader
 	trees   treeCache
 }
@@ -51,18 +49,14 @@ func (r *Repo) Objects(ctx context.Context) (*Objects, error) {
 	return o, nil
 }
 
-func (o *Objects) start() error {
-	stdin, in, err := os.Pipe()
-	if err != nil {
+var catFile = []string{"cat-file", "--batch", "--follow-symlinks"}
+
+func (o *Objects) start() (err error) {
+	if o.process, err = o.repo.start(o.ctx, catFile...); err != nil {
+		o.process = nil
 		return err
 	}
-	defer func() { _ = stdin.Close() }()
-	process, err := o.repo.start(o.ctx, stdin, "cat-file", "--batch", "--follow-symlinks")
-	if err != nil {
-		_ = in.Close()
-		return err
-	}
-	o.process, o.in, o.out = process, in, bufio.NewReaderSize(process.stdout, 1<<16)
+	o.out = bufio.NewReaderSize(o.process.stdout, 1<<16)
 	return nil
 }
 
@@ -73,9 +67,9 @@ func (o *Objects) Close() {
 	if o.users = max(0, o.users-1); o.users > 0 || o.process == nil {
 		return
 	}
-	_ = o.in.Close()
+	_ = o.process.stdin.Close()
 	_, _ = io.Copy(io.Discard, o.out)
-	_ = o.process.cmd.Wait() // a failure has shown in the read that met it
+	_ = o.process.wait(o.ctx) // a failure has shown in the read that met it
 	o.process = nil
 }
 
@@ -84,7 +78,7 @@ func (o *Objects) Close() {
 func (o *Objects) File(name string) ([]byte, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	_, data, err := o.read(name, "blob")
+	_, data, err := o.read(strings.Replace(name, ":./", ":", 1), "blob") // git may run in a subfolder
 	return data, err
 }
 
@@ -130,7 +124,7 @@ func (o *Objects) ask(names string) error {
 			return err
 		}
 	}
-	if _, err := io.WriteString(o.in, names+"\n"); err != nil {
+	if _, err := io.WriteString(o.process.stdin, names+"\n"); err != nil {
 		return o.failure(err)
 	}
 	return nil
@@ -165,7 +159,7 @@ func (o *Objects) answer(name, wantType string, buffer []byte) (id string, data 
 func (o *Objects) failure(pipeErr error) error {
 	failed := o.process
 	o.process = nil
-	_ = o.in.Close()
+	_ = failed.stdin.Close()
 	if err := failed.wait(o.ctx); err != nil {
 		return err
 	}

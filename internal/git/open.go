@@ -8,8 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/relnotes/relnotes/internal/base/report"
 )
@@ -23,9 +22,20 @@ var ErrTooOld = errors.New("relnotes needs git " + MinVersion + " or later")
 // ErrNoRepository means that the folder is not in a git repository.
 var ErrNoRepository = errors.New("not a git repository")
 
-// Open finds the repository that holds dir.
-func Open(ctx context.Context, dir string) (*Repo, error) {
-	return open(ctx, &Repo{Root: dir})
+// Use is what a caller is sure to read soon. Git starts on it while the repository is being found.
+type Use []string
+
+// The uses.
+var (
+	UseRefs     = Use(listRefs)
+	UseSettings = Use(listSettings)
+	UseObjects  = Use(catFile)
+	UseLog      = Use(Walk{}.arguments(commitFormat))
+)
+
+// Open finds the repository that holds dir. A caller that names uses closes the Repo.
+func Open(ctx context.Context, dir string, uses ...Use) (*Repo, error) {
+	return open(ctx, &Repo{Root: dir}, uses)
 }
 
 // Clone makes a bare clone of url in dir, with all history but no file contents.
@@ -40,11 +50,11 @@ func Clone(ctx context.Context, url, dir string, token Token) (*Repo, error) {
 	}
 	// With safe.bareRepository=explicit, git uses a bare repository only if it is named.
 	repo.Root, repo.gitDir = dir, dir
-	return open(ctx, repo)
+	return open(ctx, repo, nil)
 }
 
 // open completes a Repo whose Root is any folder in it.
-func open(ctx context.Context, repo *Repo) (*Repo, error) {
+func open(ctx context.Context, repo *Repo, uses []Use) (_ *Repo, err error) {
 	dir, err := filepath.Abs(repo.Root)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
@@ -52,16 +62,19 @@ func open(ctx context.Context, repo *Repo) (*Repo, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; check the folder's name", err)
 	}
-	var settings config
-	var reading errgroup.Group
-	reading.Go(func() (err error) {
-		settings, err = repo.readConfig(ctx)
-		return err
-	})
+	repo.ahead = &waiting{processes: map[string]func() (*process, error){}}
+	for _, use := range uses {
+		repo.startAhead(use...)
+	}
+	defer func() {
+		if err != nil {
+			repo.Close()
+		}
+	}()
 	const sinceMinVersion = "--path-format=absolute" // an older git prints the option
 	out, err := repo.Output(ctx, "rev-parse", sinceMinVersion,
 		"--is-shallow-repository", "--is-inside-work-tree", "--absolute-git-dir", "--show-prefix")
-	if err = cmp.Or(err, reading.Wait()); err != nil || strings.HasPrefix(out, sinceMinVersion) {
+	if err != nil || strings.HasPrefix(out, sinceMinVersion) {
 		if err := checkVersion(ctx); err != nil {
 			return nil, err
 		}
@@ -74,7 +87,8 @@ func open(ctx context.Context, repo *Repo) (*Repo, error) {
 	case err != nil:
 		return nil, err
 	}
-	repo.config, repo.objects = &settings, new(Objects)
+	repo.objects = new(Objects)
+	repo.config = sync.OnceValues(func() (config, error) { return repo.readConfig(ctx) })
 	lines := append(strings.Split(out, "\n"), "")
 	repo.Root, repo.Shallow, repo.Bare = lines[2], lines[0] == "true", lines[1] != "true"
 	if !repo.Bare {

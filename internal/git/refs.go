@@ -1,13 +1,14 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -22,41 +23,6 @@ type Tag struct {
 	Date time.Time
 }
 
-// TagsIn starts to list the tags of the repository that holds dir, so that this runs beside Open.
-func TagsIn(ctx context.Context, dir string) (await func() ([]Tag, error)) {
-	await = sync.OnceValues(func() ([]Tag, error) { return (&Repo{Root: dir}).Tags(ctx) })
-	go func() { _, _ = await() }()
-	return await
-}
-
-// Tags lists the tags by name.
-func (r *Repo) Tags(ctx context.Context) ([]Tag, error) {
-	// An annotated tag names its object itself. Having git follow it would take twice as long.
-	const format = "--format=%(refname:strip=2) %(if)%(object)%(then)%(type) %(object)" +
-		"%(else)%(objecttype) %(objectname)%(end) %(creatordate:raw)"
-	out, err := r.Output(ctx, "for-each-ref", format, "refs/tags")
-	if err != nil {
-		return nil, err
-	}
-	var tags []Tag
-	for line := range strings.SplitSeq(out, "\n") {
-		fields := strings.SplitN(line, " ", 4)
-		if len(fields) != 4 || fields[1] != "commit" && fields[1] != "tag" {
-			continue
-		}
-		tag := Tag{Name: fields[0], Commit: fields[2], Date: localTime(fields[3])}
-		if fields[1] == "tag" { // a tag of a tag
-			if tag.Commit, err = r.Resolve(ctx, tag.Commit); errors.Is(err, ErrUnknownRevision) {
-				continue
-			} else if err != nil {
-				return nil, err
-			}
-		}
-		tags = append(tags, tag)
-	}
-	return tags, nil
-}
-
 // Branch is a local or a remote branch.
 type Branch struct {
 	// Name is the last part of its name.
@@ -65,16 +31,46 @@ type Branch struct {
 	Date   time.Time
 }
 
-// Branches lists the local and the remote branches.
-func (r *Repo) Branches(ctx context.Context) (branches []Branch, err error) {
-	out, err := r.Output(ctx, "for-each-ref", "--format=%(refname:strip=-1) %(objectname) %(committerdate:unix)",
-		"refs/heads", "refs/remotes")
-	for line := range strings.Lines(out) {
-		if fields := strings.Fields(line); len(fields) == 3 {
-			branches = append(branches, Branch{fields[0], fields[1], unixTime(fields[2])})
+// Refs are a repository's tags, by name, and its local and remote branches.
+type Refs struct {
+	Tags     []Tag
+	Branches []Branch
+}
+
+// An annotated tag names its object itself. Having git follow it would take twice as long.
+var listRefs = []string{"for-each-ref",
+	"--format=%(refname) %(objecttype) %(objectname) %(type) %(object) %(creatordate:raw)",
+	"refs/tags", "refs/heads", "refs/remotes"}
+
+// Refs lists the tags and the branches.
+func (r *Repo) Refs(ctx context.Context) (refs Refs, err error) {
+	out, err := r.Output(ctx, listRefs...)
+	if err != nil {
+		return Refs{}, err
+	}
+	refs.Tags = make([]Tag, 0, strings.Count(out, "refs/tags/"))
+	for line := range strings.SplitSeq(out, "\n") {
+		var fields [5]string
+		for i := range fields {
+			fields[i], line, _ = strings.Cut(line, " ")
+		}
+		kind, id := cmp.Or(fields[3], fields[1]), cmp.Or(fields[4], fields[2])
+		if kind == "tag" { // a tag of a tag
+			if id, err = r.Resolve(ctx, id); err == nil {
+				kind = "commit"
+			} else if !errors.Is(err, ErrUnknownRevision) {
+				return Refs{}, err
+			}
+		}
+		switch name, isTag := strings.CutPrefix(fields[0], "refs/tags/"); {
+		case kind != "commit":
+		case isTag:
+			refs.Tags = append(refs.Tags, Tag{name, id, localTime(line)})
+		default:
+			refs.Branches = append(refs.Branches, Branch{path.Base(name), id, localTime(line)})
 		}
 	}
-	return branches, err
+	return refs, nil
 }
 
 // Resolve returns the id of the commit that a user's revision names.

@@ -118,11 +118,7 @@ func (h *reader) indexOfOriginals(ctx context.Context) (*index, error) {
 		walk.Until = time.Time{}
 	}
 	if slices.ContainsFunc(h.own(), (*rangeChanges).needsBranches) {
-		branches, err := h.listBranches(ctx)()
-		if err != nil {
-			return nil, err
-		}
-		tips = append(tips, branches...)
+		tips = append(tips, h.Branches...)
 		for _, tag := range h.Tags {
 			tips = append(tips, git.Branch{Commit: tag.Commit, Date: tag.Date})
 		}
@@ -204,6 +200,3 @@ func (r *rangeChanges) laterLine() int {
 
 // needsBranches reports whether the candidates' originals may be in none of the component's releases yet.
 func (r *rangeChanges) needsBranches() bool { return len(r.candidates) > 0 && r.laterLine() < 0 }
-
-// mayFollowOtherBranches is a guess at needsBranches, made before there are candidates.
-func (r *rangeChanges) mayFollowOtherBranches() bool { return r.inPatch && r.laterLine() < 0 }

@@ -144,9 +144,6 @@ func allChanges(releases []*rangeChanges) []*Change {
 
 func (h *reader) findLandings(ctx context.Context) (err error) {
 	own := h.own()
-	if h.whole == nil && slices.ContainsFunc(own, (*rangeChanges).mayFollowOtherBranches) {
-		h.listBranches(ctx)
-	}
 	switch {
 	case h.whole != nil:
 		h.graph, err = h.loadWhole(ctx, endsOf(h.distinct)...)

@@ -47,10 +47,10 @@ func (f *fixture) later(args ...string) {
 func (f *fixture) open() (*History, []*Component) {
 	repo, err := git.Open(f.t.Context(), f.Dir)
 	f.check(err)
-	tags, err := repo.Tags(f.t.Context())
+	refs, err := repo.Refs(f.t.Context())
 	f.check(err)
 	warn := func(message string) { f.warnings = append(f.warnings, message) }
-	return &History{Git: repo, Tags: tags, Config: f.config, Links: f.links, Warn: warn}, Components(tags, nil)
+	return &History{Git: repo, Refs: refs, Config: f.config, Links: f.links, Warn: warn}, Components(refs.Tags, nil)
 }
 
 func (f *fixture) read(version string) (Range, []*Change) {

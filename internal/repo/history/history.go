@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
@@ -24,8 +23,8 @@ var ErrShallow = report.Hint(errors.New("this clone is shallow, so changes would
 type History struct {
 	Git    *git.Repo
 	Config config.Config
-	// Tags are all of the repository's. A clone of one branch has other work only through them.
-	Tags []git.Tag
+	// Refs are all of the repository's. A clone of one branch has other work only through its tags.
+	git.Refs
 	// Source is nil when git is all there is.
 	Source forge.PullRequestSource
 	// SourceIsComplete means that a number which Source does not know is no pull request.
@@ -46,8 +45,7 @@ type History struct {
 	// patches has the ids of those that were read, for the same reason.
 	patches map[git.Span]string
 	// walks counts the questions about ancestry that git has answered one by one.
-	walks    int
-	branches func() ([]git.Branch, error)
+	walks int
 }
 
 // loadWhole reads every branch and tag, HEAD and the given commits, once.
@@ -106,14 +104,4 @@ func (h *History) Contained(ctx context.Context, tags []Tag, commit string) ([]T
 		return nil, err
 	}
 	return sliceutil.Filter(tags, func(tag Tag) bool { return contains(g.byID[commit], g.byID[tag.Commit]) }), nil
-}
-
-// listBranches starts to list the branches, once.
-func (h *History) listBranches(ctx context.Context) (await func() ([]git.Branch, error)) {
-	if h.branches == nil {
-		// The answer outlives the question that first wanted it.
-		h.branches = sync.OnceValues(func() ([]git.Branch, error) { return h.Git.Branches(context.WithoutCancel(ctx)) })
-		go func(list func() ([]git.Branch, error)) { _, _ = list() }(h.branches)
-	}
-	return h.branches
 }

@@ -38,13 +38,12 @@ func (h *History) lastRelease(ctx context.Context, r *Range) (last Tag, err erro
 		return last, nil
 	}
 	// To the graph, a maintenance branch looks like a main branch whose later releases were tagged on branches.
-	branches, err := h.listBranches(ctx)()
-	for _, branch := range branches {
+	for _, branch := range h.Branches {
 		if last.Name != "" && branch.Commit == tip.ID && maintains(branch.Name, last.Version) {
 			branched = slices.DeleteFunc(branched, func(tag Tag) bool { return !maintains(branch.Name, tag.Version) })
 		}
 	}
-	return nearestTag(g, tip, append(branched, last)), err
+	return nearestTag(g, tip, append(branched, last)), nil
 }
 
 // nearestTag returns the one of tags, highest first, that lacks fewest of tip's commits; of equals, the lowest.

@@ -52,10 +52,10 @@ func TestNothingIsLostInRandomHistories(t *testing.T) {
 				"Add feature N", "Fix bug N", "Backport #N", "Cherry-pick #N and #101", "[release-1.0] Fix bug N (#N)",
 				"Revert #N", `Revert "Add feature N"`, `Reapply "Add feature N"`, "Develop", "Release 1.0.0")
 			repo := &git.Repo{Root: source.Dir}
-			tags, err := repo.Tags(t.Context())
+			refs, err := repo.Refs(t.Context())
 			check(t, err)
 			h := &history.History{Git: repo, Warn: func(string) {}}
-			ranges, err := h.Ranges(t.Context(), history.Components(tags, nil))
+			ranges, err := h.Ranges(t.Context(), history.Components(refs.Tags, nil))
 			check(t, err)
 			all, err := h.Changes(t.Context(), ranges...)
 			check(t, err)
@@ -172,9 +172,9 @@ func TestRoutingLosesNothingInRandomHistories(t *testing.T) {
 		source := testrepo.New(t, t.TempDir())
 		randomHistory(source, rand.New(rand.NewPCG(seed, 1)), "Add feature N", "Fix bug N", "Develop")
 		h := &history.History{Git: &git.Repo{Root: source.Dir}, Warn: func(string) {}}
-		tags, err := h.Git.Tags(t.Context())
+		refs, err := h.Git.Refs(t.Context())
 		check(t, err)
-		components := history.Components(tags, nil)
+		components := history.Components(refs.Tags, nil)
 		ranges, err := h.Ranges(t.Context(), components)
 		check(t, err)
 		full, err := h.Changes(t.Context(), ranges...)

@@ -43,31 +43,28 @@ type Workspace struct {
 	Configured bool
 	Components *component.Set
 	Remote     remote.Remote
-	tags       []git.Tag
+	refs       git.Refs
 	cloneDir   string
 }
 
 // Open reads the repository's config, remotes and tags. It reads no history and
 // does not contact the forge, so it works in a shallow clone.
-func Open(ctx context.Context, options Options) (*Workspace, error) {
+func Open(ctx context.Context, options Options, uses ...git.Use) (*Workspace, error) {
 	w := &Workspace{Options: options}
-	if err := w.open(ctx); err != nil {
+	if err := w.open(ctx, uses); err != nil {
 		w.Close()
 		return nil, err
 	}
 	return w, nil
 }
 
-func (w *Workspace) open(ctx context.Context) (err error) {
+func (w *Workspace) open(ctx context.Context, uses []git.Use) (err error) {
 	options := remote.Options{Forge: w.Forge, Offline: w.Offline, OnWait: w.Log.Waiting}
-	var awaitTags func() ([]git.Tag, error)
 	if w.Repo == "" {
-		awaitTags = git.TagsIn(ctx, w.Dir.Join("."))
-		w.Git, err = git.Open(ctx, w.Dir.Join("."))
+		w.Git, err = git.Open(ctx, w.Dir.Join("."), append(uses, git.UseObjects, git.UseSettings, git.UseRefs)...)
 	} else if w.cloneDir, err = os.MkdirTemp("", "relnotes-"); err == nil {
 		options.Repo = w.source()
 		w.Git, err = options.Clone(ctx, w.cloneDir, w.Log.Notice)
-		awaitTags = func() ([]git.Tag, error) { return w.Git.Tags(ctx) }
 	}
 	if err != nil {
 		return err
@@ -75,11 +72,11 @@ func (w *Workspace) open(ctx context.Context) (err error) {
 	if err := w.readSettings(ctx, options); err != nil {
 		return err
 	}
-	if w.tags, err = awaitTags(); err != nil {
+	if w.refs, err = w.Git.Refs(ctx); err != nil {
 		return err
 	}
 	w.Components, err = component.Find(ctx, component.Repository{
-		Git: w.Git, Objects: w.Objects, Tags: w.tags, Config: w.Config, Name: path.Base(w.Remote.Links.URL),
+		Git: w.Git, Objects: w.Objects, Tags: w.refs.Tags, Config: w.Config, Name: path.Base(w.Remote.Links.URL),
 		Named: w.Component, Read: w.Files.Bytes, Warn: w.Log.Warn,
 	})
 	return err
@@ -114,13 +111,16 @@ func (w *Workspace) source() string {
 
 // NewHistory returns a reader of the repository's history that does not ask the forge.
 func (w *Workspace) NewHistory() *history.History {
-	return &history.History{Git: w.Git, Tags: w.tags, Config: w.Config, Links: w.Remote.Links, Warn: w.Log.Warn}
+	return &history.History{Git: w.Git, Refs: w.refs, Config: w.Config, Links: w.Remote.Links, Warn: w.Log.Warn}
 }
 
-// Close ends git's process and removes the clone of Repo.
+// Close ends git's processes and removes the clone of Repo.
 func (w *Workspace) Close() {
 	if w.Objects != nil {
 		w.Objects.Close()
+	}
+	if w.Git != nil {
+		w.Git.Close()
 	}
 	if w.cloneDir != "" {
 		_ = os.RemoveAll(w.cloneDir) // the system clears its temporary folder in the end
