@@ -47,7 +47,7 @@ func (a *app) withWorkspace(run func(ctx context.Context, w *workspace.Workspace
 		if err != nil {
 			return err
 		}
-		defer w.Close()
+		defer leave(w)
 		return run(cmd.Context(), w, args)
 	}
 }
@@ -59,8 +59,15 @@ func (a *app) withGenerator(run func(ctx context.Context, g *release.Generator, 
 		if err != nil {
 			return err
 		}
-		defer g.Close()
+		defer leave(g.Workspace)
 		return run(cmd.Context(), g, args)
+	}
+}
+
+// leave removes a temporary clone. Otherwise git's processes end with this one, and need not be waited for.
+func leave(w *workspace.Workspace) {
+	if w.Repo != "" {
+		w.Close()
 	}
 }
 

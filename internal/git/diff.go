@@ -59,14 +59,7 @@ func (r *Repo) Differences(ctx context.Context, commits []*Commit, closed []stri
 		}
 		stdin.WriteByte('\n')
 	}
-	args := []string{"-z", "--raw", "--no-abbrev"}
-	if len(closed) > 0 {
-		args = append(args, "-t", "--")
-	}
-	for _, folder := range closed {
-		args = append(args, ":(top,exclude)"+folder)
-	}
-	return r.diffTrees(ctx, stdin.String(), args, func(out io.Reader) error {
+	return r.diffTrees(ctx, stdin.String(), rawOptions(closed), func(out io.Reader) error {
 		var commit, header string
 		return eachRecord(out, func(record string) error {
 			switch {
@@ -87,6 +80,22 @@ func (r *Repo) Differences(ctx context.Context, commits []*Commit, closed []stri
 			return nil
 		})
 	})
+}
+
+// ExpectDifferences lets git start before the commits for Differences are known.
+func (r *Repo) ExpectDifferences(closed []string) {
+	r.with(noIndex).startAhead(slices.Concat(diffTree, rawOptions(closed))...)
+}
+
+func rawOptions(closed []string) []string {
+	options := []string{"-z", "--raw", "--no-abbrev"}
+	if len(closed) > 0 {
+		options = append(options, "-t", "--")
+	}
+	for _, folder := range closed {
+		options = append(options, ":(top,exclude)"+folder)
+	}
+	return options
 }
 
 // parseDifference reads a raw header, ":MODE MODE ID ID STATUS".
@@ -110,10 +119,10 @@ func (r *Repo) diffTrees(ctx context.Context, lines string, options []string, re
 	if lines == "" {
 		return nil
 	}
-	args := append([]string{"diff-tree", "--stdin", "-r", "--root", "--no-renames", "--ignore-submodules=none"},
-		options...)
-	return r.with(noIndex).Stream(ctx, lines, args, read)
+	return r.with(noIndex).Stream(ctx, lines, slices.Concat(diffTree, options), read)
 }
+
+var diffTree = []string{"diff-tree", "--stdin", "-r", "--root", "--no-renames", "--ignore-submodules=none"}
 
 // noIndex is for diff-tree, which loads the index and makes no use of it. That takes long in a large checkout.
 const noIndex = "GIT_INDEX_FILE=relnotes-no-index"

@@ -31,6 +31,8 @@ type Repo struct {
 	// Env has further variables for git, as "NAME=value".
 	Env []string
 
+	// program is where PATH has git, once that is known.
+	program string
 	// gitDir is set where git must not search for the repository.
 	gitDir string
 	// These are shared by the copies of an opened Repo.

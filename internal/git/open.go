@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -61,6 +62,9 @@ func open(ctx context.Context, repo *Repo, uses []Use) (_ *Repo, err error) {
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w; check the folder's name", err)
+	}
+	if program, err := exec.LookPath("git"); err == nil { // else the first command says what is wrong
+		repo.program = program
 	}
 	repo.ahead = &waiting{processes: map[string]func() (*process, error){}}
 	for _, use := range uses {

@@ -2,6 +2,7 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -50,10 +51,10 @@ func (r *Repo) launcher(args []string) func() (*process, error) {
 	if r.gitDir != "" {
 		options = append(options, "--git-dir="+r.gitDir)
 	}
-	dir, env := r.Root, slices.Concat(r.Env, env, fixedEnv)
+	program, dir, env := cmp.Or(r.program, "git"), r.Root, slices.Concat(r.Env, env, fixedEnv)
 	return func() (p *process, err error) {
 		ctx, kill := context.WithCancel(context.Background())
-		p = &process{command: args[0], cmd: exec.CommandContext(ctx, "git", append(options, args...)...), kill: kill}
+		p = &process{command: args[0], cmd: exec.CommandContext(ctx, program, append(options, args...)...), kill: kill}
 		p.cmd.Dir, p.cmd.Env, p.cmd.Stderr = dir, append(os.Environ(), env...), &p.stderr
 		p.cmd.WaitDelay = time.Second // a cancelled clone's helpers may hold the pipes
 		if p.stdin, err = p.cmd.StdinPipe(); err != nil {

@@ -35,7 +35,8 @@ type Generator struct {
 	options Options
 	// noticeSource says, once, that the forge is not read and why.
 	noticeSource func()
-	recent       parsedChangelog
+	// recent is the last that was parsed.
+	recent *RecentChangelog
 }
 
 // Open reads no history and does not contact the forge.

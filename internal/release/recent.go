@@ -3,7 +3,9 @@ package release
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/lazyre"
@@ -13,44 +15,62 @@ import (
 	"github.com/relnotes/relnotes/internal/text/version"
 )
 
-// parsedChangelog is the last that RecentChangelog parsed.
-type parsedChangelog struct {
-	file     textfile.File
-	document *changelog.Document
+// RecentChangelog is a changelog without the releases before the previous one, which are most of it
+// and would take longer to parse than the notes to write.
+type RecentChangelog struct {
+	File textfile.File
+	*changelog.Document
+	// items has those of the sections that were read, by component and version.
+	items map[[2]string][]changelog.Item
 }
 
-// RecentChangelog returns a release's changelog without the releases before the previous one, which are most of it
-// and would take longer to parse than the notes to write. named is the user's own file, or empty for the component's.
+// Items returns the entries of a version, or for "" the unreleased ones. A missing section has none.
+func (c *RecentChangelog) Items(component, version string) ([]changelog.Item, error) {
+	key := [2]string{component, version}
+	if _, known := c.items[key]; !known {
+		section, err := c.Find(component, version)
+		if err != nil && !errors.Is(err, changelog.ErrNoSection) {
+			return nil, err
+		}
+		c.items[key] = section.Items
+	}
+	return slices.Clone(c.items[key]), nil
+}
+
+// RecentChangelog returns a release's changelog. named is the user's own file, or empty for the component's.
 // That is empty if it is in markup that can't be read.
-func (g *Generator) RecentChangelog(n *Notes, named string) (textfile.File, *changelog.Document, error) {
+func (g *Generator) RecentChangelog(n *Notes, named string) (*RecentChangelog, error) {
 	file, err := changelogfile.For(g.Workspace, n.Range.Component, n.Release.Version, named)
 	if err != nil {
-		return file, nil, err
+		return nil, err
 	}
 	if unreadable := changelogfile.CheckMarkup(file); unreadable != nil && named != "" {
-		return file, nil, unreadable
+		return nil, unreadable
 	} else if unreadable != nil {
 		file.Data = nil
 	}
 	file.Data = withoutOldReleases(file.Data, n.Range)
-	if last := g.recent; last.document == nil || last.file.Name != file.Name || !bytes.Equal(last.file.Data, file.Data) {
+	if last := g.recent; last == nil || last.File.Name != file.Name || !bytes.Equal(last.File.Data, file.Data) {
 		document, err := changelogfile.Parse(file)
 		if err != nil {
-			return file, nil, err
+			return nil, err
 		}
-		g.recent = parsedChangelog{file, document.In(n.Release.RepositoryURL, n.Release.Forge)}
+		g.recent = &RecentChangelog{file, document.In(n.Release.RepositoryURL, n.Release.Forge),
+			map[[2]string][]changelog.Item{}}
 	}
-	return file, g.recent.document, nil
+	return g.recent, nil
 }
 
 // readChangelogAhead does, while git is busy, what the check of a version does next. That reports any error.
 func (g *Generator) readChangelogAhead(ctx context.Context, n *Notes) {
 	// A partial clone may have to download it, which is better done with the other files.
-	if partial, _ := g.Git.IsPartial(ctx); partial || n.Range.Unreleased() {
+	partial, _ := g.Git.IsPartial(ctx)
+	// No change is too large for a new major version.
+	if r := n.Range; partial || r.Unreleased() || r.Tag.Version.Major() > r.Previous.Version.Major() {
 		return
 	}
-	if _, document, err := g.RecentChangelog(n, ""); err == nil {
-		_, _ = document.Find(n.Range.Component.Name, n.Release.Version)
+	if recent, err := g.RecentChangelog(n, ""); err == nil {
+		_, _ = recent.Items(n.Range.Component.Name, n.Release.Version)
 	}
 }
 

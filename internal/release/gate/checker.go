@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -85,22 +84,22 @@ func (g Checker) generatedCandidate(ctx context.Context, n *release.Notes) (c Ca
 
 // readWritten gives the candidate the changelog's entries for a release, with those under Unreleased that belong to it.
 func (g Checker) readWritten(ctx context.Context, n *release.Notes, c *Candidate) error {
-	file, document, err := g.Generator.RecentChangelog(n, g.File)
+	recent, err := g.Generator.RecentChangelog(n, g.File)
 	if err != nil {
 		return err
 	}
-	if c.File = filepath.ToSlash(file.Name); g.File == "" && file.Path != "" {
+	if c.File = filepath.ToSlash(recent.File.Name); g.File == "" && recent.File.Path != "" {
 		c.File = path.Join(g.Generator.Git.Prefix, c.File) // findings name the repository's own files from its top
 	}
-	c.Sections = sectionsOf(n.Range, document)
+	c.Sections = sectionsOf(n.Range, recent.Document)
 	for _, version := range c.Sections {
-		section, err := document.Find(n.Range.Component.Name, version)
-		if err != nil && !errors.Is(err, changelog.ErrNoSection) {
+		items, err := recent.Items(n.Range.Component.Name, version)
+		if err != nil {
 			return fmt.Errorf("%s: %w", c.File, err)
 		}
-		c.Written = append(c.Written, section.Items...)
+		c.Written = append(c.Written, items...)
 	}
-	pending, err := g.pendingEntries(ctx, n, document)
+	pending, err := g.pendingEntries(ctx, n, recent)
 	if err != nil {
 		return err
 	}
@@ -115,18 +114,20 @@ func (g Checker) readWritten(ctx context.Context, n *release.Notes, c *Candidate
 // pendingEntries returns the entries under Unreleased that belong to the release: all of them if it ends at HEAD,
 // and otherwise those that are not about later work, unless the file already has a later version.
 func (g Checker) pendingEntries(
-	ctx context.Context, n *release.Notes, document *changelog.Document,
+	ctx context.Context, n *release.Notes, recent *release.RecentChangelog,
 ) ([]changelog.Item, error) {
-	unreleased, _ := document.Find(n.Range.Component.Name, "") // without the section there are no items
-	if unreleased.Items == nil {
-		return nil, nil
+	head, failure := g.Generator.Git.Resolve(ctx, "HEAD")
+	var pending []changelog.Item
+	if failure == nil && head != n.Range.To.Commit {
+		if pending = recent.Pending(n.Range.Component.Name, n.Release.Version); n.Range.Unreleased() || pending == nil {
+			return nil, nil
+		}
 	}
-	if head, err := g.Generator.Git.Resolve(ctx, "HEAD"); err != nil || head == n.Range.To.Commit {
-		return unreleased.Items, err
-	}
-	pending := document.Pending(n.Range.Component.Name, n.Release.Version)
-	if n.Range.Unreleased() || pending == nil {
+	switch unreleased, _ := recent.Items(n.Range.Component.Name, ""); { // one that is ambiguous has none
+	case unreleased == nil:
 		return nil, nil
+	case pending == nil:
+		return unreleased, failure
 	}
 	later, err := g.Generator.LaterEntries(ctx, n, g.File)
 	if err != nil {

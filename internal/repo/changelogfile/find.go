@@ -39,6 +39,17 @@ func firstAmong(wanted, names []string) string {
 
 // Locate returns the path from the top of a component's changelog, which need not exist.
 func Locate(w *workspace.Workspace, component *history.Component) (Pattern, error) {
+	if known, ok := w.Files.Changelogs[component]; ok {
+		return Pattern(known), nil
+	}
+	pattern, err := locate(w, component)
+	if err == nil {
+		w.Files.Changelogs[component] = string(pattern)
+	}
+	return pattern, err
+}
+
+func locate(w *workspace.Workspace, component *history.Component) (Pattern, error) {
 	place, err := w.Components.Of(component).ChangelogPlace()
 	if err != nil || place.File != "" {
 		return Pattern(place.File), err

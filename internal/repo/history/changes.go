@@ -34,6 +34,7 @@ type reader struct {
 	prs *pullRequestCache
 	// awaitFiles adds to files those that git was asked for ahead of time.
 	awaitFiles func() error
+	closed     []string
 	// router is nil unless each component gets only the changes that may concern it.
 	router Router
 	// graph has the ranges' commits. base is a commit that all their starts contain, below which it may end.
@@ -67,7 +68,7 @@ func (h *History) RoutedChanges(ctx context.Context, ranges []Range, router Rout
 	if h.files == nil {
 		h.files = changedFiles{}
 	}
-	r := &reader{History: h, prs: h.newPullRequestCache(), router: router,
+	r := &reader{History: h, prs: h.newPullRequestCache(), router: router, closed: h.closedFolders(ctx, ranges[0]),
 		awaitFiles: func() error { return nil }, byEnds: map[rangeKey]*rangeChanges{}}
 	ctx, cancel := context.WithCancel(ctx)
 	defer func() { // after an error, git may still be listing files
@@ -170,7 +171,7 @@ func (h *reader) findLandings(ctx context.Context) (err error) {
 
 // loadFilesAhead has git list files, which takes it longest, before the changes are known.
 func (h *reader) loadFilesAhead(ctx context.Context, commits []*git.Commit) {
-	earlier, these := h.awaitFiles, h.files.loadAhead(ctx, h.Git, commits, likelyVendored(h.distinct[0].Component))
+	earlier, these := h.awaitFiles, h.files.loadAhead(ctx, h.Git, commits, h.closed)
 	h.awaitFiles = func() error { return cmp.Or(earlier(), these()) }
 }
 

@@ -14,7 +14,10 @@ type commitLog struct {
 	commits  []*git.Commit
 }
 
-func (h *History) readLog(ctx context.Context, from, to string) (*commitLog, error) {
+// readLog reads from a commit to the end of r. Their files are wanted next.
+func (h *History) readLog(ctx context.Context, from string, r Range) (*commitLog, error) {
+	h.Git.ExpectDifferences(h.closedFolders(ctx, r))
+	to := r.To.Commit
 	walk := git.Range(from, to)
 	walk.Loose = true
 	commits, err := h.Git.Log(ctx, walk)
@@ -28,7 +31,7 @@ func (h *History) logOf(ctx context.Context, r Range) ([]*git.Commit, error) {
 			return commits, nil
 		}
 	}
-	log, err := h.readLog(ctx, r.From.Commit, r.To.Commit)
+	log, err := h.readLog(ctx, r.From.Commit, r)
 	return log.commits, err
 }
 
@@ -63,7 +66,7 @@ func (h *History) containedOfLine(ctx context.Context, line []Tag, r *Range) (co
 		return h.Contained(ctx, line, r.To.Commit)
 	}
 	lowest := line[0].Commit
-	if r.read, err = h.readLog(ctx, lowest, r.To.Commit); err != nil {
+	if r.read, err = h.readLog(ctx, lowest, *r); err != nil {
 		return nil, err
 	}
 	reached := reachedBy(r.read.commits, r.To.Commit)

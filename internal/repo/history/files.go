@@ -82,14 +82,13 @@ func (f changedFiles) reserve(commits []*git.Commit) []*git.Commit {
 }
 
 // load shares many commits among several processes, since it is the longest step of reading history.
-func (f changedFiles) load(ctx context.Context, repo *git.Repo, commits []*git.Commit, vendored ...string) error {
+func (f changedFiles) load(ctx context.Context, repo *git.Repo, commits []*git.Commit, closed ...string) error {
 	const leastShare, mostProcesses = 300, 4
 	if len(commits) == 0 {
 		return nil
 	}
 	// Git stores older trees as differences from newer ones, and is fastest in that order.
 	slices.SortStableFunc(commits, func(a, b *git.Commit) int { return b.Date.Compare(a.Date) })
-	closed := closedFolders(ctx, repo, commits[0], vendored)
 	shares := make([]changedFiles, max(1, min(len(commits)/leastShare, runtime.GOMAXPROCS(0), mostProcesses)))
 	group, ctx := errgroup.WithContext(ctx)
 	for i := range shares {
@@ -104,20 +103,16 @@ func (f changedFiles) load(ctx context.Context, repo *git.Repo, commits []*git.C
 	return err
 }
 
-// closedFolders returns those of the likely vendored folders that a commit has, for git not to look into.
-// Watching for others would only slow it down.
-func closedFolders(ctx context.Context, repo *git.Repo, commit *git.Commit, likely []string) []string {
-	objects, err := repo.Objects(ctx)
+// closedFolders returns the vendored folders for git not to look into: the one at the top, and the one in the folder
+// that has the component's name. Watching for those that the range lacks would only slow it down.
+func (h *History) closedFolders(ctx context.Context, r Range) []string {
+	objects, err := h.Git.Objects(ctx)
 	if err != nil {
 		return nil // the next command says what is wrong
 	}
 	defer objects.Close()
-	return sliceutil.Filter(likely, func(folder string) bool { return objects.Exists(commit.ID + ":" + folder) })
-}
-
-// likelyVendored returns the folder at the top, and the one in the folder that has the component's name.
-func likelyVendored(component *Component) []string {
-	return slices.Compact([]string{"vendor/", path.Join(component.Name, "vendor") + "/"})
+	likely := slices.Compact([]string{"vendor/", path.Join(r.Component.Name, "vendor") + "/"})
+	return sliceutil.Filter(likely, func(folder string) bool { return objects.Exists(r.To.Commit + ":" + folder) })
 }
 
 // add makes one file of a vendored folder. Vendoring changes thousands that say nothing more.
@@ -138,11 +133,11 @@ func (f changedFiles) add(commit string, d git.Difference) {
 
 // loadAhead reserves commits and loads them in the background. Their files are there once await has returned.
 func (f changedFiles) loadAhead(
-	ctx context.Context, repo *git.Repo, commits []*git.Commit, vendored []string,
+	ctx context.Context, repo *git.Repo, commits []*git.Commit, closed []string,
 ) (await func() error) {
 	commits, loaded := f.reserve(commits), changedFiles{}
 	var loading errgroup.Group
-	loading.Go(func() error { return loaded.load(ctx, repo, commits, vendored...) })
+	loading.Go(func() error { return loaded.load(ctx, repo, commits, closed...) })
 	return sync.OnceValue(func() error {
 		err := loading.Wait()
 		maps.Copy(f, loaded)

@@ -64,7 +64,7 @@ func nearestTag(g *graph, tip *node, tags []Tag) (best Tag) {
 // the commits since, and leaves those with r, which needs them next.
 func (h *History) lastOfLine(ctx context.Context, line []Tag, r *Range) (last Tag, err error) {
 	last = line[len(line)-1]
-	if r.read, err = h.readLog(ctx, last.Commit, r.To.Commit); err != nil {
+	if r.read, err = h.readLog(ctx, last.Commit, *r); err != nil {
 		return Tag{}, err
 	}
 	if reachedBy(r.read.commits, r.To.Commit)[last.Commit] {

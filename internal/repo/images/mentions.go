@@ -106,6 +106,9 @@ func parseMentions(name, text string) (found []mention) {
 		}
 	}
 	if isReadme(name) {
+		if !strings.Contains(text, "docker ") && !strings.Contains(text, "podman ") {
+			return nil
+		}
 		for _, command := range runs().FindAllStringSubmatch(text, maxFiles) {
 			for word := range strings.FieldsSeq(command[1]) {
 				// One that the reader is told to build may be published nowhere.

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
@@ -24,11 +25,13 @@ type Files struct {
 	objects *git.Objects
 	// tree, if set, is read in place of the work tree.
 	tree string
+	// Changelogs has where among them each component's was found.
+	Changelogs map[*history.Component]string
 }
 
-// At returns the files of a commit or a tree, which can't be written.
+// At returns the files of a commit or a tree, which can't be written, or for "" those of the work tree.
 func (f Files) At(tree string) Files {
-	f.tree = tree
+	f.tree, f.Changelogs = tree, map[*history.Component]string{}
 	return f
 }
 

@@ -87,7 +87,7 @@ func (w *Workspace) readSettings(ctx context.Context, options remote.Options) (e
 	if w.Objects, err = w.Git.Objects(ctx); err != nil {
 		return err
 	}
-	w.Files = Files{ctx: ctx, repo: w.Git, objects: w.Objects}
+	w.Files = Files{ctx: ctx, repo: w.Git, objects: w.Objects}.At("")
 	if !w.Git.Bare {
 		w.Dir.work = &w.Files
 	}

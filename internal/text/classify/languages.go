@@ -59,12 +59,14 @@ func spellings(language string, topic Topic) []string {
 	return nil
 }
 
-// translationsOf returns the topic's headings in every language, as NameOf spells them.
-func translationsOf(topic Topic) []string {
-	var names []string
+// translations returns each topic's headings in every language, as NameOf spells them.
+func translations() map[Topic][]string {
+	names := map[Topic][]string{}
 	for _, language := range languages {
-		for _, heading := range spellings(language, topic) {
-			names = append(names, NameOf(heading))
+		for at, headings := range split(language) {
+			for heading := range strings.SplitSeq(headings, "|") {
+				names[columns[at]] = append(names[columns[at]], NameOf(heading))
+			}
 		}
 	}
 	return names

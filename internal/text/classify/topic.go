@@ -46,9 +46,10 @@ type vocabularyIndex struct {
 }
 
 var index = sync.OnceValue(func() vocabularyIndex {
-	x := vocabularyIndex{names: map[Topic][]string{}, byHeading: map[string]Topic{}, byTag: map[string]Topic{}}
+	x := vocabularyIndex{names: map[Topic][]string{}, byHeading: make(map[string]Topic, 512), byTag: map[string]Topic{}}
+	translated := translations()
 	for _, term := range vocabulary {
-		x.names[term.topic] = append(split(term.headings), translationsOf(term.topic)...)
+		x.names[term.topic] = append(split(term.headings), translated[term.topic]...)
 		for _, name := range x.names[term.topic] {
 			x.byHeading[name] = term.topic
 		}
@@ -57,7 +58,7 @@ var index = sync.OnceValue(func() vocabularyIndex {
 		}
 		x.usual = append(x.usual, split(term.usual)...)
 	}
-	x.unreleased = translationsOf(unreleased)
+	x.unreleased = translated[unreleased]
 	return x
 })
 

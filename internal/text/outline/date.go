@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 
@@ -42,33 +41,32 @@ const (
 
 type dateForm struct {
 	order   string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 }
 
-var dateForms = sync.OnceValue(func() []dateForm {
-	form := func(order, pattern string) dateForm {
-		return dateForm{order, regexp.MustCompile(`(?i)(?:^|[^\da-z.])` + pattern + `(?:\D|$)`)}
-	}
-	return []dateForm{
-		form("ymd", `(\d{4,5})(?:[-/. _年]|‐|‑|–)(\d{1,3})(?:[-/. _月]|‐|‑|–)(\d{1,3})`),
-		form("mdy", monthName+`[-.,/ ]+`+dayNumber+`[-,/ ]+(\d{4})`),
-		form("dmy", dayNumber+`(?: of)?[-.,/ ]+`+monthName+`[-.,/ ]+(\d{4})`),
-		form("ymd", `(\d{4})[-./ ]`+monthName+`[-./ ]+`+dayNumber),
-		form("", `(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})`),
-		form("", `(\d\d?)/(\d\d?)/(\d\d)`),
-		form("", `(\d\d)[-.](\d\d)[-.](\d\d)`),
-		form("ymd", `(20\d\d)([01]\d)([0-3]\d)`),
-		form("my", monthName+`[., ]+()(\d{4})`),
-	}
-})
+func dateFormOf(order, pattern string) dateForm {
+	return dateForm{order, lazyre.New(`(?i)(?:^|[^\da-z.])` + pattern + `(?:\D|$)`)}
+}
+
+var dateForms = []dateForm{
+	dateFormOf("ymd", `(\d{4,5})(?:[-/. _年]|‐|‑|–)(\d{1,3})(?:[-/. _月]|‐|‑|–)(\d{1,3})`),
+	dateFormOf("mdy", monthName+`[-.,/ ]+`+dayNumber+`[-,/ ]+(\d{4})`),
+	dateFormOf("dmy", dayNumber+`(?: of)?[-.,/ ]+`+monthName+`[-.,/ ]+(\d{4})`),
+	dateFormOf("ymd", `(\d{4})[-./ ]`+monthName+`[-./ ]+`+dayNumber),
+	dateFormOf("", `(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})`),
+	dateFormOf("", `(\d\d?)/(\d\d?)/(\d\d)`),
+	dateFormOf("", `(\d\d)[-.](\d\d)[-.](\d\d)`),
+	dateFormOf("ymd", `(20\d\d)([01]\d)([0-3]\d)`),
+	dateFormOf("my", monthName+`[., ]+()(\d{4})`),
+}
 
 // findDate returns the first date in text, which lies at offset in source.
 func findDate(source, text string, offset int) Date {
 	if !strings.ContainsAny(text, "0123456789") { // spares a file without dates compiling dateForms
 		return Date{}
 	}
-	for _, form := range dateForms() {
-		match := form.pattern.FindStringSubmatchIndex(text)
+	for _, form := range dateForms {
+		match := form.pattern().FindStringSubmatchIndex(text)
 		if match == nil {
 			continue
 		}

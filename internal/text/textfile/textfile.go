@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // MaxSize is the largest file that relnotes reads.
@@ -21,14 +22,17 @@ func Read(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
-	if err != nil {
+	var data bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		data.Grow(int(min(info.Size(), MaxSize)) + bytes.MinRead)
+	}
+	if _, err := data.ReadFrom(io.LimitReader(file, MaxSize+1)); err != nil {
 		return nil, err
 	}
-	if len(data) > MaxSize {
+	if data.Len() > MaxSize {
 		return nil, fmt.Errorf("%s is over the limit of %d MiB; split it, or name another file", path, MaxSize>>20)
 	}
-	return data, nil
+	return slices.Clip(data.Bytes()), nil
 }
 
 // Within refuses a path that the repository itself supplied (through its config, or as a default name) if it leads

@@ -29,7 +29,13 @@ func (s Scheme) Calendar() bool {
 
 // firstOfEachSeries returns, of the stable releases that start with the same count numbers, the lowest.
 func (s Scheme) firstOfEachSeries(count int) Scheme {
-	return slices.CompactFunc(s.stable(), func(a, b Release) bool { return a.head(count).SameNumbers(b.head(count)) })
+	var firsts Scheme
+	for _, r := range s {
+		if r.Stable() && (firsts == nil || !r.head(count).SameNumbers(firsts[len(firsts)-1].head(count))) {
+			firsts = append(firsts, r)
+		}
+	}
+	return firsts
 }
 
 // near reports whether a day around the release's date matches: a version is often named some days ahead.

@@ -26,7 +26,7 @@ var (
 
 // SplitTag cuts a tag such as "app/v1.2.3" or "R_2_6_4" into its prefix, "app/v" or "R_", and its version.
 func SplitTag(name string) (prefix string, v Version, ok bool) {
-	if dateTag().MatchString(name) { // 2024-01-05.2 is not version 5.2
+	if strings.Count(name, "-") > 1 && dateTag().MatchString(name) { // 2024-01-05.2 is not version 5.2
 		return "", Version{}, false
 	}
 	if prefix, v, ok = split(dottedTag().FindStringSubmatch(name), ""); ok || strings.Contains(name, ".") {
