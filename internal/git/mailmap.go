@@ -2,21 +2,30 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"os"
+	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
-// Mailmap returns what .mailmap makes of each person. Log has done that for authors.
+// Mailmap returns what .mailmap makes of each person that it may know. Log has done that for authors.
 func (r *Repo) Mailmap(ctx context.Context, people []Person) (map[Person]Person, error) {
 	mapped := map[Person]Person{}
 	if len(people) == 0 {
 		return mapped, nil
 	}
-	_, err := os.Lstat(filepath.Join(r.Root, ".mailmap"))
-	if settings, failure := r.settings(ctx); err != nil && !r.Bare && !settings.mapsNames {
-		return mapped, failure
+	settings, err := r.settings(ctx)
+	if !r.Bare && !settings.mapsNames { // then this file is all that git goes by, and a line needs the address
+		data, unreadable := textfile.Read(filepath.Join(r.Root, ".mailmap"))
+		text := strings.ToLower(string(data))
+		mentioned := func(p Person) bool { return strings.Contains(text, strings.ToLower(p.Email)) }
+		if errors.Is(unreadable, fs.ErrNotExist) || unreadable == nil && !slices.ContainsFunc(people, mentioned) {
+			return mapped, err
+		}
 	}
 	var stdin strings.Builder
 	for _, person := range people {

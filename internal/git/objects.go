@@ -84,25 +84,30 @@ func (o *Objects) File(name string) ([]byte, error) {
 
 func notExist(name string) error { return &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist} }
 
-// EachFile calls visit with the contents of each file, in order. It asks for all at once, so that git reads on
-// meanwhile. visit must not use the Objects, or keep the contents.
-func (o *Objects) EachFile(ids []string, visit func(id string, data []byte)) (err error) {
+// EachFile calls visit, in order, with what File returns for each id. It asks for many at once, so that git reads on
+// meanwhile, and returns an error only if git fails. visit must not use the Objects, or keep the contents.
+func (o *Objects) EachFile(ids []string, visit func(at int, data []byte, err error)) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	const batch = 50 // the questions must fit into the pipe
+	return o.each(ids, "blob", visit)
+}
+
+func (o *Objects) each(ids []string, wantType string, visit func(at int, data []byte, err error)) error {
+	const ahead = 30 // twice as many questions must fit into the pipe
 	var buffer []byte
-	for some := range slices.Chunk(ids, batch) {
-		if err = o.ask(strings.Join(some, "\n")); err != nil {
-			return err
-		}
-		for i := 0; i < len(some) && o.process != nil; i++ { // every answer is read, also after an error
-			_, data, failure := o.answer(some[i], "blob", buffer)
-			if err, buffer = cmp.Or(err, failure), data; err == nil {
-				visit(some[i], data)
+	for at, asked := 0, 0; at < len(ids); at++ {
+		if more := ids[asked:min(asked+ahead, len(ids))]; len(more) > 0 && asked-at <= ahead {
+			if err := o.ask(strings.Join(more, "\n")); err != nil {
+				return err
 			}
+			asked += len(more)
 		}
-		if err != nil {
+		_, data, err := o.answer(ids[at], wantType, buffer)
+		if o.process == nil {
 			return err
+		}
+		if visit(at, data, err); cap(data) > cap(buffer) {
+			buffer = data
 		}
 	}
 	return nil

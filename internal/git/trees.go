@@ -62,6 +62,24 @@ func (o *Objects) Tree(name string) ([]TreeEntry, error) {
 	return entries, err
 }
 
+// ExpectTrees reads the folders among entries in one go, which is faster than asking for each in turn.
+// Any error shows when they are asked for.
+func (o *Objects) ExpectTrees(entries []TreeEntry) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	var ids []string
+	for _, entry := range entries {
+		if _, known := o.trees.trees[entry.ID]; entry.Folder && !known {
+			ids = append(ids, entry.ID)
+		}
+	}
+	_ = o.each(ids, "tree", func(at int, data []byte, err error) {
+		if entries, damage := parseTree(ids[at], data); err == nil && damage == nil {
+			o.trees.add(entries, ids[at])
+		}
+	})
+}
+
 // Folder lists a folder of a commit, "" or "." for the top. A missing one is empty.
 func (o *Objects) Folder(commit, folder string) ([]TreeEntry, error) {
 	entries, err := o.Tree(commit + ":" + folder)

@@ -13,51 +13,44 @@ import (
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/fragments"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/classify"
 )
 
-// fragmentReader reads the fragments of many ranges.
-type fragmentReader struct {
-	*fragments.Reader
-	workspace *workspace.Workspace
-	// changelogs has each component's, since finding one runs git.
-	changelogs map[*history.Component]config.Glob
+func (g *Generator) fragmentReader() *fragments.Reader {
+	return &fragments.Reader{Repo: g.Git, Objects: g.Objects, Globs: g.Config.Fragments}
 }
 
-func (g *Generator) fragmentReader() fragmentReader {
-	reader := &fragments.Reader{Repo: g.Git, Objects: g.Objects, Globs: g.Config.Fragments}
-	return fragmentReader{reader, g.Workspace, map[*history.Component]config.Glob{}}
-}
-
-// writtenNotes returns the fragments and changelog lines that a release's changes wrote.
-func (g *Generator) writtenNotes(
-	ctx context.Context, reader fragmentReader, n *Notes, changes []*history.Change,
-) (fragments.Set, error) {
-	// Names are looked up only once a fragment has one, since that reads every manifest.
-	own := sync.OnceValues(func() ([]string, error) { return g.namesOf(n.Scope.Component) })
-	all := sync.OnceValues(g.allNames)
+// readWrittenNotes sets the fragments and changelog lines that each release's changes wrote, and then calls done.
+func (g *Generator) readWrittenNotes(ctx context.Context, all []*Notes, changes [][]*history.Change, done func(at int)) error {
 	var failure error
-	among := func(names func() ([]string, error)) func(string) bool {
+	// Names are looked up only once a fragment has one, since that reads every manifest.
+	among := func(list func() ([]string, error)) func(string) bool {
+		list = sync.OnceValues(list)
 		return func(name string) bool {
-			list, err := names()
+			names, err := list()
 			failure = cmp.Or(failure, err)
-			return sliceutil.ContainsFold(list, name)
+			return sliceutil.ContainsFold(names, name)
 		}
 	}
-	query := fragments.Query{
-		Changes: changes, Commit: n.Range.To.Commit, Tagged: n.Range.Tagged(),
-		IsOwn: among(own), IsKnown: among(all),
-		IsChangelog: reader.changelogOf(n.Range.Component, n.Scope.Component.Paths),
+	queries, isKnown := make([]fragments.Query, len(all)), among(g.allNames)
+	for i, n := range all {
+		queries[i] = fragments.Query{
+			Changes: changes[i], Commit: n.Range.To.Commit, Tagged: n.Range.Tagged(),
+			IsOwn:   among(func() ([]string, error) { return g.namesOf(n.Scope.Component) }),
+			IsKnown: isKnown, IsChangelog: g.changelogOf(n.Range.Component, n.Scope.Component.Paths),
+		}
+		if folders := config.Folders(n.Scope.Component.Paths); !slices.Contains(folders, "") {
+			queries[i].Folders = folders
+		}
 	}
-	if folders := config.Folders(n.Scope.Component.Paths); !slices.Contains(folders, "") {
-		query.Folders = folders
-	}
-	set, err := reader.Read(ctx, query)
-	for _, warning := range set.Warnings {
-		g.Log.Warn(warning)
-	}
-	return set, cmp.Or(err, failure)
+	err := g.fragmentReader().ReadEach(ctx, queries, func(at int, set fragments.Set) {
+		for _, warning := range set.Warnings {
+			g.Log.Warn(warning)
+		}
+		all[at].Scope.Written = set
+		done(at)
+	})
+	return cmp.Or(err, failure)
 }
 
 // namesOf returns what a fragment may call a component: its name, and those of its packages.
@@ -79,11 +72,15 @@ func (g *Generator) allNames() ([]string, error) {
 
 // changelogOf returns a test for the path of a component's changelog. Beside the one at HEAD it accepts the usual
 // names in its folders, since the changelog may have moved.
-func (r fragmentReader) changelogOf(component *history.Component, paths []config.Glob) func(file string) bool {
+func (g *Generator) changelogOf(component *history.Component, paths []config.Glob) func(file string) bool {
 	folders := config.Folders(paths)
 	if component.Main {
 		folders = append(folders, "")
 	}
+	atHead := sync.OnceValue(func() config.Glob {
+		pattern, _ := changelogfile.Locate(g.Workspace, component) // what writes or shows the file reports this
+		return config.Glob(placeholders.Replace(string(pattern)))
+	})
 	return func(file string) bool {
 		if !classify.IsProse(file) {
 			return false
@@ -91,15 +88,8 @@ func (r fragmentReader) changelogOf(component *history.Component, paths []config
 		folder, name := path.Split(file)
 		usual := component.Changelog == "" && slices.Contains(folders, strings.TrimSuffix(folder, "/")) &&
 			classify.IsReleaseNotes(name)
-		return usual || r.changelogAtHead(component) != "" && r.changelogAtHead(component).Matches(file)
+		return usual || atHead() != "" && atHead().Matches(file)
 	}
 }
 
-func (r fragmentReader) changelogAtHead(component *history.Component) config.Glob {
-	if _, known := r.changelogs[component]; !known {
-		pattern, _ := changelogfile.Locate(r.workspace, component) // what writes or shows the file reports this
-		wildcards := strings.NewReplacer("{version}", "*", "{major}", "*", "{minor}", "*")
-		r.changelogs[component] = config.Glob(wildcards.Replace(string(pattern)))
-	}
-	return r.changelogs[component]
-}
+var placeholders = strings.NewReplacer("{version}", "*", "{major}", "*", "{minor}", "*")

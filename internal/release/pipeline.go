@@ -127,13 +127,12 @@ func (g *Generator) blankNotes(ranges []history.Range, limit []config.Glob, lear
 func (g *Generator) decideAll(ctx context.Context, all []*Notes, changes [][]*history.Change,
 	compared *surface.Report) (warnings [][]string, err error) {
 	var deciding errgroup.Group
-	deciding.SetLimit(runtime.GOMAXPROCS(0))
-	warnings, failures, reader := make([][]string, len(all)), make([]error, len(all)), g.fragmentReader()
-	for i, n := range all {
+	deciding.SetLimit(2 * runtime.GOMAXPROCS(0)) // some wait for git
+	warnings, failures := make([][]string, len(all)), make([]error, len(all))
+	g.Log.Progressf("reading what the changes wrote")
+	err = g.readWrittenNotes(ctx, all, changes, func(i int) {
+		n := all[i]
 		g.Log.Progressf("writing the notes of release %d of %d", i+1, len(all))
-		if n.Scope.Written, failures[i] = g.writtenNotes(ctx, reader, n, changes[i]); failures[i] != nil {
-			break
-		}
 		n.Scope.OnlySetsVersion = g.versionTest(ctx, n, changes[i])
 		if n.Scope.Diff == nil && compared != nil {
 			n.Scope.Diff = diffOfChanges(*compared, changes[i])
@@ -142,8 +141,8 @@ func (g *Generator) decideAll(ctx context.Context, all []*Notes, changes [][]*hi
 			warnings[i], failures[i] = n.decide(changes[i])
 			return nil
 		})
-	}
-	return warnings, cmp.Or(deciding.Wait(), cmp.Or(failures...))
+	})
+	return warnings, cmp.Or(deciding.Wait(), err, cmp.Or(failures...))
 }
 
 func (n *Notes) decide(changes []*history.Change) (warnings []string, err error) {

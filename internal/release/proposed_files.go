@@ -48,7 +48,7 @@ func (g *Generator) proposedNotes(ctx context.Context, changes []*history.Change
 			return set, err
 		}
 		query.Folders = append(query.Folders, config.Folders(paths)...)
-		changelogs = append(changelogs, reader.changelogOf(component, paths))
+		changelogs = append(changelogs, g.changelogOf(component, paths))
 	}
 	query.IsChangelog = func(file string) bool {
 		return slices.ContainsFunc(changelogs, func(is func(string) bool) bool { return is(file) })

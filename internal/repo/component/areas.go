@@ -106,6 +106,9 @@ func (t *trees) providerFolders(s providerSearch) (result survey, err error) {
 		return result, err
 	}
 	kind, alike := siblingsIn(s.name, own), vendorsBySharedAffix(own.folders)
+	if s.depth > 1 && kind < clouds {
+		t.objects.ExpectTrees(sliceutil.Filter(own.folders, func(f git.TreeEntry) bool { return !classify.IsSideFolder(f.Name) }))
+	}
 	for _, folder := range own.folders {
 		name, isVendor := folder.Name, spelling.IsVendor(folder.Name)
 		if alike[name] == "" && classify.IsSideFolder(name) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
@@ -68,26 +69,53 @@ func (f fragment) names() []string {
 }
 
 // Read returns the notes that the changes wrote.
-func (r *Reader) Read(ctx context.Context, q Query) (Set, error) {
+func (r *Reader) Read(ctx context.Context, q Query) (set Set, err error) {
+	err = r.ReadEach(ctx, []Query{q}, func(_ int, found Set) { set = found })
+	return set, err
+}
+
+// ReadEach gives visit what Read returns for each query, in order. Their changelogs are read in one go.
+func (r *Reader) ReadEach(ctx context.Context, queries []Query, visit func(at int, set Set)) (err error) {
 	if r.settings == nil {
 		r.settings, r.diffs = map[string]*tool{}, map[string]entryDiff{}
 		r.warned, r.marked = map[string]bool{}, map[string]bool{}
 	}
-	set := Set{Notes: map[*history.Change][]Note{}, Names: map[string][]string{}}
-	tools, err := r.findTools(q, &set)
-	if err != nil {
-		return set, err
-	}
-	if len(tools) > 0 {
-		set.Tool, set.Prerelease = tools[0].name, tools[0].prerelease
-		if err := r.readFiles(ctx, q, tools, &set); err != nil {
-			return set, err
+	sets, edits := make([]Set, len(queries)), make([][]changelogEdit, len(queries))
+	var ids []string
+	for i, q := range queries {
+		if sets[i], err = r.readFragments(ctx, q); err != nil {
+			return err
+		}
+		if len(sets[i].Notes) == 0 { // where there are fragments, it is the releases that write the changelog
+			edits[i] = changelogEdits(q)
+		}
+		for _, edit := range edits[i] {
+			ids = append(ids, edit.old, edit.now)
 		}
 	}
-	// Where there are fragments, it is the releases that write the changelog.
-	if len(set.Notes) == 0 {
-		err = r.readLines(ctx, q, set.Notes)
+	if err := r.Repo.Prefetch(ctx, ids); err != nil {
+		return err
 	}
+	if err := r.readDiffs(sliceutil.Filter(slices.Concat(edits...), changelogEdit.hasWork)); err != nil {
+		return err
+	}
+	for i, q := range queries {
+		if err := r.readLines(q, edits[i], sets[i].Notes); err != nil {
+			return err
+		}
+		visit(i, sets[i])
+	}
+	return nil
+}
+
+func (r *Reader) readFragments(ctx context.Context, q Query) (Set, error) {
+	set := Set{Notes: map[*history.Change][]Note{}, Names: map[string][]string{}}
+	tools, err := r.findTools(q, &set)
+	if err != nil || len(tools) == 0 {
+		return set, err
+	}
+	set.Tool, set.Prerelease = tools[0].name, tools[0].prerelease
+	err = r.readFiles(ctx, q, tools, &set)
 	return set, err
 }
 

@@ -32,9 +32,12 @@ func (e changelogEdit) key() string { return e.old + e.now + strconv.FormatBool(
 // readDiffs compares the versions of those edits that are not known yet: a stable release repeats the changes of
 // its prereleases. Git reads on while the ones before are parsed.
 func (r *Reader) readDiffs(edits []changelogEdit) error {
-	edits = sliceutil.Filter(edits, func(e changelogEdit) bool {
-		_, known := r.diffs[e.key()]
-		return !known
+	seen := map[string]bool{}
+	edits = sliceutil.Filter(edits, func(e changelogEdit) (unread bool) {
+		key := e.key()
+		_, known := r.diffs[key]
+		unread, seen[key] = !known && !seen[key], true
+		return unread
 	})
 	var ids []string
 	for i, edit := range edits {
@@ -44,11 +47,15 @@ func (r *Reader) readDiffs(edits []changelogEdit) error {
 		ids = append(ids, edit.now)
 	}
 	var parsing errgroup.Group
-	parsing.SetLimit(runtime.GOMAXPROCS(0))
+	parsing.SetLimit(8 * runtime.GOMAXPROCS(0)) // with fewer, reading would often wait
 	var previous []byte
 	diffs, done := make([]entryDiff, len(edits)), 0
-	err := r.Objects.EachFile(ids, func(id string, data []byte) {
-		if at := done; id == edits[at].now {
+	var failure error
+	err := r.Objects.EachFile(ids, func(i int, data []byte, err error) {
+		if failure = cmp.Or(failure, err); failure != nil {
+			return
+		}
+		if at := done; ids[i] == edits[at].now {
 			done++
 			before, after := excerpts(previous, data, edits[at].change.Number)
 			if edits[at].hasWork() {
@@ -62,7 +69,7 @@ func (r *Reader) readDiffs(edits []changelogEdit) error {
 		}
 		previous = append(previous[:0], data...)
 	})
-	if err = cmp.Or(err, parsing.Wait()); err != nil {
+	if err = cmp.Or(failure, err, parsing.Wait()); err != nil {
 		return fmt.Errorf("reading %s: %w", edits[min(done, len(edits)-1)].path, err)
 	}
 	for i, edit := range edits {

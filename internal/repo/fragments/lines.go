@@ -1,13 +1,11 @@
 package fragments
 
 import (
-	"context"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/cite"
@@ -57,15 +55,8 @@ func (l ownLine) note() Note {
 }
 
 // readLines finds the entries that changes added to the changelog about themselves,
-// as later changes of the range have reworded them.
-func (r *Reader) readLines(ctx context.Context, q Query, notes map[*history.Change][]Note) error {
-	edits, err := r.changelogEdits(ctx, q)
-	if err != nil {
-		return err
-	}
-	if err := r.readDiffs(sliceutil.Filter(edits, changelogEdit.hasWork)); err != nil {
-		return err
-	}
+// as later changes of the range have reworded them. The diffs of the edits that have work are read.
+func (r *Reader) readLines(q Query, edits []changelogEdit, notes map[*history.Change][]Note) error {
 	var lines []*ownLine
 	byText, byNumber := map[string]*ownLine{}, changesByNumber(q.Changes)
 	for i, edit := range edits {
@@ -95,8 +86,7 @@ func (r *Reader) readLines(ctx context.Context, q Query, notes map[*history.Chan
 }
 
 // changelogEdits starts at the first change that does more than edit the changelog.
-func (r *Reader) changelogEdits(ctx context.Context, q Query) (edits []changelogEdit, err error) {
-	var ids []string
+func changelogEdits(q Query) (edits []changelogEdit) {
 	for _, change := range q.Changes {
 		for _, file := range change.Files {
 			edit := changelogEdit{change: change, path: file.Path}
@@ -107,11 +97,11 @@ func (r *Reader) changelogEdits(ctx context.Context, q Query) (edits []changelog
 			// A new changelog tells of the past, and a moved one of nothing new.
 			before, after := change.TextEdit(file.Path)
 			if edit.old, edit.now = before.ID, after.ID; before.IsFile() && after.IsFile() && edit.old != edit.now {
-				edits, ids = append(edits, edit), append(ids, edit.old, edit.now)
+				edits = append(edits, edit)
 			}
 		}
 	}
-	return edits, r.Repo.Prefetch(ctx, ids)
+	return edits
 }
 
 // hasWork reports whether the change touches more than the changelog.

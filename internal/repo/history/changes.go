@@ -3,8 +3,8 @@ package history
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -34,7 +34,10 @@ type reader struct {
 	prs *pullRequestCache
 	// awaitFiles adds to files those that git was asked for ahead of time.
 	awaitFiles func() error
-	closed     []string
+	// closed are the folders that git does not look into.
+	closed []string
+	// checking makes sure of the commits of a lone range while they are already being read.
+	checking errgroup.Group
 	// router is nil unless each component gets only the changes that may concern it.
 	router Router
 	// graph has the ranges' commits. base is a commit that all their starts contain, below which it may end.
@@ -73,7 +76,7 @@ func (h *History) RoutedChanges(ctx context.Context, ranges []Range, router Rout
 	ctx, cancel := context.WithCancel(ctx)
 	defer func() { // after an error, git may still be listing files
 		cancel()
-		_ = r.awaitFiles()
+		_, _ = r.awaitFiles(), r.checking.Wait()
 	}()
 	own, shipped := make([]*rangeChanges, len(ranges)), make([][]*rangeChanges, len(ranges))
 	for i, one := range ranges {
@@ -81,6 +84,9 @@ func (h *History) RoutedChanges(ctx context.Context, ranges []Range, router Rout
 	}
 	if err := r.read(ctx); err != nil {
 		h.files = nil // some are only reserved
+		if h.distrustsClocks = errors.Is(err, errWrongClock); h.distrustsClocks {
+			return h.RoutedChanges(ctx, ranges, router)
+		}
 		return nil, err
 	}
 	changes, err := r.route(ranges, own)
@@ -104,21 +110,21 @@ func (h *reader) read(ctx context.Context) error {
 	if err := h.findLandings(ctx); err != nil {
 		return err
 	}
+	unread := h.unreadTags()
 	if err := h.collectAll(ctx); err != nil {
 		return err
 	}
 	group, groupCtx := errgroup.WithContext(ctx)
 	commits := h.files.missing(allChanges(h.distinct))
 	group.Go(func() error { return h.files.load(groupCtx, h.Git, commits) })
-	group.Go(func() error {
-		if err := h.resolveBackports(groupCtx); err != nil {
-			return err
-		}
-		return h.mapCoAuthors(groupCtx, allChanges(h.distinct))
-	})
-	if err := cmp.Or(group.Wait(), h.awaitFiles()); err != nil {
+	err := h.resolveBackports(groupCtx)
+	if err == nil {
+		err = h.mapCoAuthors(groupCtx, allChanges(h.distinct))
+	}
+	if err := cmp.Or(h.checking.Wait(), group.Wait(), err, h.awaitFiles()); err != nil {
 		return err
 	}
+	h.warnOfUnreadTags(unread)
 	if err := h.files.fill(ctx, h.Git, allChanges(h.distinct)); err != nil {
 		return err
 	}
@@ -185,7 +191,6 @@ func (h *reader) collectAll(ctx context.Context) (err error) {
 			}
 		}
 	}
-	h.warnOfUnreadTags(h.distinct[0].Component, h.own())
 	if err := h.identify(ctx, landings); err != nil {
 		return err
 	}
@@ -209,14 +214,18 @@ func (h *reader) identify(ctx context.Context, landings []*landing) error {
 	return h.prs.identify(ctx, landings)
 }
 
-// warnOfUnreadTags names the tags among landings that may be releases, and would have cut a range short.
-func (h *History) warnOfUnreadTags(component *Component, ranges []*rangeChanges) {
-	var names []string
-	for i := 0; i < len(ranges) && len(component.unread) > 0; i++ {
-		visitLandings(ranges[i].landings, nil, func(l, _ *landing) { names = append(names, component.unread[l.ID]...) })
+// unreadTags returns the tags among the landings that may be releases, and would have cut a range short.
+func (h *reader) unreadTags() (names []string) {
+	if unread := h.distinct[0].Component.unread; len(unread) > 0 {
+		for _, r := range h.own() {
+			visitLandings(r.landings, nil, func(l, _ *landing) { names = append(names, unread[l.ID]...) })
+		}
 	}
-	slices.Sort(names)
-	if names = slices.Compact(names); len(names) == 0 {
+	return sliceutil.SortedSet(names)
+}
+
+func (h *History) warnOfUnreadTags(names []string) {
+	if len(names) == 0 {
 		return
 	}
 	const shown = 3

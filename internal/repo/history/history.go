@@ -46,6 +46,8 @@ type History struct {
 	patches map[git.Span]string
 	// walks counts the questions about ancestry that git has answered one by one.
 	walks int
+	// distrustsClocks is set once a walk has gone wrong by them.
+	distrustsClocks bool
 }
 
 // loadWhole reads every branch and tag, HEAD and the given commits, once.

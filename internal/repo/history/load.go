@@ -1,11 +1,9 @@
 package history
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
@@ -15,6 +13,9 @@ import (
 // so that its cost follows the range and not the repository.
 func (h *reader) loadLone(ctx context.Context, r *rangeChanges) error {
 	commits, err := h.logOf(ctx, r.Range)
+	if err == nil && h.distrustsClocks {
+		commits, err = h.Git.DropExcluded(ctx, git.Range(r.From.Commit, r.To.Commit), commits)
+	}
 	if err != nil {
 		return err
 	}
@@ -26,21 +27,28 @@ func (h *reader) loadLone(ctx context.Context, r *rangeChanges) error {
 	h.distinct = slices.DeleteFunc(h.distinct, func(other *rangeChanges) bool {
 		return other != r && reached[other.To.Commit]
 	})
-	var shipped []*git.Commit
-	var reading errgroup.Group
-	if len(h.distinct) > 1 {
-		walk := git.Walk{Include: endsOf(h.distinct[1:]), Exclude: []string{r.To.Commit}, Loose: true}
-		reading.Go(func() (err error) {
-			shipped, err = h.Git.Log(ctx, walk)
+	if !h.distrustsClocks {
+		h.checking.Go(func() error {
+			right, err := h.Git.DropExcluded(ctx, git.Range(r.From.Commit, r.To.Commit), commits)
+			if err == nil && len(right) < len(commits) {
+				return errWrongClock
+			}
 			return err
 		})
 	}
-	right, err := h.Git.DropExcluded(ctx, git.Range(r.From.Commit, r.To.Commit), commits)
-	if err = cmp.Or(err, reading.Wait()); len(right) < len(commits) || len(shipped) > 0 {
-		h.graph = newGraph(slices.Concat(shipped, right))
+	if len(h.distinct) == 1 {
+		return nil
+	}
+	walk := git.Walk{Include: endsOf(h.distinct[1:]), Exclude: []string{r.To.Commit}, Loose: true}
+	shipped, err := h.Git.Log(ctx, walk)
+	if len(shipped) > 0 {
+		h.graph = newGraph(slices.Concat(shipped, commits))
 	}
 	return err
 }
+
+// errWrongClock means that a range was read with commits that are not in it.
+var errWrongClock = errors.New("a commit has a wrong date")
 
 // loadSinceCommonBase loads the commits of several ranges.
 func (h *reader) loadSinceCommonBase(ctx context.Context) (err error) {

@@ -17,7 +17,8 @@ type crdName struct{ group, kind string }
 type crds map[crdName]*field
 
 func (w *walker) crdSource() source {
-	files, decoded := newParser(w.store, parseCRDs), newParser(w.store, decodeCRDs)
+	parts := newSchemaParts()
+	files, decoded := newParser(w.store, parts.parseCRDs), newParser(w.store, parts.decodeCRDs)
 	seen := map[crdName]bool{}
 	compare := func(s span) (items []Item, unparsed []string) {
 		revisions, unparsed := files.across(s)
@@ -69,7 +70,7 @@ func (w *walker) crdFiles(commit string) []string {
 
 // merge joins two copies of a field; the first decides where they disagree.
 func merge(first, second *field) *field {
-	if first == nil || second == nil {
+	if first == nil || second == nil || first.hasChildrenOf(second) {
 		return cmp.Or(first, second)
 	}
 	merged := &field{properties: first.properties, children: maps.Clone(first.children)}

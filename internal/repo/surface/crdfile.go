@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"maps"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -33,7 +33,7 @@ func mayHoldCRDs(file string) bool {
 }
 
 // parseCRDs spares the decoder the files that define none, which are most.
-func parseCRDs(file string, data []byte) (crds, error) {
+func (p *schemaParts) parseCRDs(file string, data []byte) (crds, error) {
 	text, err := textfile.Text(data)
 	if err != nil || !strings.Contains(text, crdKind) {
 		return nil, err
@@ -45,49 +45,22 @@ func parseCRDs(file string, data []byte) (crds, error) {
 	if !definesCRD().MatchString(kinds) {
 		return nil, nil
 	}
-	return crdsIn(file, text)
+	return p.crdsIn(file, text)
 }
 
-// withoutDescriptions drops the descriptions from a schema in block style. They are most of it, and the decoder is slow.
-func withoutDescriptions(text string) string {
-	var kept strings.Builder
-	kept.Grow(len(text) / 4)
-	// These are the indentations of the description that is being dropped, and of the value that is being kept whole.
-	dropped, whole := -1, -1
-	for line := range strings.Lines(text) {
-		rest := strings.TrimLeft(line, " ")
-		indent := len(line) - len(rest)
-		if dropped >= 0 && (indent > dropped || rest == "\n") {
-			continue
-		}
-		value, described := strings.CutPrefix(rest, "description: ")
-		switch dropped = -1; {
-		case whole >= 0 && (indent > whole || rest == "\n" || strings.HasPrefix(rest, "- ")):
-		case strings.HasPrefix(rest, "default:") || strings.HasPrefix(rest, "enum:"):
-			whole = indent
-		case described && value != "" && !strings.ContainsAny(value[:1], "{&#\n "): // else it is a field of that name
-			dropped, whole, line = indent, -1, line[:indent]+"description:\n"
-		default:
-			whole = -1
-		}
-		kept.WriteString(line)
-	}
-	return kept.String()
-}
-
-func decodeCRDs(file string, data []byte) (crds, error) {
+func (p *schemaParts) decodeCRDs(file string, data []byte) (crds, error) {
 	text, err := textfile.Text(data)
 	if err != nil {
 		return nil, err
 	}
-	return crdsIn(file, text)
+	return p.crdsIn(file, text)
 }
 
-func crdsIn(file, text string) (crds, error) {
+func (p *schemaParts) crdsIn(file, text string) (crds, error) {
 	if strings.Contains("/"+file, "/templates/") {
 		text = templateAction().ReplaceAllString(templateLine().ReplaceAllString(text, ""), "x")
 	}
-	found, decoder := crds{}, yaml.NewDecoder(strings.NewReader(withoutDescriptions(text)))
+	found, decoder := crds{}, yaml.NewDecoder(strings.NewReader(p.shorten(text)))
 	for {
 		var document object
 		err := decoder.Decode(&document)
@@ -101,7 +74,7 @@ func crdsIn(file, text string) (crds, error) {
 		for _, o := range objects {
 			// The items of a CustomResourceDefinitionList need not repeat their kind.
 			if err == nil && cmp.Or(o.Kind, strings.TrimSuffix(document.Kind, "List")) == crdKind {
-				err = found.add(o)
+				err = found.add(o, p)
 			}
 		}
 		if err != nil {
@@ -116,13 +89,15 @@ type object struct {
 	Spec, Items yaml.Node
 }
 
-func (c crds) add(o object) error {
+func (c crds) add(o object, parts *schemaParts) (err error) {
 	var spec crdSpec
-	switch err := o.Spec.Decode(&spec); {
+	switch err = o.Spec.Decode(&spec); {
 	case err != nil:
 		return err
 	case spec.Names.Kind != "":
-		c[crdName{spec.Group, spec.Names.Kind}] = spec.field()
+		reader := schemaReader{parts: parts}
+		c[crdName{spec.Group, spec.Names.Kind}] = spec.field(&reader)
+		return reader.err
 	case spec.Group != "": // a patch for kustomize has neither
 		return errors.New("a CRD has no spec.names.kind")
 	}
@@ -148,13 +123,13 @@ type crdValidation struct {
 	Root *schema `yaml:"openAPIV3Schema"`
 }
 
-func (s crdSpec) field() *field {
+func (s crdSpec) field(reader *schemaReader) *field {
 	if s.Versions == nil && s.Version != "" {
 		s.Versions = []crdVersion{{Name: s.Version, Served: true, Storage: true}}
 	}
 	crd := &field{children: map[string]*field{}}
 	for _, version := range s.Versions {
-		f := cmp.Or(version.Schema.Root, s.Validation.Root).field(false)
+		f := &field{children: maps.Clone(reader.field(cmp.Or(version.Schema.Root, s.Validation.Root), false).children)}
 		for _, standard := range []string{"apiVersion", "kind", "metadata"} {
 			delete(f.children, standard)
 		}
@@ -166,70 +141,4 @@ func (s crdSpec) field() *field {
 		crd.children[version.Name] = f
 	}
 	return crd
-}
-
-// schema is the part of an OpenAPI schema that says what users may write.
-type schema struct {
-	Type                 string
-	Enum                 []any
-	Default              any
-	Required             []string
-	Properties           map[string]*schema
-	Items                *schema
-	AdditionalProperties *schema `yaml:"additionalProperties"`
-	// AllOf is where controller-gen puts the enum if both a field and its type declare one.
-	AllOf []schema `yaml:"allOf"`
-}
-
-// UnmarshalYAML also takes true and false, as additionalProperties may be. This older form
-// of the method keeps the decoder's guard against aliases that contain themselves.
-func (s *schema) UnmarshalYAML(decode func(any) error) error {
-	type plain schema
-	if err := decode((*plain)(s)); err != nil && decode(new(bool)) != nil {
-		return err
-	}
-	return nil
-}
-
-// enum returns, sorted, the values that every part of the schema allows, or nil if none limits them.
-func (s *schema) enum() (values []string) {
-	for _, value := range s.Enum {
-		values = append(values, oneLine(value))
-	}
-	for _, part := range s.AllOf {
-		if allowed := part.enum(); values == nil {
-			values = allowed
-		} else if allowed != nil {
-			values = slices.DeleteFunc(values, func(value string) bool { return !slices.Contains(allowed, value) })
-		}
-	}
-	slices.Sort(values)
-	return values
-}
-
-// field gives a list or a map the fields and the enum of its elements.
-func (s *schema) field(isRequired bool) *field {
-	s = cmp.Or(s, &schema{})
-	f := &field{children: map[string]*field{}, properties: map[string]string{
-		typeProperty: cmp.Or(s.Type, anything), requiredProperty: optional,
-		enumProperty: anything, defaultProperty: noDefault,
-	}}
-	if element := cmp.Or(s.Items, s.AdditionalProperties); element != nil {
-		inner := element.field(false)
-		f.children, f.properties[enumProperty] = inner.children, inner.properties[enumProperty]
-		f.properties[typeProperty] += " of " + inner.properties[typeProperty]
-	}
-	if isRequired {
-		f.properties[requiredProperty] = required
-	}
-	if s.Default != nil {
-		f.properties[defaultProperty] = oneLine(s.Default)
-	}
-	if values := s.enum(); values != nil {
-		f.properties[enumProperty] = strings.Join(values, enumJoiner)
-	}
-	for name, child := range s.Properties {
-		f.children[name] = child.field(slices.Contains(s.Required, name))
-	}
-	return f
 }

@@ -56,7 +56,7 @@ var groupField = lazyre.New(`group"?: *["']?([a-z0-9-]+(?:\.[a-z0-9-]+)+)`)
 // Decoding every file for that would take seconds in a large provider.
 func (w *walker) addUnchanged(seen map[crdName]bool, files parser[crds], kinds []string) (groups []string) {
 	for _, file := range w.crdFiles(w.To) {
-		data := w.Read(w.entry(w.To, file).ID)
+		data := w.read(w.entry(w.To, file).ID)
 		match := groupField().FindSubmatch(data)
 		if match == nil || !w.isShipped(file) || !bytes.Contains(data, []byte(crdKind)) {
 			continue
@@ -121,7 +121,7 @@ func (w *walker) declaredGroups() (groups []string) {
 	sorted := slices.Sorted(maps.Keys(ids))
 	w.Prefetch(sorted)
 	for _, id := range sorted {
-		for _, match := range groupDeclaration().FindAllSubmatch(w.Read(id), -1) {
+		for _, match := range groupDeclaration().FindAllSubmatch(w.read(id), -1) {
 			groups = sliceutil.AppendNew(groups, string(match[1]))
 		}
 	}

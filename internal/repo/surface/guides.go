@@ -28,7 +28,7 @@ func (w *walker) upgradeNotes(guides span) (notes []changelog.UpgradeNote) {
 	read := func(commit string) (files []guide.File) {
 		for _, file := range guides.files {
 			if entry := w.entry(commit, file); entry.File {
-				if text, err := textfile.Text(w.Read(entry.ID)); err == nil {
+				if text, err := textfile.Text(w.read(entry.ID)); err == nil {
 					files = append(files, guide.File{Path: file, Name: w.relative(file), Text: text})
 				}
 			}

@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -60,16 +61,30 @@ func (s *store) entry(commit, file string) git.TreeEntry {
 	return git.Lookup(s.Folder(commit, path.Dir(file)), path.Base(file))
 }
 
-// Read returns nil for a file that the clone lacks or that is too large.
-func (s *store) Read(id string) []byte {
-	if s.err != nil {
-		return nil
+func (s *store) expectTrees(entries []git.TreeEntry) {
+	if s.err == nil {
+		s.objects.ExpectTrees(entries)
 	}
-	data, err := s.objects.File(id)
-	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, git.ErrTooLarge) {
-		s.err = err
+}
+
+// ReadEach gives visit the contents of each file in turn, which it must not keep.
+// They are nil for a file that the clone lacks or that is too large, and after an error.
+func (s *store) ReadEach(ids []string, visit func(at int, data []byte)) {
+	done := 0
+	if s.err == nil {
+		s.err = s.objects.EachFile(ids, func(at int, data []byte, _ error) {
+			visit(at, data)
+			done++
+		})
 	}
-	return data
+	for ; done < len(ids); done++ {
+		visit(done, nil)
+	}
+}
+
+func (s *store) read(id string) (contents []byte) {
+	s.ReadEach([]string{id}, func(_ int, data []byte) { contents = data }) // the last is not overwritten
+	return contents
 }
 
 // Prefetch has a partial clone download the files in one request.
@@ -103,31 +118,39 @@ func newParser[T any](s *store, parse func(file string, data []byte) (T, error))
 	return parser[T]{s, parse, map[[2]string]*parsed[T]{}}
 }
 
-// at returns the files as a commit has them. Reading is serial, as there is one git process; parsing is not.
+// at returns the files as a commit has them.
 func (p parser[T]) at(commit string, files ...string) []*parsed[T] {
-	var group errgroup.Group
-	group.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // each holds a syntax tree in memory
-	results := make([]*parsed[T], len(files))
-	for i, file := range files {
-		entry := p.entry(commit, file)
-		key := [2]string{path.Base(file), entry.ID}
-		if results[i] = p.results[key]; results[i] != nil {
-			continue
-		}
-		result := new(parsed[T])
-		results[i], p.results[key] = result, result
-		if !entry.File {
-			continue
-		}
-		if data := p.Read(entry.ID); data == nil {
-			result.err = fs.ErrNotExist
-		} else {
-			group.Go(func() error {
-				result.value, result.err = p.parse(file, data)
-				return nil
-			})
+	return p.atEach([]string{commit}, files)
+}
+
+// atEach returns the files of one commit after the other. Reading is serial, as there is one git process; parsing is not.
+func (p parser[T]) atEach(commits, files []string) (results []*parsed[T]) {
+	var ids, names []string
+	var unread []*parsed[T]
+	for _, commit := range commits {
+		for _, file := range files {
+			entry := p.entry(commit, file)
+			key := [2]string{path.Base(file), entry.ID}
+			if p.results[key] == nil {
+				if p.results[key] = new(parsed[T]); entry.File {
+					ids, names, unread = append(ids, entry.ID), append(names, file), append(unread, p.results[key])
+				}
+			}
+			results = append(results, p.results[key])
 		}
 	}
+	var group errgroup.Group
+	group.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // each holds a syntax tree in memory
+	p.ReadEach(ids, func(at int, data []byte) {
+		if data = bytes.Clone(data); data == nil {
+			unread[at].err = fs.ErrNotExist
+			return
+		}
+		group.Go(func() error {
+			unread[at].value, unread[at].err = p.parse(names[at], data)
+			return nil
+		})
+	})
 	_ = group.Wait() // a file that does not parse is counted, not an error
 	return results
 }
@@ -145,7 +168,8 @@ type revision[T any] struct {
 
 // across returns the files of a span that parse at both ends, and the names of the others.
 func (p parser[T]) across(s span) (revisions []revision[T], unparsed []string) {
-	was, is := p.at(s.from, s.files...), p.at(s.to, s.files...)
+	was := p.atEach([]string{s.from, s.to}, s.files)
+	is := was[len(s.files):]
 	for i, file := range s.files {
 		if was[i].err != nil || is[i].err != nil {
 			unparsed = append(unparsed, file)

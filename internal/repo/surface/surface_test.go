@@ -156,7 +156,7 @@ func FuzzYAML(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before, after string) {
 		trees := func(text string) []*field {
 			values, _ := parseValues("", []byte(text))
-			found, _ := parseCRDs("templates/a.yaml", []byte(text))
+			found, _ := newSchemaParts().parseCRDs("templates/a.yaml", []byte(text))
 			return []*field{values, found[crdName{"example.org", "Kiln"}]}
 		}
 		was, is, again := trees(before), trees(after), trees(after)

@@ -118,6 +118,15 @@ func (w *walker) changedFiles(from, to string) (files []string) {
 			}
 			return
 		}
+		descends := func(name string) bool {
+			was, is := older[name], newer[name]
+			return was.ID != is.ID && (was.Folder || is.Folder) && w.enters(path.Join(dir, name))
+		}
+		var below []git.TreeEntry
+		for _, name := range sliceutil.Filter(names, descends) {
+			below = append(below, newer[name], older[name])
+		}
+		w.expectTrees(below)
 		for _, name := range names {
 			was, is, file := older[name], newer[name], path.Join(dir, name)
 			if declaresDependencies(name) {
@@ -129,7 +138,7 @@ func (w *walker) changedFiles(from, to string) (files []string) {
 			if was.ID != is.ID && (was.File || is.File) && w.reads(file) {
 				files = append(files, file)
 			}
-			if was.ID != is.ID && (was.Folder || is.Folder) && w.enters(file) {
+			if descends(name) {
 				walk(file, treeID(was), treeID(is), inModule || all[string(manifest.GoMod)].File)
 			}
 		}

@@ -12,8 +12,12 @@ type oneFile struct{}
 func (oneFile) Folder(commit, _ string) []git.TreeEntry {
 	return []git.TreeEntry{{Name: "p.go", ID: commit, File: true}}
 }
-func (oneFile) Read(id string) []byte { return []byte(id) }
-func (oneFile) Prefetch([]string)     {}
+func (oneFile) ReadEach(ids []string, visit func(int, []byte)) {
+	for at, id := range ids {
+		visit(at, []byte(id))
+	}
+}
+func (oneFile) Prefetch([]string) {}
 
 func FuzzComparison(f *testing.F) {
 	f.Add("package p\nfunc (*T[K]) M(a ...K) chan<- map[K]func()\ntype T[K any] struct{ F [2]K }",

@@ -4,6 +4,7 @@
 package gosource
 
 import (
+	"bytes"
 	"path"
 	"runtime"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
 )
 
@@ -33,7 +35,8 @@ type Difference struct {
 // Objects gives the repository's files. What it can't read is empty.
 type Objects interface {
 	Folder(commit, dir string) []git.TreeEntry
-	Read(id string) []byte
+	// ReadEach gives visit the contents of each file in turn, which it must not keep.
+	ReadEach(ids []string, visit func(at int, data []byte))
 	// Prefetch announces the files that are about to be read.
 	Prefetch(ids []string)
 }
@@ -65,32 +68,30 @@ func IsSource(file string) bool {
 // parse fills r.files. Reading is serial, as there is one git process; parsing is not.
 // With flagsOnly it skips the files that can't define a flag, which are most.
 func (r *Reader) parse(blobs []blob, flagsOnly bool) {
-	var unread []string
+	var unread []blob
+	seen := map[blob]bool{}
 	for _, b := range blobs {
-		if r.files[b] == nil && (!flagsOnly || !r.flagless[b.id]) {
-			unread = append(unread, b.id)
+		if r.files[b] == nil && (!flagsOnly || !r.flagless[b.id]) && !seen[b] {
+			unread, seen[b] = append(unread, b), true
 		}
 	}
-	r.objects.Prefetch(unread)
+	ids := sliceutil.Map(unread, func(b blob) string { return b.id })
+	r.objects.Prefetch(ids)
 	var group errgroup.Group
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // each holds a syntax tree in memory
-	for _, b := range blobs {
-		if r.files[b] != nil || flagsOnly && r.flagless[b.id] {
-			continue
+	r.objects.ReadEach(ids, func(at int, data []byte) {
+		b := unread[at]
+		if r.flagless[b.id] = !mentionsFlags(data); flagsOnly && r.flagless[b.id] {
+			return
 		}
-		data := r.objects.Read(b.id)
-		r.flagless[b.id] = !mentionsFlags(data)
-		if flagsOnly && r.flagless[b.id] {
-			continue
-		}
-		parsed := new(file)
+		parsed, source := new(file), bytes.Clone(data)
 		r.files[b] = parsed
-		r.parsedBytes += len(data)
+		r.parsedBytes += len(source)
 		group.Go(func() error {
-			*parsed = parseFile(b.path, data, r.modules)
+			*parsed = parseFile(b.path, source, r.modules)
 			return nil
 		})
-	}
+	})
 	_ = group.Wait() // a file that does not parse is counted, not an error
 }
 

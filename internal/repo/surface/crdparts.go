@@ -1,0 +1,116 @@
+package surface
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/relnotes/relnotes/internal/base/lazyre"
+)
+
+// schemaParts has the schemas of objects that were cut out of CRDs, each once. The decoder is slow, and most of a
+// large CRD is Kubernetes' own types, which it repeats and which no change touches. It is safe for concurrent use.
+type schemaParts struct {
+	mu sync.Mutex
+	// numbers count from 1, by text.
+	numbers map[string]int
+	fields  []func() (*field, error)
+}
+
+func newSchemaParts() *schemaParts { return &schemaParts{numbers: map[string]int{}} }
+
+// add returns the number of a schema, which is decoded when first asked for.
+func (p *schemaParts) add(text []byte) int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if number, known := p.numbers[string(text)]; known {
+		return number
+	}
+	kept := string(text)
+	p.fields = append(p.fields, sync.OnceValues(func() (*field, error) {
+		var s schema
+		err := yaml.Unmarshal([]byte(kept), &s)
+		reader := schemaReader{p, err}
+		return reader.field(&s, false), reader.err
+	}))
+	p.numbers[kept] = len(p.fields)
+	return len(p.fields)
+}
+
+func (p *schemaParts) field(number int) (*field, error) {
+	p.mu.Lock()
+	fields := p.fields
+	p.mu.Unlock()
+	if number < 1 || number > len(fields) {
+		return nil, errors.New("a schema has the key " + partKey)
+	}
+	return fields[number-1]()
+}
+
+const partKey = "$part"
+
+// mapping is the value of a key in block style, while its lines are read.
+type mapping struct {
+	// start is where its lines begin. The indentations are those of its key and of its own keys.
+	start, outer, inner int
+	// isObject is set by "type: object", which only a schema has.
+	isObject bool
+}
+
+// shorten drops the descriptions from a schema in block style, which are most of it,
+// and puts numbers in the place of large objects.
+func (p *schemaParts) shorten(text string) string {
+	const leastPart = 1024
+	cuts := !strings.Contains(text, partKey) && !anchor().MatchString(text)
+	kept := make([]byte, 0, min(len(text), 32*leastPart))
+	open := []mapping{{outer: -1}}
+	// These are the indentations of the description that is being dropped, and of the value that is being kept whole.
+	dropped, whole := -1, -1
+	for line := range strings.Lines(text) {
+		indent := indentOf(line)
+		rest := line[indent:]
+		if dropped >= 0 && (indent > dropped || rest == "\n") {
+			continue
+		}
+		for rest != "" && rest != "\n" && rest[0] != '#' && indent <= open[len(open)-1].outer {
+			ended := open[len(open)-1]
+			if open = open[:len(open)-1]; cuts && ended.isObject && len(kept)-ended.start >= leastPart {
+				kept = fmt.Appendf(kept[:ended.start-len("\n")], " {%s: %d}\n", partKey, p.add(kept[ended.start:]))
+			}
+		}
+		within := &open[len(open)-1]
+		if within.inner == 0 && rest != "\n" && !strings.HasPrefix(rest, "#") {
+			within.inner = indent
+		}
+		value, described := strings.CutPrefix(rest, "description: ")
+		switch dropped = -1; {
+		case whole >= 0 && (indent > whole || rest == "\n" || strings.HasPrefix(rest, "- ")):
+		case strings.HasPrefix(rest, "default:") || strings.HasPrefix(rest, "enum:"):
+			whole = indent
+		case described && value != "" && !strings.ContainsAny(value[:1], "{&#\n "): // else it is a field of that name
+			dropped, whole = indent, -1
+			kept = append(append(kept, line[:indent]...), "description:\n"...)
+			continue
+		default:
+			whole = -1
+		}
+		within.isObject = within.isObject || whole < 0 && indent == within.inner && rest == "type: object\n"
+		if kept = append(kept, line...); whole < 0 && strings.HasSuffix(rest, ":\n") && rest[0] != '-' && rest[0] != '#' {
+			open = append(open, mapping{start: len(kept), outer: indent})
+		}
+	}
+	return string(kept)
+}
+
+func indentOf(line string) (indent int) {
+	for strings.HasPrefix(line[indent:], "        ") { // deep schemas are mostly spaces
+		indent += 8
+	}
+	return len(line) - len(strings.TrimLeft(line[indent:], " "))
+}
+
+// anchor is also found in a few strings. An alias works only within the text that has its anchor.
+var anchor = lazyre.New(`&[\w-]+\s`)
