@@ -63,10 +63,15 @@ func (w Walk) run(ctx context.Context, r *Repo, read func(io.Reader) error, opti
 // Log returns the walk's commits, newest first.
 func (r *Repo) Log(ctx context.Context, walk Walk) ([]*Commit, error) {
 	var commits []*Commit
-	if err := walk.run(ctx, r, readCommits(&commits), commitFormat...); err != nil {
+	if err := r.EachCommit(ctx, walk, func(commit *Commit) { commits = append(commits, commit) }); err != nil {
 		return nil, err
 	}
 	return r.DropExcluded(ctx, walk, commits)
+}
+
+// EachCommit gives visit the commits of a loose walk as git finds them, newest first.
+func (r *Repo) EachCommit(ctx context.Context, walk Walk, visit func(*Commit)) error {
+	return walk.run(ctx, r, readCommits(visit), commitFormat...)
 }
 
 // Graph is like Log, but gives only each commit's ID and Parents.
@@ -101,12 +106,14 @@ func (r *Repo) IsAncestor(ctx context.Context, commit, tip string) (bool, error)
 // commitFormat has rev-list print what parseCommit reads.
 var commitFormat = []string{"--encoding=UTF-8", "--format=%P%n%aN%n%aE%n%at%n%ce%n%ct%n%B%x00"}
 
-// readCommits returns a reader of commitFormat that appends to commits.
-func readCommits(commits *[]*Commit) func(io.Reader) error {
+// readCommits returns a reader of commitFormat.
+func readCommits(visit func(*Commit)) func(io.Reader) error {
 	return func(out io.Reader) error {
 		return eachRecord(out, func(record string) error {
 			commit, err := parseCommit(record)
-			*commits = append(*commits, commit)
+			if err == nil {
+				visit(commit)
+			}
 			return err
 		})
 	}

@@ -48,7 +48,8 @@ func (r *Repo) ParentsFirst(ctx context.Context, from, to string) ([]*Commit, er
 }
 
 func (r *Repo) listCommits(ctx context.Context, selection ...string) (commits []*Commit, err error) {
-	err = r.Stream(ctx, "", slices.Concat([]string{"rev-list"}, commitFormat, selection), readCommits(&commits))
+	read := readCommits(func(commit *Commit) { commits = append(commits, commit) })
+	err = r.Stream(ctx, "", slices.Concat([]string{"rev-list"}, commitFormat, selection), read)
 	return commits, err
 }
 

@@ -32,8 +32,6 @@ type rangeChanges struct {
 type reader struct {
 	*History
 	prs *pullRequestCache
-	// awaitFiles adds to files those that git was asked for ahead of time.
-	awaitFiles func() error
 	// closed are the folders that git does not look into.
 	closed []string
 	// checking makes sure of the commits of a lone range while they are already being read.
@@ -68,21 +66,17 @@ func (h *History) RoutedChanges(ctx context.Context, ranges []Range, router Rout
 	if h.Git.Shallow && len(ranges) > 1 {
 		return nil, ErrShallow
 	}
-	if h.files == nil {
-		h.files = changedFiles{}
-	}
-	r := &reader{History: h, prs: h.newPullRequestCache(), router: router, closed: h.closedFolders(ctx, ranges[0]),
-		awaitFiles: func() error { return nil }, byEnds: map[rangeKey]*rangeChanges{}}
-	ctx, cancel := context.WithCancel(ctx)
-	defer func() { // after an error, git may still be listing files
-		cancel()
-		_, _ = r.awaitFiles(), r.checking.Wait()
-	}()
+	r := &reader{History: h, prs: h.newPullRequestCache(), router: router, closed: h.closedFolders(ctx, ranges[0].Component, ranges[0].To.Commit),
+		byEnds: map[rangeKey]*rangeChanges{}}
+	reading, cancel := context.WithCancel(ctx)
+	defer cancel()
 	own, shipped := make([]*rangeChanges, len(ranges)), make([][]*rangeChanges, len(ranges))
 	for i, one := range ranges {
 		own[i], shipped[i] = r.add(one, ""), r.addShipped(one)
 	}
-	if err := r.read(ctx); err != nil {
+	if err := r.read(reading); err != nil {
+		cancel() // git may still be listing files
+		_, _ = h.awaitFiles(), r.checking.Wait()
 		h.files = nil // some are only reserved
 		if h.distrustsClocks = errors.Is(err, errWrongClock); h.distrustsClocks {
 			return h.RoutedChanges(ctx, ranges, router)
@@ -171,14 +165,8 @@ func (h *reader) findLandings(ctx context.Context) (err error) {
 	for _, r := range h.distinct {
 		likely = append(likely, likelyDiffed(r.landings)...)
 	}
-	h.loadFilesAhead(ctx, likely)
+	h.loadFilesAhead(ctx, likely, h.closed)
 	return nil
-}
-
-// loadFilesAhead has git list files, which takes it longest, before the changes are known.
-func (h *reader) loadFilesAhead(ctx context.Context, commits []*git.Commit) {
-	earlier, these := h.awaitFiles, h.files.loadAhead(ctx, h.Git, commits, h.closed)
-	h.awaitFiles = func() error { return cmp.Or(earlier(), these()) }
 }
 
 func (h *reader) collectAll(ctx context.Context) (err error) {

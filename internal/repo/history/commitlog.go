@@ -16,7 +16,7 @@ type commitLog struct {
 
 // readLog reads from a commit to the end of r. Their files are wanted next.
 func (h *History) readLog(ctx context.Context, from string, r Range) (*commitLog, error) {
-	h.Git.ExpectDifferences(h.closedFolders(ctx, r))
+	h.Git.ExpectDifferences(h.closedFolders(ctx, r.Component, r.To.Commit))
 	to := r.To.Commit
 	walk := git.Range(from, to)
 	walk.Loose = true

@@ -1,13 +1,13 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -81,9 +81,12 @@ func (f changedFiles) reserve(commits []*git.Commit) []*git.Commit {
 	})
 }
 
+// leastShare is how many commits are worth a process of their own.
+const leastShare = 300
+
 // load shares many commits among several processes, since it is the longest step of reading history.
 func (f changedFiles) load(ctx context.Context, repo *git.Repo, commits []*git.Commit, closed ...string) error {
-	const leastShare, mostProcesses = 300, 4
+	const mostProcesses = 4
 	if len(commits) == 0 {
 		return nil
 	}
@@ -104,15 +107,15 @@ func (f changedFiles) load(ctx context.Context, repo *git.Repo, commits []*git.C
 }
 
 // closedFolders returns the vendored folders for git not to look into: the one at the top, and the one in the folder
-// that has the component's name. Watching for those that the range lacks would only slow it down.
-func (h *History) closedFolders(ctx context.Context, r Range) []string {
+// that has the component's name. Watching for those that commit lacks would only slow it down.
+func (h *History) closedFolders(ctx context.Context, component *Component, commit string) []string {
 	objects, err := h.Git.Objects(ctx)
 	if err != nil {
 		return nil // the next command says what is wrong
 	}
 	defer objects.Close()
-	likely := slices.Compact([]string{"vendor/", path.Join(r.Component.Name, "vendor") + "/"})
-	return sliceutil.Filter(likely, func(folder string) bool { return objects.Exists(r.To.Commit + ":" + folder) })
+	likely := slices.Compact([]string{"vendor/", path.Join(component.Name, "vendor") + "/"})
+	return sliceutil.Filter(likely, func(folder string) bool { return objects.Exists(commit + ":" + folder) })
 }
 
 // add makes one file of a vendored folder. Vendoring changes thousands that say nothing more.
@@ -131,18 +134,57 @@ func (f changedFiles) add(commit string, d git.Difference) {
 	f[commit] = own
 }
 
-// loadAhead reserves commits and loads them in the background. Their files are there once await has returned.
-func (f changedFiles) loadAhead(
-	ctx context.Context, repo *git.Repo, commits []*git.Commit, closed []string,
-) (await func() error) {
-	commits, loaded := f.reserve(commits), changedFiles{}
+// loadFilesAhead has git list files, which takes it longest, before the changes are known.
+// They are there once awaitFiles has returned.
+func (h *History) loadFilesAhead(ctx context.Context, commits []*git.Commit, closed []string) {
+	if h.files == nil {
+		h.files = changedFiles{}
+	}
+	commits, loaded := h.files.reserve(commits), changedFiles{}
 	var loading errgroup.Group
-	loading.Go(func() error { return loaded.load(ctx, repo, commits, closed...) })
-	return sync.OnceValue(func() error {
+	loading.Go(func() error { return loaded.load(ctx, h.Git, commits, closed...) })
+	h.loading = append(h.loading, func() error {
 		err := loading.Wait()
-		maps.Copy(f, loaded)
+		maps.Copy(h.files, loaded)
 		return err
 	})
+}
+
+func (h *History) awaitFiles() (err error) {
+	for _, await := range h.loading {
+		err = cmp.Or(err, await())
+	}
+	h.loading = nil
+	return err
+}
+
+// ExpectAllChanges reads all history for a caller that will ask for the changes of every release of the components.
+// Meanwhile git lists the files of the commits that lead to those releases by first parents.
+func (h *History) ExpectAllChanges(ctx context.Context, components []*Component) error {
+	leads := map[string]bool{}
+	for _, component := range components {
+		for _, tag := range component.Releases {
+			leads[tag.Commit] = true
+		}
+	}
+	if len(leads) == 0 {
+		return nil
+	}
+	var batch []*git.Commit
+	size, closed := leastShare/2, h.closedFolders(ctx, components[0], cmp.Or(components[0].Latest().Commit, "HEAD"))
+	_, err := h.watchWhole(ctx, nil, func(commit *git.Commit) {
+		if !leads[commit.ID] || len(commit.Parents) == 0 {
+			return
+		}
+		if leads[commit.Parents[0]] = true; !isMerge(commit) || pullRequestOf(commit, h.Links).Number != 0 {
+			batch = append(batch, commit)
+		}
+		if len(batch) == size { // ever larger batches keep the processes few
+			h.loadFilesAhead(ctx, batch, closed)
+			batch, size = nil, 2*size
+		}
+	})
+	return err
 }
 
 // likelyDiffed returns the commits of which landings are most likely made.

@@ -42,6 +42,8 @@ type History struct {
 	mentions        map[string][]*node
 	// files are kept for later questions, since listing them takes git longest.
 	files changedFiles
+	// loading add to files those that git was asked for ahead of time.
+	loading []func() error
 	// patches has the ids of those that were read, for the same reason.
 	patches map[git.Span]string
 	// walks counts the questions about ancestry that git has answered one by one.
@@ -51,11 +53,24 @@ type History struct {
 }
 
 // loadWhole reads every branch and tag, HEAD and the given commits, once.
-func (h *History) loadWhole(ctx context.Context, commits ...string) (g *graph, err error) {
-	if !h.whole.hasAll(commits) {
-		if g, err = h.loadEverything(ctx, h.Git.Log, commits); err == nil {
-			h.whole, h.skeleton, h.wholeIndex, h.mentions = g, g, nil, nil
-		}
+func (h *History) loadWhole(ctx context.Context, commits ...string) (*graph, error) {
+	return h.watchWhole(ctx, commits, func(*git.Commit) {})
+}
+
+// watchWhole is loadWhole, and shows each commit to watch as it comes.
+func (h *History) watchWhole(ctx context.Context, commits []string, watch func(*git.Commit)) (*graph, error) {
+	if h.whole.hasAll(commits) {
+		return h.whole, nil
+	}
+	g, err := h.loadEverything(ctx, func(ctx context.Context, walk git.Walk) (all []*git.Commit, err error) {
+		err = h.Git.EachCommit(ctx, walk, func(commit *git.Commit) {
+			all = append(all, commit)
+			watch(commit)
+		})
+		return all, err
+	}, commits)
+	if err == nil {
+		h.whole, h.skeleton, h.wholeIndex, h.mentions = g, g, nil, nil
 	}
 	return h.whole, err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/link"
+	"github.com/relnotes/relnotes/internal/text/spelling"
 )
 
 // gitSquash starts the message that `git merge --squash` suggests.
@@ -96,7 +97,8 @@ func (h *History) partsToList(change *Change, warn func(string)) []squashPart {
 			numbered++
 		}
 	}
-	longLived := longLivedBranch().MatchString(change.HeadRef) || promotionTitle().MatchString(change.Title)
+	longLived := spelling.ContainsAny(change.HeadRef+" "+change.Title, "dev", "next", "staging") &&
+		(longLivedBranch().MatchString(change.HeadRef) || promotionTitle().MatchString(change.Title))
 	switch {
 	case longLived && numbered == 0:
 		warn(change.Name() + " squashes a whole branch and names none of its pull requests, " +

@@ -26,15 +26,25 @@ func (c candidate) certain() bool {
 // findReleases takes headings that name versions. Failing those it takes
 // headings that are dates, and then plain lines that start with a version.
 func (f *File) findReleases() []candidate {
-	var found []candidate
-	for _, read := range []func(markdown.Block) (candidate, bool){f.versionHeading, f.dateHeading, f.versionLine} {
-		var all []candidate
-		for i, block := range f.Blocks {
-			if c, ok := read(block); ok {
-				c.block = i
-				all = append(all, c)
-			}
+	var found, versions, dates []candidate
+	for i, block := range f.Blocks {
+		if block.Kind != markdown.Heading {
+			continue
 		}
+		title, ok := f.readTitle(block.Text)
+		if c := (candidate{title, i, block}); ok {
+			versions = append(versions, c)
+		} else if !c.Date.Time.IsZero() && c.Version.Text == "" {
+			c.Version = version.Parse(strings.ReplaceAll(c.Date.ISO(), "-", "."))
+			c.Version.Text = c.Date.In(f.Source)
+			dates = append(dates, c)
+		}
+	}
+	for _, others := range []func() []candidate{
+		func() []candidate { return nil }, func() []candidate { return dates }, f.versionLines,
+	} {
+		all := slices.Concat(versions, others())
+		slices.SortFunc(all, func(a, b candidate) int { return a.block - b.block })
 		all = dropMentions(all)
 		if slices.ContainsFunc(all, func(c candidate) bool { return c.Version.Text != "" }) {
 			return f.withUnnamedUnreleased(all)
@@ -76,32 +86,20 @@ func (f *File) withUnnamedUnreleased(all []candidate) []candidate {
 	return slices.Insert(all, 0, candidate{Title{Unreleased: true}, at, heading})
 }
 
-func (f *File) versionHeading(block markdown.Block) (candidate, bool) {
-	if block.Kind != markdown.Heading {
-		return candidate{}, false
+// versionLines returns the paragraphs that start with a version.
+func (f *File) versionLines() (all []candidate) {
+	for i, block := range f.Blocks {
+		if block.Kind != markdown.Paragraph {
+			continue
+		}
+		line := f.LineAt(block.Start)
+		heading := markdown.Block{Kind: markdown.Heading, Level: LabelLevel - 1, Span: line, Text: f.Trim(line)}
+		title, ok := f.readTitle(heading.Text)
+		if c := (candidate{title, i, heading}); ok && c.certain() && (c.Component == "" || c.Remark == "") {
+			all = append(all, c)
+		}
 	}
-	title, ok := f.readTitle(block.Text)
-	return candidate{Title: title, heading: block}, ok
-}
-
-func (f *File) dateHeading(block markdown.Block) (candidate, bool) {
-	c, ok := f.versionHeading(block)
-	if !ok && !c.Date.Time.IsZero() && c.Version.Text == "" {
-		c.Version, ok = version.Parse(strings.ReplaceAll(c.Date.ISO(), "-", ".")), true
-		c.Version.Text = c.Date.In(f.Source)
-	}
-	return c, ok
-}
-
-func (f *File) versionLine(block markdown.Block) (candidate, bool) {
-	if block.Kind != markdown.Paragraph {
-		return f.versionHeading(block)
-	}
-	line := f.LineAt(block.Start)
-	heading := markdown.Block{Kind: markdown.Heading, Level: LabelLevel - 1, Span: line, Text: f.Trim(line)}
-	title, ok := f.readTitle(heading.Text)
-	c := candidate{Title: title, heading: heading}
-	return c, ok && c.certain() && (c.Component == "" || c.Remark == "")
+	return all
 }
 
 // dropMentions removes headings that are the file's title or a part of a release.
