@@ -23,10 +23,10 @@ var ErrTooOld = errors.New("relnotes needs git " + MinVersion + " or later")
 // ErrNoRepository means that the folder is not in a git repository.
 var ErrNoRepository = errors.New("not a git repository")
 
-// Use is what a caller is sure to read soon. Git starts on it while the repository is being found.
+// Use is what a caller is about to read.
 type Use []string
 
-// The uses.
+// The uses. The slowest is best named first.
 var (
 	UseRefs     = Use(listRefs)
 	UseSettings = Use(listSettings)
@@ -34,7 +34,14 @@ var (
 	UseLog      = Use(Walk{}.arguments(commitFormat))
 )
 
-// Open finds the repository that holds dir. A caller that names uses closes the Repo.
+// Expect starts git on the uses.
+func (r *Repo) Expect(uses ...Use) {
+	for _, use := range uses {
+		r.startAhead(use...)
+	}
+}
+
+// Open finds the repository that holds dir, and meanwhile expects the uses. The caller closes a Repo that expects any.
 func Open(ctx context.Context, dir string, uses ...Use) (*Repo, error) {
 	return open(ctx, &Repo{Root: dir}, uses)
 }
@@ -67,9 +74,7 @@ func open(ctx context.Context, repo *Repo, uses []Use) (_ *Repo, err error) {
 		repo.program = program
 	}
 	repo.ahead = &waiting{processes: map[string]func() (*process, error){}}
-	for _, use := range uses {
-		repo.startAhead(use...)
-	}
+	repo.Expect(uses...)
 	defer func() {
 		if err != nil {
 			repo.Close()

@@ -168,6 +168,7 @@ func (g *Generator) versionTest(
 		Repo: g.Git, Objects: g.Objects, Range: n.Range, Changes: changes, Names: g.ownNames(n.Scope.Component),
 	}
 	return func(change *history.Change, files []classify.File) (bool, error) {
+		detector := detector
 		detector.Thorough = n.Scope.Diff != nil
 		return detector.OnlySetsVersion(ctx, change, files)
 	}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/relnotes/relnotes/internal/base/report"
-	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/remote"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
@@ -41,7 +40,7 @@ type Generator struct {
 
 // Open reads no history and does not contact the forge.
 func Open(ctx context.Context, options Options) (*Generator, error) {
-	w, err := workspace.Open(ctx, options.Options, git.UseLog)
+	w, err := workspace.Open(ctx, options.Options)
 	if err != nil {
 		return nil, err
 	}

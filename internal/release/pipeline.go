@@ -81,6 +81,7 @@ func (g *Generator) readRanges(ctx context.Context, ranges []history.Range, limi
 			changes, err = g.History.Changes(ctx, ranges...)
 			return err
 		})
+		runtime.Gosched() // else it waits until another core wakes, and git with it
 	}
 	all, err = g.blankNotes(ranges, limit, learned)
 	var comparison *surface.Comparison

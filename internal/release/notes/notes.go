@@ -134,18 +134,24 @@ func Decide(changes []*history.Change, scope Scope) (Result, error) {
 	}
 	r.providers = providersOf(scope, titles)
 
-	var result Result
-	for i, change := range slices.Backward(changes) {
+	decisions, warnings, failures := make([]*Decision, len(changes)), make([][]string, len(changes)), make([]error, len(changes))
+	sliceutil.EachConcurrently(changes, func(i int, change *history.Change) {
 		s, err := r.read(change, titles[i])
-		if err != nil {
-			return Result{}, err
+		if failures[i] = err; err == nil {
+			decisions[i] = r.decide(s)
+			warnings[i] = s.warnings
 		}
-		d := r.decide(s)
+	})
+	var result Result
+	for i, d := range slices.Backward(decisions) {
+		if failures[i] != nil {
+			return Result{}, failures[i]
+		}
 		for at := range d.Entries {
 			d.Entries[at].Sources = []int{len(result.Decisions)}
 		}
 		result.Decisions = append(result.Decisions, d)
-		result.Warnings = append(result.Warnings, s.warnings...)
+		result.Warnings = append(result.Warnings, warnings[i]...)
 	}
 	result.Entries = fold(result.Decisions)
 	r.sortByArea(result.Entries)

@@ -30,6 +30,8 @@ type Options struct {
 	Forge   link.Kind
 	Offline bool
 	Log     report.Log
+	// Uses are what the command reads first, beside the tags and the config.
+	Uses []git.Use
 }
 
 // Workspace is an open repository. It is not safe for concurrent use, and the caller closes it.
@@ -49,19 +51,19 @@ type Workspace struct {
 
 // Open reads the repository's config, remotes and tags. It reads no history and
 // does not contact the forge, so it works in a shallow clone.
-func Open(ctx context.Context, options Options, uses ...git.Use) (*Workspace, error) {
+func Open(ctx context.Context, options Options) (*Workspace, error) {
 	w := &Workspace{Options: options}
-	if err := w.open(ctx, uses); err != nil {
+	if err := w.open(ctx); err != nil {
 		w.Close()
 		return nil, err
 	}
 	return w, nil
 }
 
-func (w *Workspace) open(ctx context.Context, uses []git.Use) (err error) {
+func (w *Workspace) open(ctx context.Context) (err error) {
 	options := remote.Options{Forge: w.Forge, Offline: w.Offline, OnWait: w.Log.Waiting}
 	if w.Repo == "" {
-		w.Git, err = git.Open(ctx, w.Dir.Join("."), append(uses, git.UseObjects, git.UseSettings, git.UseRefs)...)
+		w.Git, err = git.Open(ctx, w.Dir.Join("."), git.UseRefs, git.UseObjects, git.UseSettings)
 	} else if w.cloneDir, err = os.MkdirTemp("", "relnotes-"); err == nil {
 		options.Repo = w.source()
 		w.Git, err = options.Clone(ctx, w.cloneDir, w.Log.Notice)
@@ -69,6 +71,7 @@ func (w *Workspace) open(ctx context.Context, uses []git.Use) (err error) {
 	if err != nil {
 		return err
 	}
+	w.Git.Expect(w.Uses...)
 	if err := w.readSettings(ctx, options); err != nil {
 		return err
 	}
