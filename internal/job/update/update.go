@@ -26,16 +26,16 @@ func Run(ctx context.Context, g *release.Generator, options plan.ChangelogOption
 	if err != nil {
 		return "", err
 	}
-	var changes []textfile.Change
 	options.Extend = true
+	plans, err := plan.ChangelogsFor(ctx, g, groups, options)
+	if err != nil {
+		return "", err
+	}
+	var changes []textfile.Change
 	planned := map[string]bool{}
-	for _, releases := range groups {
-		component := releases[0].Range.Component
+	for i, updated := range plans {
+		component := groups[i][0].Range.Component
 		several := component != all[0].Range.Component || component != all[len(all)-1].Range.Component
-		updated, err := plan.ChangelogFor(ctx, g, releases, options)
-		if err != nil {
-			return "", err
-		}
 		if several && !updated.File.Exists {
 			why, err := g.Components.Of(component).Retired()
 			if err != nil {

@@ -6,6 +6,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
@@ -43,38 +46,79 @@ type Changelog struct {
 	changelog.Updated
 	// Source is set where File is new, and took its entries from another file's unreleased or replaced section.
 	Source *Changelog
+	// read is the name of the file that the Document started from.
+	read string
 }
 
-// ChangelogFor works out the changelog of one component with its releases in it, and passes the gate.
-// Where the component has several files, the releases must all belong in one.
-func ChangelogFor(ctx context.Context, g *release.Generator, all []*release.Notes, options ChangelogOptions) (plan Changelog, err error) {
+// ChangelogsFor works out each changelog with a group of one component's releases in it, and passes the gate.
+// Where the component has several files, a group's releases must all belong in one.
+func ChangelogsFor(
+	ctx context.Context, g *release.Generator, groups [][]*release.Notes, options ChangelogOptions,
+) (plans []Changelog, err error) {
+	plans = make([]Changelog, len(groups))
+	failures := make([]error, len(groups))
+	var writing errgroup.Group
+	writing.SetLimit(runtime.GOMAXPROCS(0))
+	for i, all := range groups {
+		var write writer
+		if write, err = plans[i].prepare(ctx, g, all, options); err != nil {
+			break
+		}
+		writing.Go(func() error {
+			failures[i] = write()
+			return nil
+		})
+	}
+	if err = cmp.Or(writing.Wait(), cmp.Or(failures...), err); err != nil {
+		return nil, err
+	}
+	for i, plan := range plans {
+		newest := groups[i][0]
+		plan.noticeWithheld(g, newest)
+		if !options.Request.All && plan.Changes() {
+			err = cmp.Or(err, gate.Checker{Generator: g, File: options.File}.Enforce(ctx, newest, options.Force))
+		}
+	}
+	return plans, err
+}
+
+func (p Changelog) noticeWithheld(g *release.Generator, newest *release.Notes) {
+	if p.Withheld > 0 {
+		g.Log.Noticef("%s: the section of %s was written by hand, so it is left alone; `relnotes update %[2]s "+
+			"--add-missing` adds the %s that it doesn't cite: %s", p.read, newest.Release.Tag,
+			report.Count(p.Withheld, "entry", "entries"), namesOf(p.Lacking(), g.Remote.Links))
+	}
+}
+
+// writer completes a Changelog. It no longer reads the repository, so several can run at once.
+type writer func() error
+
+func (p *Changelog) prepare(
+	ctx context.Context, g *release.Generator, all []*release.Notes, options ChangelogOptions,
+) (_ writer, err error) {
 	newest := all[0]
-	if plan.File, err = fileFor(g, newest, options.File); err != nil {
-		return plan, err
+	if p.File, err = fileFor(g, newest, options.File); err != nil {
+		return nil, err
 	}
-	if err := changelogfile.CheckMarkup(plan.File); err != nil {
-		return plan, err
+	if err := changelogfile.CheckMarkup(p.File); err != nil {
+		return nil, err
 	}
-	if err := plan.File.Writable(); err != nil && !options.DryRun {
-		return plan, err
+	if err := p.File.Writable(); err != nil && !options.DryRun {
+		return nil, err
 	}
-	pattern, err := changelogfile.Locate(g.Workspace, newest.Range.Component)
-	switch {
+	switch pattern, err := changelogfile.Locate(g.Workspace, newest.Range.Component); {
 	case err != nil:
+		return nil, err
 	case options.File != "" || !pattern.Split():
-		plan.Updated, err = apply(ctx, g, plan.File, all, options)
-	case newest.Range.Unreleased() && (pattern.PerRelease() || !plan.File.Exists):
-		err = fmt.Errorf("%s has no file for unreleased changes; name the version, as in "+
+		return p.updateFile(ctx, g, all, options)
+	case newest.Range.Unreleased() && (pattern.PerRelease() || !p.File.Exists):
+		return nil, fmt.Errorf("%s has no file for unreleased changes; name the version, as in "+
 			"`relnotes update $(relnotes next)`", pattern)
-	case plan.File.Exists:
-		err = plan.extendFile(ctx, g, all, options)
+	case p.File.Exists:
+		return p.extendFile(ctx, g, all, options)
 	default:
-		err = plan.startFile(ctx, g, all, options)
+		return p.startFile(ctx, g, all, options)
 	}
-	if err != nil || options.Request.All || !plan.Changes() {
-		return plan, err
-	}
-	return plan, gate.Checker{Generator: g, File: options.File}.Enforce(ctx, newest, options.Force)
 }
 
 func fileFor(g *release.Generator, n *release.Notes, named string) (textfile.File, error) {
@@ -88,17 +132,23 @@ func fileFor(g *release.Generator, n *release.Notes, named string) (textfile.Fil
 	return workspace.Optional(g.Files.Read(name))
 }
 
-func apply(
-	ctx context.Context, g *release.Generator, file textfile.File, all []*release.Notes, options ChangelogOptions,
-) (updated changelog.Updated, err error) {
-	newest := all[0]
-	document, err := changelogfile.Parse(file)
-	if err != nil {
-		return updated, err
+func (p *Changelog) updateFile(
+	ctx context.Context, g *release.Generator, all []*release.Notes, options ChangelogOptions,
+) (_ writer, err error) {
+	if p.Document, err = changelogfile.Parse(p.File); err != nil {
+		return nil, err
 	}
+	return p.update(ctx, g, p.File.Name, all, options)
+}
+
+// update writes the releases into the Document, which is that of the named file.
+func (p *Changelog) update(
+	ctx context.Context, g *release.Generator, name string, all []*release.Notes, options ChangelogOptions,
+) (writer, error) {
+	newest, document := all[0], p.Document
 	finished, err := g.Finished(newest, options.File)
 	if err != nil {
-		return updated, err
+		return nil, err
 	}
 	how := changelog.UpdateOptions{
 		OnlyMissing:     options.Request.All,
@@ -109,30 +159,28 @@ func apply(
 		KeepWrittenUp: !options.Extend && !options.AddMissing,
 	}
 	if how.Format, err = entryFormat(g.Config.ChangelogEntry); err != nil {
-		return updated, err
+		return nil, err
 	}
 	unreleased, absent := document.Find(newest.Release.Component, "")
 	if (absent == nil || document.ListsAboveReleases()) && !newest.Range.Unreleased() {
 		if how.Earlier, err = g.EarlierChangelogs(newest, options.File); err != nil {
-			return updated, err
+			return nil, err
 		}
 	}
 	if options.keepUnreleased {
 		how.Later = func(changelog.Item) bool { return true }
 	} else if unreleased.Items != nil && !newest.Range.Unreleased() {
 		if how.Later, err = staying(ctx, g, newest, options.File, unreleased.Items); err != nil {
-			return updated, err
+			return nil, err
 		}
 	}
-	if updated, err = document.Update(release.ForChangelog(all), how); err != nil {
-		return updated, fmt.Errorf("%s is unchanged: %w", file.Name, err)
-	}
-	if updated.Withheld > 0 {
-		g.Log.Noticef("%s: the section of %s was written by hand, so it is left alone; `relnotes update %[2]s "+
-			"--add-missing` adds the %s that it doesn't cite: %s", file.Name, newest.Release.Tag,
-			report.Count(updated.Withheld, "entry", "entries"), namesOf(updated.Lacking(), g.Remote.Links))
-	}
-	return updated, nil
+	p.read = name
+	return func() (err error) {
+		if p.Updated, err = document.Update(release.ForChangelog(all), how); err != nil {
+			return fmt.Errorf("%s is unchanged: %w", name, err)
+		}
+		return nil
+	}, nil
 }
 
 // staying returns a test for the entries under Unreleased that belong to a later release or to an earlier one.
@@ -157,45 +205,53 @@ func namesOf(entries []changelog.Entry, links link.Links) string {
 // extendFile leaves alone a release's own file that has notes and no heading for the version.
 func (p *Changelog) extendFile(
 	ctx context.Context, g *release.Generator, all []*release.Notes, options ChangelogOptions,
-) (err error) {
+) (_ writer, err error) {
 	if p.Document, err = changelogfile.Parse(p.File); err != nil {
-		return err
+		return nil, err
 	}
 	if _, ok := changelogfile.WholeRelease(p.File, p.Document); !ok || options.AddMissing {
-		p.Updated, err = apply(ctx, g, p.File, all, options)
-	} else if !options.Request.All {
+		return p.update(ctx, g, p.File.Name, all, options)
+	}
+	if !options.Request.All {
 		g.Log.Warn(p.File.Name + " has notes but no heading with its version, so nothing is added; `relnotes audit` " +
 			"says what it lacks")
 	}
-	return err
+	return func() error { return nil }, nil
 }
 
 // startFile writes the releases into the newest file, for its style and its unreleased entries,
 // and takes them out again.
-func (p *Changelog) startFile(ctx context.Context, g *release.Generator, all []*release.Notes, options ChangelogOptions) error {
+func (p *Changelog) startFile(
+	ctx context.Context, g *release.Generator, all []*release.Notes, options ChangelogOptions,
+) (writer, error) {
 	model, err := changelogfile.For(g.Workspace, all[0].Range.Component, options.Replaces, "")
-	if err != nil {
-		return err
+	if err == nil {
+		p.Document, err = changelogfile.Parse(model)
 	}
-	before, err := changelogfile.Parse(model)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	sections := len(before.All())
+	sections := len(p.Document.All())
 	if sections == 0 {
 		model = p.File
+		if p.Document, err = changelogfile.Parse(model); err != nil {
+			return nil, err
+		}
 	}
 	// Several new files can't all take the model's unreleased entries.
 	options.keepUnreleased, options.Request.All = options.Request.All, false
-	if p.Updated, err = apply(ctx, g, model, all, options); err != nil {
+	update, err := p.update(ctx, g, model.Name, all, options)
+	return func() error {
+		err := update()
+		var rest *changelog.Document
+		if err == nil {
+			p.Document, rest, err = p.Document.Split(release.ForChangelog(all))
+		}
+		if err == nil && (p.Moved > 0 || len(rest.All()) < sections) {
+			p.Source = &Changelog{File: model, Updated: changelog.Updated{Document: rest}}
+		}
 		return err
-	}
-	var rest *changelog.Document
-	p.Document, rest, err = p.Document.Split(release.ForChangelog(all))
-	if err == nil && (p.Moved > 0 || len(rest.All()) < sections) {
-		p.Source = &Changelog{File: model, Updated: changelog.Updated{Document: rest}}
-	}
-	return err
+	}, err
 }
 
 // Changes reports whether the file would differ.

@@ -41,10 +41,15 @@ func PackageChangelogs(
 		if c.Prepared.Numbered() && !c.Prepared.Same(c.Next) {
 			options.Replaces = c.Prepared.Text
 		}
-		updated, err := apply(ctx, g, file, []*release.Notes{notesWithin(c.Notes, p.Folder)}, options)
+		updated, within := Changelog{File: file}, notesWithin(c.Notes, p.Folder)
+		write, err := updated.updateFile(ctx, g, []*release.Notes{within}, options)
+		if err == nil {
+			err = write()
+		}
 		if err != nil {
 			return err
 		}
+		updated.noticeWithheld(g, within)
 		changes[name] = textfile.Change{File: file, After: updated.Document.Bytes()}
 	}
 	return nil

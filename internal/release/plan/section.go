@@ -92,10 +92,11 @@ func (m *maker) writeSection(ctx context.Context, c *next.Component, r *Release)
 	if c.Prepared.Numbered() && !c.Prepared.Same(c.Next) {
 		options.Replaces = c.Prepared.Text
 	}
-	updated, err := ChangelogFor(ctx, m.g, []*release.Notes{c.Notes}, options)
+	plans, err := ChangelogsFor(ctx, m.g, [][]*release.Notes{{c.Notes}}, options)
 	if err != nil {
 		return nil, err
 	}
+	updated := plans[0]
 	m.Changes[r.Changelog] = textfile.Change{File: updated.File, After: updated.Document.Bytes()}
 	if source := updated.Source; source != nil { // a changelog in several files
 		name, err := changelogfile.Name(m.g.Workspace, c.Component)
@@ -105,7 +106,7 @@ func (m *maker) writeSection(ctx context.Context, c *next.Component, r *Release)
 		emptied := options.Replaces != "" && len(source.Document.All()) == 0
 		m.Changes[name] = textfile.Change{File: source.File, After: source.Document.Bytes(), Delete: emptied}
 	}
-	if updated.Withheld > 0 { // ChangelogFor has logged it
+	if updated.Withheld > 0 { // ChangelogsFor has logged it
 		m.Warnings = append(m.Warnings, fmt.Sprintf("the section of %s was written by hand, and does not cite %s",
 			r.Tag, report.List(sliceutil.Map(updated.Lacking(), prepared.Quote), report.NamesShown)))
 	}

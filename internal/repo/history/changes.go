@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -213,9 +214,10 @@ func (h *reader) unreadTags() (names []string) {
 }
 
 func (h *History) warnOfUnreadTags(names []string) {
-	if len(names) == 0 {
+	if len(names) == 0 || slices.Equal(names, h.warnedOfTags) {
 		return
 	}
+	h.warnedOfTags = slices.Clone(names)
 	const shown = 3
 	if len(names) > shown {
 		names = append(names[:shown], fmt.Sprintf("%d more", len(names)-shown))

@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -169,8 +170,14 @@ func (h *History) patchIDs(ctx context.Context, pairs ...twoSides) (map[git.Span
 		_, known := h.patches[span]
 		return !known
 	})
-	ids, err := h.Git.PatchIDs(ctx, unread, counts)
-	if err != nil { // a clone without contents may be cut off from its remote, and messages still tell most
+	shares := sharesOf(unread, leastShare/10) // a patch takes far longer than a list of files
+	found, failures := make([]map[git.Span]string, len(shares)), make([]error, len(shares))
+	sliceutil.EachConcurrently(shares, func(i int, own []git.Span) { found[i], failures[i] = h.Git.PatchIDs(ctx, own, counts) })
+	ids := map[git.Span]string{}
+	for _, some := range found {
+		maps.Copy(ids, some)
+	}
+	if cmp.Or(failures...) != nil { // a clone without contents may be cut off from its remote, and messages still tell most
 		return nil, ctx.Err()
 	}
 	if h.patches == nil {

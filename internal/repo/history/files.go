@@ -84,18 +84,24 @@ func (f changedFiles) reserve(commits []*git.Commit) []*git.Commit {
 // leastShare is how many commits are worth a process of their own.
 const leastShare = 300
 
+// sharesOf divides work among as many git processes as can run at once, if each gets the least.
+func sharesOf[T any](all []T, least int) [][]T {
+	const mostProcesses = 4
+	count := max(1, min(len(all)/least, runtime.GOMAXPROCS(0), mostProcesses))
+	return slices.Collect(slices.Chunk(all, len(all)/count+1))
+}
+
 // load shares many commits among several processes, since it is the longest step of reading history.
 func (f changedFiles) load(ctx context.Context, repo *git.Repo, commits []*git.Commit, closed ...string) error {
-	const mostProcesses = 4
 	if len(commits) == 0 {
 		return nil
 	}
 	// Git stores older trees as differences from newer ones, and is fastest in that order.
 	slices.SortStableFunc(commits, func(a, b *git.Commit) int { return b.Date.Compare(a.Date) })
-	shares := make([]changedFiles, max(1, min(len(commits)/leastShare, runtime.GOMAXPROCS(0), mostProcesses)))
+	parts := sharesOf(commits, leastShare)
+	shares := make([]changedFiles, len(parts))
 	group, ctx := errgroup.WithContext(ctx)
-	for i := range shares {
-		own := commits[i*len(commits)/len(shares) : (i+1)*len(commits)/len(shares)]
+	for i, own := range parts {
 		shares[i] = make(changedFiles, len(own))
 		group.Go(func() error { return repo.Differences(ctx, own, closed, shares[i].add) })
 	}

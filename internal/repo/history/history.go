@@ -50,6 +50,7 @@ type History struct {
 	walks int
 	// distrustsClocks is set once a walk has gone wrong by them.
 	distrustsClocks bool
+	warnedOfTags    []string
 }
 
 // loadWhole reads every branch and tag, HEAD and the given commits, once.

@@ -18,6 +18,9 @@ var (
 // numberOf reads "#12", "!12", "owner/name#12" or a pull request's URL. It returns 0
 // for anything else, for an issue, and for a pull request of another repository.
 func numberOf(ref string, links link.Links) int {
+	if ref == "" {
+		return 0
+	}
 	known := links.URL != ""
 	if strings.Contains(ref, "://") {
 		if link, ok := link.Parse(ref); ok && link.PullRequest && (!known || links.Is(link.Repository)) {

@@ -89,7 +89,7 @@ var (
 // findWeekdayAndClock sets Whole, given the text on both sides of the date.
 func (d *Date) findWeekdayAndClock(before, after string) {
 	d.Whole = d.Span
-	if strings.ContainsFunc(before, unicode.IsLetter) {
+	if strings.HasSuffix(before, " ") && strings.ContainsFunc(before, unicode.IsLetter) {
 		if match := weekdayPattern().FindStringSubmatchIndex(before); match != nil {
 			d.Whole.Start -= len(before) - match[2]
 			d.weekday = markdown.Span{Start: d.Whole.Start, End: d.Whole.Start + match[3] - match[2]}
