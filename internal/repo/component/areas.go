@@ -107,7 +107,10 @@ func (t *trees) providerFolders(s providerSearch) (result survey, err error) {
 	}
 	kind, alike := siblingsIn(s.name, own), vendorsBySharedAffix(own.folders)
 	if s.depth > 1 && kind < clouds {
-		t.objects.ExpectTrees(sliceutil.Filter(own.folders, func(f git.TreeEntry) bool { return !classify.IsSideFolder(f.Name) }))
+		t.objects.ExpectTrees(sliceutil.Filter(own.folders, func(folder git.TreeEntry) bool {
+			_, known := t.providers[providerSearch{folder.ID, folder.Name, s.depth - 1}]
+			return !known && !classify.IsSideFolder(folder.Name)
+		}))
 	}
 	for _, folder := range own.folders {
 		name, isVendor := folder.Name, spelling.IsVendor(folder.Name)

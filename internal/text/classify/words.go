@@ -16,14 +16,22 @@ type Words string
 
 // WordsOf keeps names such as "--no-crash" and "new_pod" in one piece.
 func WordsOf(text string) Words {
-	words := make([]byte, 1, len(text)+2)
+	words := make([]byte, 1, 128) // a title's fit on the stack
 	words[0] = ' '
-	for _, r := range strings.ReplaceAll(text, "’", "'") + " " {
-		if isWordRune(r) || r == '_' || r == '-' || r == '\'' {
+	for _, r := range text {
+		switch {
+		case r >= 'a' && r <= 'z' || r == '_' || r == '-' || r == '\'':
+			words = append(words, byte(r))
+		case r == '’':
+			words = append(words, '\'')
+		case r != ' ' && isWordRune(r):
 			words = utf8.AppendRune(words, unicode.ToLower(r))
-		} else if words[len(words)-1] != ' ' {
+		case words[len(words)-1] != ' ':
 			words = append(words, ' ')
 		}
+	}
+	if words[len(words)-1] != ' ' {
+		words = append(words, ' ')
 	}
 	return Words(words)
 }
