@@ -82,11 +82,7 @@ func (d *Document) Update(releases []Release, options UpdateOptions) (Updated, e
 	if len(releases) == 0 {
 		return Updated{Document: d}, nil
 	}
-	releases = slices.Clone(releases)
-	for i := range releases {
-		releases[i].Version = releases[i].parsed().Text
-		releases[i].Entries = sliceutil.Map(releases[i].Entries, Entry.WithRemark)
-	}
+	releases = asWritten(releases)
 	before, err := d.prepareSeries(releases, options)
 	if err != nil {
 		return Updated{}, err
@@ -108,6 +104,28 @@ func (d *Document) Update(releases []Release, options UpdateOptions) (Updated, e
 		return Updated{}, err
 	}
 	return updated, updated.verify(before.File, w.renamed)
+}
+
+// Missing returns those of one component's releases that an update with OnlyMissing would write.
+// Versions that are released need no entries for that.
+func (d *Document) Missing(releases []Release) ([]Release, error) {
+	if len(releases) == 0 {
+		return nil, nil
+	}
+	releases = asWritten(releases)
+	h, err := d.prepareSeries(releases, UpdateOptions{})
+	if err != nil {
+		return nil, err
+	}
+	missing, _ := h.split(releases)
+	return slices.DeleteFunc(missing, h.rollsUp), nil
+}
+
+func asWritten(releases []Release) []Release {
+	return sliceutil.Map(releases, func(r Release) Release {
+		r.Version, r.Entries = r.parsed().Text, sliceutil.Map(r.Entries, Entry.WithRemark)
+		return r
+	})
 }
 
 func (d *Document) edited(edits []markdown.Edit) (*Document, error) {

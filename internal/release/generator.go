@@ -115,10 +115,15 @@ func (g *Generator) Requested(ctx context.Context, request Request) ([]*Notes, e
 	if err != nil {
 		return nil, err
 	}
-	if err := g.History.ExpectAllChanges(ctx, components); err != nil {
-		return nil, err
+	if request.Narrow == nil {
+		if err := g.History.ExpectAllChanges(ctx, components); err != nil {
+			return nil, err
+		}
 	}
 	ranges, err := g.History.Ranges(ctx, components)
+	if err == nil && request.Narrow != nil {
+		ranges, err = request.Narrow(ranges)
+	}
 	if err != nil {
 		return nil, err
 	}

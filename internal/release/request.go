@@ -23,6 +23,8 @@ type Request struct {
 	Paths []string
 	// All asks Requested for every tagged release.
 	All bool
+	// Narrow, if set, leaves out those that changelogs already have.
+	Narrow func([]history.Range) ([]history.Range, error)
 	// Contributors lists them, whatever the config says.
 	Contributors bool
 	// Compared, if set, is a comparison across all the releases, which spares each its own.

@@ -11,18 +11,20 @@ import (
 
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/release"
-	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
 )
 
 // Run plans every file before it writes the first, so that a refusal leaves all alone.
 // A dry run returns the diff.
 func Run(ctx context.Context, g *release.Generator, options plan.ChangelogOptions) (diff string, err error) {
+	options.Request.Narrow = func(ranges []history.Range) ([]history.Range, error) {
+		return unwritten(g, ranges, options.File)
+	}
 	all, err := g.Requested(ctx, options.Request)
 	if err != nil {
 		return "", err
 	}
-	groups, err := byFile(g, all, options.File)
+	groups, err := byFile(g, all, func(n *release.Notes) history.Range { return n.Range }, options.File)
 	if err != nil {
 		return "", err
 	}
@@ -86,32 +88,4 @@ func summaryOf(p plan.Changelog) string {
 		summary += fmt.Sprintf(", %d left under Unreleased as no part of it", p.Left)
 	}
 	return summary
-}
-
-// byFile groups releases by their component and, where that has several, by their file.
-func byFile(g *release.Generator, all []*release.Notes, named string) (groups [][]*release.Notes, err error) {
-	type key struct {
-		component *history.Component
-		file      string
-	}
-	index, patterns := map[key]int{}, map[*history.Component]changelogfile.Pattern{}
-	for _, n := range all {
-		component := n.Range.Component
-		if _, known := patterns[component]; !known && named == "" {
-			if patterns[component], err = changelogfile.Locate(g.Workspace, component); err != nil {
-				return nil, err
-			}
-		}
-		if n.Range.Unreleased() && len(all) > 1 && patterns[component].Split() {
-			continue
-		}
-		k := key{component, patterns[component].For(n.Release.Version)}
-		at, seen := index[k]
-		if !seen {
-			at, groups = len(groups), append(groups, nil)
-			index[k] = at
-		}
-		groups[at] = append(groups[at], n)
-	}
-	return groups, nil
 }

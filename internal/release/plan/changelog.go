@@ -20,6 +20,7 @@ import (
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/release/gate"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
+	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
 )
 
@@ -97,7 +98,7 @@ func (p *Changelog) prepare(
 	ctx context.Context, g *release.Generator, all []*release.Notes, options ChangelogOptions,
 ) (_ writer, err error) {
 	newest := all[0]
-	if p.File, err = fileFor(g, newest, options.File); err != nil {
+	if p.File, err = fileFor(g, newest.Range, options.File); err != nil {
 		return nil, err
 	}
 	if err := changelogfile.CheckMarkup(p.File); err != nil {
@@ -121,11 +122,25 @@ func (p *Changelog) prepare(
 	}
 }
 
-func fileFor(g *release.Generator, n *release.Notes, named string) (textfile.File, error) {
+// Missing returns the headers of those of one file's releases that it lacks.
+func Missing(g *release.Generator, ranges []history.Range, named string) ([]changelog.Release, error) {
+	headers := sliceutil.Map(ranges, g.Header)
+	file, err := fileFor(g, ranges[0], named)
+	if err != nil || !file.Exists || len(ranges) == 1 {
+		return headers, err
+	}
+	document, err := changelogfile.Parse(file)
+	if err != nil {
+		return nil, err
+	}
+	return document.Missing(headers)
+}
+
+func fileFor(g *release.Generator, r history.Range, named string) (textfile.File, error) {
 	if named != "" {
 		return workspace.Optional(g.Dir.Read(named))
 	}
-	name, err := changelogfile.NameFor(g.Workspace, n.Range.Component, n.Release.Version)
+	name, err := changelogfile.NameFor(g.Workspace, r.Component, r.Tag.Version.Text)
 	if err != nil {
 		return textfile.File{}, err
 	}

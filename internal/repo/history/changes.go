@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -125,7 +124,7 @@ func (h *reader) read(ctx context.Context) error {
 	}
 	sliceutil.EachConcurrently(h.distinct, func(_ int, r *rangeChanges) { cancelReverts(r.changes) })
 	if missing := h.prs.missing(allChanges(h.own())); len(missing) > 0 {
-		h.Warn(fmt.Sprintf("the --prs file lacks %d of the pull requests, #%d first, so git alone describes them; "+
+		h.warn(fmt.Sprintf("the --prs file lacks %d of the pull requests, #%d first, so git alone describes them; "+
 			"export it with a higher --limit", len(missing), missing[0]))
 	}
 	return nil
@@ -214,14 +213,13 @@ func (h *reader) unreadTags() (names []string) {
 }
 
 func (h *History) warnOfUnreadTags(names []string) {
-	if len(names) == 0 || slices.Equal(names, h.warnedOfTags) {
+	if len(names) == 0 {
 		return
 	}
-	h.warnedOfTags = slices.Clone(names)
 	const shown = 3
 	if len(names) > shown {
 		names = append(names[:shown], fmt.Sprintf("%d more", len(names)-shown))
 	}
-	h.Warn("these tags look like versions but can't be read as such, so they end no release: " +
+	h.warn("these tags look like versions but can't be read as such, so they end no release: " +
 		strings.Join(names, ", ") + "; to start from one, give it to --from")
 }

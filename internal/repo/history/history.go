@@ -50,7 +50,18 @@ type History struct {
 	walks int
 	// distrustsClocks is set once a walk has gone wrong by them.
 	distrustsClocks bool
-	warnedOfTags    []string
+	warned          map[string]bool
+}
+
+// warn gives each warning once, though ranges overlap and are read again.
+func (h *History) warn(message string) {
+	if h.warned == nil {
+		h.warned = map[string]bool{}
+	}
+	if !h.warned[message] {
+		h.warned[message] = true
+		h.Warn(message)
+	}
 }
 
 // loadWhole reads every branch and tag, HEAD and the given commits, once.

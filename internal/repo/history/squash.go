@@ -28,7 +28,7 @@ type squashPart struct {
 // whole: by `git merge --squash`, or as a pull request from a long-lived branch or for a release.
 func (h *History) expandSquashes(ctx context.Context, r *rangeChanges, changes []*Change) ([]*Change, error) {
 	squashes := map[*Change][]squashPart{}
-	warn := h.Warn
+	warn := h.warn
 	if r.shippedFor != "" { // that release's notes are not being written
 		warn = func(string) {}
 	}
