@@ -111,6 +111,15 @@ func TestBackfill(t *testing.T) {
 	if got != want {
 		t.Errorf("got\n%s", got)
 	}
+	document, _ := changelog.Parse([]byte("## 1.2.0\n- b\n\n## 1.0.0\n- a"))
+	missing, err := document.Missing(releases)
+	var versions []string
+	for _, release := range missing {
+		versions = append(versions, release.Version)
+	}
+	if strings.Join(versions, " ") != "3.0.0-rc.1 2.0.0 1.1.1 1.1.0 0.9.0" || err != nil {
+		t.Errorf("missing are %v, %v", versions, err)
+	}
 }
 
 func TestUpdateRefusesWhatItCannotPlace(t *testing.T) {

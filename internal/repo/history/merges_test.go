@@ -249,3 +249,19 @@ func TestWorkForAReleaseBranchIsTheBackportThoughWrittenFirst(t *testing.T) {
 	f.Tag("v1.0.1")
 	f.wantChanges("v1.0.1", "#11 via #10 Fix lost labels")
 }
+
+func TestWarningIsGivenOnceThoughARangeIsReadAgain(t *testing.T) {
+	f := newFixture(t)
+	f.Commit("Merge develop into main (#7)")
+	f.Tag("v1.1.0")
+	h, components := f.open()
+	ranges, err := h.Ranges(t.Context(), components)
+	f.check(err)
+	for range 2 {
+		_, err = h.Changes(t.Context(), ranges...)
+		f.check(err)
+	}
+	if len(f.warnings) != 1 {
+		t.Errorf("got the warnings %q", f.warnings)
+	}
+}

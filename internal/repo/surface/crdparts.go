@@ -1,7 +1,8 @@
 package surface
 
 import (
-	"errors"
+	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"strings"
 	"sync"
@@ -15,42 +16,39 @@ import (
 // large CRD is Kubernetes' own types, which it repeats and which no change touches. It is safe for concurrent use.
 type schemaParts struct {
 	mu sync.Mutex
-	// numbers count from 1, by text.
-	numbers map[string]int
-	fields  []func() (*field, error)
+	// byName names each after its text's digest, so that none can hold itself.
+	byName map[string]func() (*field, error)
 }
 
-func newSchemaParts() *schemaParts { return &schemaParts{numbers: map[string]int{}} }
+func newSchemaParts() *schemaParts { return &schemaParts{byName: map[string]func() (*field, error){}} }
 
-// add returns the number of a schema, which is decoded when first asked for.
-func (p *schemaParts) add(text []byte) int {
+// add returns the name of a schema, which is decoded when first asked for.
+func (p *schemaParts) add(text []byte) string {
+	name := fmt.Sprintf("%x", sha256.Sum256(text))
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if number, known := p.numbers[string(text)]; known {
-		return number
+	if p.byName[name] == nil {
+		text := bytes.Clone(text)
+		p.byName[name] = sync.OnceValues(func() (*field, error) {
+			var s schema
+			reader := schemaReader{p, yaml.Unmarshal(text, &s)}
+			f := reader.field(&s, false)
+			return f, reader.err
+		})
 	}
-	kept := string(text)
-	p.fields = append(p.fields, sync.OnceValues(func() (*field, error) {
-		var s schema
-		err := yaml.Unmarshal([]byte(kept), &s)
-		reader := schemaReader{p, err}
-		return reader.field(&s, false), reader.err
-	}))
-	p.numbers[kept] = len(p.fields)
-	return len(p.fields)
+	return name
 }
 
-func (p *schemaParts) field(number int) (*field, error) {
+// named returns nil if there is no such part.
+func (p *schemaParts) named(name string) (*field, error) {
 	p.mu.Lock()
-	fields := p.fields
+	decode := p.byName[name]
 	p.mu.Unlock()
-	if number < 1 || number > len(fields) {
-		return nil, errors.New("a schema has the key " + partKey)
+	if decode == nil {
+		return nil, nil
 	}
-	return fields[number-1]()
+	return decode()
 }
-
-const partKey = "$part"
 
 // mapping is the value of a key in block style, while its lines are read.
 type mapping struct {
@@ -61,10 +59,10 @@ type mapping struct {
 }
 
 // shorten drops the descriptions from a schema in block style, which are most of it,
-// and puts numbers in the place of large objects.
+// and puts names in the place of large objects.
 func (p *schemaParts) shorten(text string) string {
 	const leastPart = 1024
-	cuts := !strings.Contains(text, partKey) && !anchor().MatchString(text)
+	cuts := !anchor().MatchString(text)
 	kept := make([]byte, 0, min(len(text), 32*leastPart))
 	open := []mapping{{outer: -1}}
 	// These are the indentations of the description that is being dropped, and of the value that is being kept whole.
@@ -78,7 +76,7 @@ func (p *schemaParts) shorten(text string) string {
 		for rest != "" && rest != "\n" && rest[0] != '#' && indent <= open[len(open)-1].outer {
 			ended := open[len(open)-1]
 			if open = open[:len(open)-1]; cuts && ended.isObject && len(kept)-ended.start >= leastPart {
-				kept = fmt.Appendf(kept[:ended.start-len("\n")], " {%s: %d}\n", partKey, p.add(kept[ended.start:]))
+				kept = fmt.Appendf(kept[:ended.start-len("\n")], " {$part: %q}\n", p.add(kept[ended.start:]))
 			}
 		}
 		within := &open[len(open)-1]

@@ -18,8 +18,8 @@ type schema struct {
 	AdditionalProperties *schema `yaml:"additionalProperties"`
 	// AllOf is where controller-gen puts the enum if both a field and its type declare one.
 	AllOf []schema `yaml:"allOf"`
-	// Part, if set, is the number of the part that has the rest.
-	Part int `yaml:"$part"`
+	// Part, if set, names the part that has the rest.
+	Part string `yaml:"$part"`
 }
 
 // UnmarshalYAML also takes true and false, as additionalProperties may be. This older form
@@ -56,10 +56,10 @@ type schemaReader struct {
 
 // field gives a list or a map the fields and the enum of its elements.
 func (r *schemaReader) field(s *schema, isRequired bool) (f *field) {
-	if s = cmp.Or(s, &schema{}); s.Part == 0 {
+	s = cmp.Or(s, &schema{})
+	shared, err := r.parts.named(s.Part)
+	if r.err = cmp.Or(r.err, err); shared == nil {
 		f = r.ownField(s)
-	} else if shared, err := r.parts.field(s.Part); err != nil {
-		f, r.err = r.ownField(s), cmp.Or(r.err, err)
 	} else {
 		f = &field{properties: maps.Clone(shared.properties), children: shared.children, part: s.Part}
 	}

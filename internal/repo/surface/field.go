@@ -39,12 +39,12 @@ type field struct {
 	// properties are compared only where both fields have them.
 	properties map[string]string
 	children   map[string]*field
-	// part, if set, is the number of the part of a schema that the children are shared with.
-	part int
+	// part, if set, names the part of a schema that the children are shared with.
+	part string
 }
 
 // hasChildrenOf reports whether it is known, without looking, that two fields have the same children.
-func (f *field) hasChildrenOf(other *field) bool { return f.part != 0 && f.part == other.part }
+func (f *field) hasChildrenOf(other *field) bool { return f.part != "" && f.part == other.part }
 
 // fieldComparer lists the differences of two trees. A subtree that is new or gone is one item.
 type fieldComparer struct {
