@@ -48,7 +48,7 @@ func (a *app) withWorkspace(run func(ctx context.Context, w *workspace.Workspace
 		if err != nil {
 			return err
 		}
-		defer leave(w)
+		defer w.Close()
 		return run(cmd.Context(), w, args)
 	}
 }
@@ -61,15 +61,8 @@ func (a *app) withGenerator(run func(ctx context.Context, g *release.Generator, 
 		if err != nil {
 			return err
 		}
-		defer leave(g.Workspace)
+		defer g.Close()
 		return run(cmd.Context(), g, args)
-	}
-}
-
-// leave removes a temporary clone. Otherwise git's processes end with this one, and need not be waited for.
-func leave(w *workspace.Workspace) {
-	if w.Repo != "" {
-		w.Close()
 	}
 }
 

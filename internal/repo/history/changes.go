@@ -36,6 +36,8 @@ type reader struct {
 	closed []string
 	// checking makes sure of the commits of a lone range while they are already being read.
 	checking errgroup.Group
+	// warnings wait for that.
+	warnings []string
 	// router is nil unless each component gets only the changes that may concern it.
 	router Router
 	// graph has the ranges' commits. base is a commit that all their starts contain, below which it may end.
@@ -74,15 +76,17 @@ func (h *History) RoutedChanges(ctx context.Context, ranges []Range, router Rout
 	for i, one := range ranges {
 		own[i], shipped[i] = r.add(one, ""), r.addShipped(one)
 	}
-	if err := r.read(reading); err != nil {
+	err := r.read(reading)
+	if err = cmp.Or(r.checking.Wait(), err); err != nil {
 		cancel() // git may still be listing files
-		_, _ = h.awaitFiles(), r.checking.Wait()
+		_ = h.awaitFiles()
 		h.files = nil // some are only reserved
 		if h.distrustsClocks = errors.Is(err, errWrongClock); h.distrustsClocks {
 			return h.RoutedChanges(ctx, ranges, router)
 		}
 		return nil, err
 	}
+	h.warnOnce(r.warnings)
 	changes, err := r.route(ranges, own)
 	if err != nil {
 		return nil, err
@@ -104,7 +108,6 @@ func (h *reader) read(ctx context.Context) error {
 	if err := h.findLandings(ctx); err != nil {
 		return err
 	}
-	unread := h.unreadTags()
 	if err := h.collectAll(ctx); err != nil {
 		return err
 	}
@@ -115,10 +118,9 @@ func (h *reader) read(ctx context.Context) error {
 	if err == nil {
 		err = h.mapCoAuthors(groupCtx, allChanges(h.distinct))
 	}
-	if err := cmp.Or(h.checking.Wait(), group.Wait(), err, h.awaitFiles()); err != nil {
+	if err := cmp.Or(group.Wait(), err, h.awaitFiles()); err != nil {
 		return err
 	}
-	h.warnOfUnreadTags(unread)
 	if err := h.files.fill(ctx, h.Git, allChanges(h.distinct)); err != nil {
 		return err
 	}
@@ -129,6 +131,8 @@ func (h *reader) read(ctx context.Context) error {
 	}
 	return nil
 }
+
+func (h *reader) warn(message string) { h.warnings = append(h.warnings, message) }
 
 // own returns the ranges that were asked for.
 func (h *reader) own() []*rangeChanges {
@@ -179,6 +183,7 @@ func (h *reader) collectAll(ctx context.Context) (err error) {
 			}
 		}
 	}
+	h.warnOfUnreadTags()
 	if err := h.identify(ctx, landings); err != nil {
 		return err
 	}
@@ -202,18 +207,15 @@ func (h *reader) identify(ctx context.Context, landings []*landing) error {
 	return h.prs.identify(ctx, landings)
 }
 
-// unreadTags returns the tags among the landings that may be releases, and would have cut a range short.
-func (h *reader) unreadTags() (names []string) {
+// warnOfUnreadTags names the tags among the landings that may be releases, and would have cut a range short.
+func (h *reader) warnOfUnreadTags() {
+	var names []string
 	if unread := h.distinct[0].Component.unread; len(unread) > 0 {
 		for _, r := range h.own() {
 			visitLandings(r.landings, nil, func(l, _ *landing) { names = append(names, unread[l.ID]...) })
 		}
 	}
-	return sliceutil.SortedSet(names)
-}
-
-func (h *History) warnOfUnreadTags(names []string) {
-	if len(names) == 0 {
+	if names = sliceutil.SortedSet(names); len(names) == 0 {
 		return
 	}
 	const shown = 3

@@ -53,14 +53,16 @@ type History struct {
 	warned          map[string]bool
 }
 
-// warn gives each warning once, though ranges overlap and are read again.
-func (h *History) warn(message string) {
+// warnOnce leaves out what it has said before, since ranges overlap and are read again.
+func (h *History) warnOnce(messages []string) {
 	if h.warned == nil {
 		h.warned = map[string]bool{}
 	}
-	if !h.warned[message] {
-		h.warned[message] = true
-		h.Warn(message)
+	for _, message := range messages {
+		if !h.warned[message] {
+			h.warned[message] = true
+			h.Warn(message)
+		}
 	}
 }
 

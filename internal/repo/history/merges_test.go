@@ -194,7 +194,7 @@ func TestBackportThatMergedFirst(t *testing.T) {
 
 func TestWrongClockBringsNothingBack(t *testing.T) {
 	f := newFixture(t)
-	f.Commit("Released long ago")
+	f.Commit("Merge develop into main (#5)") // released long ago, and worth a warning then
 	f.Git("branch", "topic")
 	f.SetClock(time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC))
 	for range 8 {
@@ -207,7 +207,9 @@ func TestWrongClockBringsNothingBack(t *testing.T) {
 	f.Git("checkout", "-q", "main")
 	f.later("merge", "-q", "-m", "Merge", "topic")
 	f.Tag("v1.2.0")
-	f.wantChanges("v1.2.0", "Side", "Merge [merge]")
+	if f.wantChanges("v1.2.0", "Side", "Merge [merge]"); f.warnings != nil {
+		t.Errorf("got the warnings %q", f.warnings)
+	}
 	h, components := f.open()
 	if ranges, err := h.Ranges(t.Context(), components); err != nil || ranges[1].Tag.Name != "v1.1.0" {
 		t.Errorf("got the releases %v, %v", ranges, err)

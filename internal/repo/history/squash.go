@@ -26,7 +26,7 @@ type squashPart struct {
 
 // expandSquashes recovers, from its message, the changes of a branch that was squashed as a
 // whole: by `git merge --squash`, or as a pull request from a long-lived branch or for a release.
-func (h *History) expandSquashes(ctx context.Context, r *rangeChanges, changes []*Change) ([]*Change, error) {
+func (h *reader) expandSquashes(ctx context.Context, r *rangeChanges, changes []*Change) ([]*Change, error) {
 	squashes := map[*Change][]squashPart{}
 	warn := h.warn
 	if r.shippedFor != "" { // that release's notes are not being written

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"unicode"
 
 	"gopkg.in/yaml.v3"
 
@@ -83,10 +84,12 @@ func (p *schemaParts) shorten(text string) string {
 		if within.inner == 0 && rest != "\n" && !strings.HasPrefix(rest, "#") {
 			within.inner = indent
 		}
+		key, after, _ := strings.Cut(rest, ":")
+		name := strings.Trim(key, `"' -`)
 		value, described := strings.CutPrefix(rest, "description: ")
 		switch dropped = -1; {
 		case whole >= 0 && (indent > whole || rest == "\n" || strings.HasPrefix(rest, "- ")):
-		case strings.HasPrefix(rest, "default:") || strings.HasPrefix(rest, "enum:"):
+		case name == "default" || name == "enum":
 			whole = indent
 		case described && value != "" && !strings.ContainsAny(value[:1], "{&#\n "): // else it is a field of that name
 			dropped, whole = indent, -1
@@ -96,11 +99,16 @@ func (p *schemaParts) shorten(text string) string {
 			whole = -1
 		}
 		within.isObject = within.isObject || whole < 0 && indent == within.inner && rest == "type: object\n"
-		if kept = append(kept, line...); whole < 0 && strings.HasSuffix(rest, ":\n") && rest[0] != '-' && rest[0] != '#' {
+		if kept = append(kept, line...); whole < 0 && after == "\n" && isPlainKey(key) {
 			open = append(open, mapping{start: len(kept), outer: indent})
 		}
 	}
 	return string(kept)
+}
+
+// isPlainKey is false for a list's item, a comment, a merge and whatever else needs a YAML parser to tell.
+func isPlainKey(key string) bool {
+	return key != "" && !strings.ContainsFunc(key, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 func indentOf(line string) (indent int) {
