@@ -68,8 +68,8 @@ func (h *History) RoutedChanges(ctx context.Context, ranges []Range, router Rout
 	if h.Git.Shallow && len(ranges) > 1 {
 		return nil, ErrShallow
 	}
-	r := &reader{History: h, prs: h.newPullRequestCache(), router: router, closed: h.closedFolders(ctx, ranges[0].Component, ranges[0].To.Commit),
-		byEnds: map[rangeKey]*rangeChanges{}}
+	r := &reader{History: h, prs: h.newPullRequestCache(), router: router, byEnds: map[rangeKey]*rangeChanges{},
+		closed: h.closedFolders(ctx, ranges[0].Component, ranges[0].To.Commit)}
 	reading, cancel := context.WithCancel(ctx)
 	defer cancel()
 	own, shipped := make([]*rangeChanges, len(ranges)), make([][]*rangeChanges, len(ranges))

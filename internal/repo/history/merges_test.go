@@ -207,10 +207,14 @@ func TestWrongClockBringsNothingBack(t *testing.T) {
 	f.Git("checkout", "-q", "main")
 	f.later("merge", "-q", "-m", "Merge", "topic")
 	f.Tag("v1.2.0")
-	if f.wantChanges("v1.2.0", "Side", "Merge [merge]"); f.warnings != nil {
-		t.Errorf("got the warnings %q", f.warnings)
-	}
 	h, components := f.open()
+	r, err := h.Range(t.Context(), Target{components[0], components[0].Latest()}, "", "")
+	f.check(err)
+	if _, err := h.Changes(t.Context(), r); err != nil || f.warnings != nil {
+		t.Errorf("got %v and the warnings %q", err, f.warnings)
+	}
+	f.wantChanges("v1.2.0", "Side", "Merge [merge]")
+	h, components = f.open()
 	if ranges, err := h.Ranges(t.Context(), components); err != nil || ranges[1].Tag.Name != "v1.1.0" {
 		t.Errorf("got the releases %v, %v", ranges, err)
 	}
