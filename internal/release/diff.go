@@ -166,10 +166,9 @@ func (g *Generator) versionTest(
 ) func(*history.Change, []classify.File) (bool, error) {
 	detector := releasecommit.Detector{
 		Repo: g.Git, Objects: g.Objects, Range: n.Range, Changes: changes, Names: g.ownNames(n.Scope.Component),
+		Thorough: n.Scope.Diff != nil,
 	}
 	return func(change *history.Change, files []classify.File) (bool, error) {
-		detector := detector
-		detector.Thorough = n.Scope.Diff != nil
 		return detector.OnlySetsVersion(ctx, change, files)
 	}
 }

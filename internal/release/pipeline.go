@@ -124,7 +124,7 @@ func (g *Generator) blankNotes(ranges []history.Range, limit []config.Glob, lear
 }
 
 // decideAll turns each release's changes into entries and omissions, and returns the warnings about each.
-// The rules are applied to one release while the next one's written notes are read.
+// The rules are applied to one release while the next one's changelog lines are followed.
 func (g *Generator) decideAll(ctx context.Context, all []*Notes, changes [][]*history.Change,
 	compared *surface.Report) (warnings [][]string, err error) {
 	var deciding errgroup.Group
@@ -134,10 +134,10 @@ func (g *Generator) decideAll(ctx context.Context, all []*Notes, changes [][]*hi
 	err = g.readWrittenNotes(ctx, all, changes, func(i int) {
 		n := all[i]
 		g.Log.Progressf("writing the notes of release %d of %d", i+1, len(all))
-		n.Scope.OnlySetsVersion = g.versionTest(ctx, n, changes[i])
 		if n.Scope.Diff == nil && compared != nil {
 			n.Scope.Diff = diffOfChanges(*compared, changes[i])
 		}
+		n.Scope.OnlySetsVersion = g.versionTest(ctx, n, changes[i])
 		deciding.Go(func() error {
 			warnings[i], failures[i] = n.decide(changes[i])
 			return nil

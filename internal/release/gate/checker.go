@@ -116,18 +116,20 @@ func (g Checker) readWritten(ctx context.Context, n *release.Notes, c *Candidate
 func (g Checker) pendingEntries(
 	ctx context.Context, n *release.Notes, recent *release.RecentChangelog,
 ) ([]changelog.Item, error) {
-	head, failure := g.Generator.Git.Resolve(ctx, "HEAD")
-	var pending []changelog.Item
-	if failure == nil && head != n.Range.To.Commit {
-		if pending = recent.Pending(n.Range.Component.Name, n.Release.Version); n.Range.Unreleased() || pending == nil {
-			return nil, nil
-		}
+	// They are read only where they count, since that takes longer than the rest of the check.
+	unreleased := func() []changelog.Item {
+		items, _ := recent.Items(n.Range.Component.Name, "") // an ambiguous section has none
+		return items
 	}
-	switch unreleased, _ := recent.Items(n.Range.Component.Name, ""); { // one that is ambiguous has none
-	case unreleased == nil:
+	if head, err := g.Generator.Git.Resolve(ctx, "HEAD"); err != nil || head == n.Range.To.Commit {
+		if items := unreleased(); items != nil {
+			return items, err
+		}
 		return nil, nil
-	case pending == nil:
-		return unreleased, failure
+	}
+	pending := recent.Pending(n.Range.Component.Name, n.Release.Version)
+	if n.Range.Unreleased() || pending == nil || unreleased() == nil {
+		return nil, nil
 	}
 	later, err := g.Generator.LaterEntries(ctx, n, g.File)
 	if err != nil {

@@ -34,6 +34,8 @@ type reader struct {
 	prs *pullRequestCache
 	// closed are the folders that git does not look into.
 	closed []string
+	// distrustsClocks is set for a second reading, after a walk has gone wrong by them.
+	distrustsClocks bool
 	// checking makes sure of the commits of a lone range while they are already being read.
 	checking errgroup.Group
 	// warnings wait for that.
@@ -68,8 +70,16 @@ func (h *History) RoutedChanges(ctx context.Context, ranges []Range, router Rout
 	if h.Git.Shallow && len(ranges) > 1 {
 		return nil, ErrShallow
 	}
+	changes, err := h.readChanges(ctx, ranges, router, false)
+	if errors.Is(err, errWrongClock) {
+		return h.readChanges(ctx, ranges, router, true)
+	}
+	return changes, err
+}
+
+func (h *History) readChanges(ctx context.Context, ranges []Range, router Router, distrustsClocks bool) ([][]*Change, error) {
 	r := &reader{History: h, prs: h.newPullRequestCache(), router: router, byEnds: map[rangeKey]*rangeChanges{},
-		closed: h.closedFolders(ctx, ranges[0].Component, ranges[0].To.Commit)}
+		closed: h.closedFolders(ctx, ranges[0].Component, ranges[0].To.Commit), distrustsClocks: distrustsClocks}
 	reading, cancel := context.WithCancel(ctx)
 	defer cancel()
 	own, shipped := make([]*rangeChanges, len(ranges)), make([][]*rangeChanges, len(ranges))
@@ -81,9 +91,6 @@ func (h *History) RoutedChanges(ctx context.Context, ranges []Range, router Rout
 		cancel() // git may still be listing files
 		_ = h.awaitFiles()
 		h.files = nil // some are only reserved
-		if h.distrustsClocks = errors.Is(err, errWrongClock); h.distrustsClocks {
-			return h.RoutedChanges(ctx, ranges, router)
-		}
 		return nil, err
 	}
 	h.warnOnce(r.warnings)

@@ -42,15 +42,13 @@ type History struct {
 	mentions        map[string][]*node
 	// files are kept for later questions, since listing them takes git longest.
 	files changedFiles
-	// loading add to files those that git was asked for ahead of time.
-	loading []func() error
 	// patches has the ids of those that were read, for the same reason.
 	patches map[git.Span]string
+	// loading add to files those that git was asked for ahead of time.
+	loading []func() error
 	// walks counts the questions about ancestry that git has answered one by one.
-	walks int
-	// distrustsClocks is set once a walk has gone wrong by them.
-	distrustsClocks bool
-	warned          map[string]bool
+	walks  int
+	warned map[string]bool
 }
 
 // warnOnce leaves out what it has said before, since ranges overlap and are read again.

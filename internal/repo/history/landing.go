@@ -21,6 +21,11 @@ var (
 	releaseTitle   = lazyre.New(`(?i)^(?:\w+: )?(?:release\b|v?\d+\.\d+\.\d+$)`)
 )
 
+// mayNameLongLivedBranch spares most texts longLivedBranch and promotionTitle, which need one of these words.
+func mayNameLongLivedBranch(text string) bool {
+	return spelling.ContainsAny(text, "dev", "next", "staging")
+}
+
 // landing is a commit that brought work into a branch, on that branch's line of first parents. A merge holds the
 // landings of the branch that it merged.
 type landing struct {
@@ -82,7 +87,7 @@ func (l *landing) mergesLongLivedBranch() bool {
 	switch {
 	case len(l.inner) == 0 || mentionsPick(title) ||
 		carried < releaseWorth && !spelling.ContainsAny(title, "merg") &&
-			!spelling.ContainsAny(l.pr.HeadRef, "dev", "next", "staging", "release/"):
+			!mayNameLongLivedBranch(l.pr.HeadRef) && !spelling.ContainsAny(l.pr.HeadRef, "release/"):
 		return false
 	case longLivedBranch().MatchString(l.pr.HeadRef) &&
 		(carried > 0 || promotionTitle().MatchString(title) || releaseTitle().MatchString(title)):

@@ -10,7 +10,6 @@ import (
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/link"
-	"github.com/relnotes/relnotes/internal/text/spelling"
 )
 
 // gitSquash starts the message that `git merge --squash` suggests.
@@ -97,8 +96,8 @@ func (h *History) partsToList(change *Change, warn func(string)) []squashPart {
 			numbered++
 		}
 	}
-	longLived := spelling.ContainsAny(change.HeadRef+" "+change.Title, "dev", "next", "staging") &&
-		(longLivedBranch().MatchString(change.HeadRef) || promotionTitle().MatchString(change.Title))
+	longLived := mayNameLongLivedBranch(change.HeadRef) && longLivedBranch().MatchString(change.HeadRef) ||
+		mayNameLongLivedBranch(change.Title) && promotionTitle().MatchString(change.Title)
 	switch {
 	case longLived && numbered == 0:
 		warn(change.Name() + " squashes a whole branch and names none of its pull requests, " +

@@ -54,7 +54,7 @@ type schemaReader struct {
 	err   error
 }
 
-// field gives a list or a map the fields and the enum of its elements.
+// field shares a part's children with all that have that part.
 func (r *schemaReader) field(s *schema, isRequired bool) (f *field) {
 	s = cmp.Or(s, &schema{})
 	shared, err := r.parts.named(s.Part)
@@ -69,6 +69,7 @@ func (r *schemaReader) field(s *schema, isRequired bool) (f *field) {
 	return f
 }
 
+// ownField gives a list or a map the fields and the enum of its elements.
 func (r *schemaReader) ownField(s *schema) *field {
 	f := &field{children: map[string]*field{}, properties: map[string]string{
 		typeProperty: cmp.Or(s.Type, anything), requiredProperty: optional,

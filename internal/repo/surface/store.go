@@ -83,7 +83,7 @@ func (s *store) ReadEach(ids []string, visit func(at int, data []byte)) {
 }
 
 func (s *store) read(id string) (contents []byte) {
-	s.ReadEach([]string{id}, func(_ int, data []byte) { contents = data }) // the last is not overwritten
+	s.ReadEach([]string{id}, func(_ int, data []byte) { contents = bytes.Clone(data) })
 	return contents
 }
 
