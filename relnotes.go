@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/repo/workspace"
 	"github.com/relnotes/relnotes/internal/text/link"
@@ -71,7 +70,7 @@ func Generate(ctx context.Context, options Options) (changelog.Release, error) {
 func (o Options) internal() release.Options {
 	options := release.Options{PRFile: o.PullRequestsFile, Now: cmp.Or(o.Now, time.Now()), Options: workspace.Options{
 		Dir: workspace.Dir{Path: o.Dir}, ConfigFile: o.ConfigFile, Component: o.Component,
-		Forge: link.Kind(o.Forge), Offline: o.Offline, Uses: []git.Use{git.UseLog},
+		Forge: link.Kind(o.Forge), Offline: o.Offline, ReadsLog: true,
 	}}
 	if o.SkipDiff {
 		options.Diff = new(false)

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/terminal"
 
 	"github.com/spf13/cobra"
@@ -56,7 +55,7 @@ func (a *app) withWorkspace(run func(ctx context.Context, w *workspace.Workspace
 // withGenerator opens the repository for a command that needs notes.
 func (a *app) withGenerator(run func(ctx context.Context, g *release.Generator, args []string) error) runE {
 	return func(cmd *cobra.Command, args []string) error {
-		a.options.Uses = []git.Use{git.UseLog}
+		a.options.ReadsLog = true
 		g, err := release.Open(cmd.Context(), a.options)
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/ahead"
 	"github.com/relnotes/relnotes/internal/htmlpage"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/release/gate"
@@ -64,29 +65,31 @@ func (a *app) generate(ctx context.Context, g *release.Generator, options genera
 	if err := g.VerifyImages(ctx, options.images, all...); err != nil {
 		return err
 	}
-	if err := a.printReleases(release.Releases(all), options, look); err != nil {
-		return err
+	formatted := ahead.Start(func() (string, error) { return formatReleases(release.Releases(all), options, look) })
+	var advice gate.Advice
+	if !options.request.All || options.strict { // else the versions are history, and warnings about them only noise
+		advice = gate.Checker{Generator: g}.Advise(ctx, all)
 	}
-	if options.request.All && !options.strict { // those versions are history, and warnings about them only noise
-		return nil
-	}
-	return gate.Checker{Generator: g}.Advise(ctx, all, options.strict)
-}
-
-func (a *app) printReleases(releases []changelog.Release, options generateOptions, look render.Options) (err error) {
-	var text string
-	switch {
-	case options.format == formatJSON:
-		return a.printReleasesJSON(releases)
-	case options.format == formatHTML:
-		text, err = htmlpage.OfGenerated(releases, look)
-	case options.request.All:
-		text, err = render.Page(releases, look)
-	default:
-		text, err = render.Markdown(releases[0], look)
+	g.Close() // git ends meanwhile
+	text, err := formatted()
+	if err == nil {
+		err = a.printAs(options.format, look, text)
 	}
 	if err != nil {
 		return err
 	}
-	return a.printAs(options.format, look, text)
+	return advice.Give(a.options.Log, options.strict)
+}
+
+func formatReleases(releases []changelog.Release, options generateOptions, look render.Options) (string, error) {
+	switch {
+	case options.format == formatJSON:
+		return releasesJSON(releases)
+	case options.format == formatHTML:
+		return htmlpage.OfGenerated(releases, look)
+	case options.request.All:
+		return render.Page(releases, look)
+	default:
+		return render.Markdown(releases[0], look)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/relnotes/relnotes/cmd/relnotes/headstart"
 	"github.com/relnotes/relnotes/internal/base/report"
 )
 
@@ -26,10 +27,11 @@ func main() {
 
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
 
 	a := newApp(os.Stdin, os.Stdout, os.Stderr, time.Now())
+	a.options.Started = headstart.Git
+	defer headstart.Git.Close()
 	err := a.execute(ctx)
 	if report.IsRefusal(err) {
 		if message := report.Message(err); message != "" {

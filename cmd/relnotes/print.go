@@ -96,10 +96,7 @@ func (a *app) printJSON(document any) error {
 	return a.print(text)
 }
 
-func (a *app) printReleasesJSON(releases []changelog.Release) error {
+func releasesJSON(releases []changelog.Release) (string, error) {
 	data, err := changelog.JSON(releases)
-	if err != nil {
-		return err
-	}
-	return a.print(markdown.InertJSON(string(data)))
+	return markdown.InertJSON(string(data)), err
 }

@@ -63,7 +63,11 @@ func (a *app) printShown(shown []changelog.Notes, titled bool, format string) er
 		}
 	}
 	if format == formatJSON {
-		return a.printReleasesJSON(releases)
+		text, err := releasesJSON(releases)
+		if err != nil {
+			return err
+		}
+		return a.print(text)
 	}
 	return a.printNotes(markdown.Printable(strings.Join(parts, "\n")))
 }

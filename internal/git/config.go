@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"github.com/relnotes/relnotes/internal/git/spawn"
 )
 
 // config is what most commands need of git's settings. Asking once saves three processes.
@@ -38,11 +40,8 @@ func (r *Repo) settings(ctx context.Context) (config, error) {
 	return r.readConfig(ctx)
 }
 
-var listSettings = []string{"config", "-z", "--get-regexp",
-	`^(remote\..*\.(url|promisor)|url\..*\.insteadof|extensions\.partialclone|mailmap\..*)$`}
-
 func (r *Repo) readConfig(ctx context.Context) (c config, err error) {
-	out, err := r.Output(ctx, listSettings...)
+	out, err := r.Output(ctx, spawn.ListSettings...)
 	if foundNothing(err) {
 		return c, nil
 	}

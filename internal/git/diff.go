@@ -84,7 +84,7 @@ func (r *Repo) Differences(ctx context.Context, commits []*Commit, closed []stri
 
 // ExpectDifferences lets git start before the commits for Differences are known.
 func (r *Repo) ExpectDifferences(closed []string) {
-	r.with(noIndex).startAhead(slices.Concat(diffTree, rawOptions(closed))...)
+	r.pool.Expect(r.with(noIndex).command(slices.Concat(diffTree, rawOptions(closed))))
 }
 
 func rawOptions(closed []string) []string {

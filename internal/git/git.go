@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
+	"github.com/relnotes/relnotes/internal/git/spawn"
 )
 
 // credentials is the user part of a URL. Git hides a password there, but repeats a
@@ -31,14 +32,12 @@ type Repo struct {
 	// Env has further variables for git, as "NAME=value".
 	Env []string
 
-	// program is where PATH has git, once that is known.
-	program string
 	// gitDir is set where git must not search for the repository.
 	gitDir string
 	// These are shared by the copies of an opened Repo.
 	config  func() (config, error)
 	objects *Objects
-	ahead   *waiting
+	pool    *spawn.Pool
 }
 
 // Token is a password that git offers only to Server, such as "https://github.com".
@@ -111,11 +110,11 @@ func (r *Repo) Stream(ctx context.Context, stdin string, args []string, read fun
 		return err
 	}
 	go func() { // if git stops reading, its exit status says why
-		_, _ = io.WriteString(process.stdin, stdin)
-		_ = process.stdin.Close()
+		_, _ = io.WriteString(process.Stdin, stdin)
+		_ = process.Stdin.Close()
 	}()
-	readErr := read(process.stdout)
-	_, _ = io.Copy(io.Discard, process.stdout)
+	readErr := read(process.Stdout)
+	_, _ = io.Copy(io.Discard, process.Stdout)
 	if err := process.wait(ctx); err != nil {
 		return err
 	}

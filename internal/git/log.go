@@ -69,6 +69,9 @@ func (r *Repo) Log(ctx context.Context, walk Walk) ([]*Commit, error) {
 	return r.DropExcluded(ctx, walk, commits)
 }
 
+// ExpectLog lets git start before the walk for Log is known, if that goes by commits alone.
+func (r *Repo) ExpectLog() { r.pool.Expect(r.command(Walk{}.arguments(commitFormat))) }
+
 // EachCommit gives visit the commits of a loose walk as git finds them, newest first.
 func (r *Repo) EachCommit(ctx context.Context, walk Walk, visit func(*Commit)) error {
 	return walk.run(ctx, r, readCommits(visit), commitFormat...)

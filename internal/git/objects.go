@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/relnotes/relnotes/internal/git/spawn"
 	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
@@ -49,14 +50,12 @@ func (r *Repo) Objects(ctx context.Context) (*Objects, error) {
 	return o, nil
 }
 
-var catFile = []string{"cat-file", "--batch", "--follow-symlinks"}
-
 func (o *Objects) start() (err error) {
-	if o.process, err = o.repo.start(o.ctx, catFile...); err != nil {
+	if o.process, err = o.repo.start(o.ctx, spawn.CatFile...); err != nil {
 		o.process = nil
 		return err
 	}
-	o.out = bufio.NewReaderSize(o.process.stdout, 1<<16)
+	o.out = bufio.NewReaderSize(o.process.Stdout, 1<<16)
 	return nil
 }
 
@@ -67,7 +66,7 @@ func (o *Objects) Close() {
 	if o.users = max(0, o.users-1); o.users > 0 || o.process == nil {
 		return
 	}
-	_ = o.process.stdin.Close()
+	_ = o.process.Stdin.Close()
 	_, _ = io.Copy(io.Discard, o.out)
 	_ = o.process.wait(o.ctx) // a failure has shown in the read that met it
 	o.process = nil
@@ -129,7 +128,7 @@ func (o *Objects) ask(names string) error {
 			return err
 		}
 	}
-	if _, err := io.WriteString(o.process.stdin, names+"\n"); err != nil {
+	if _, err := io.WriteString(o.process.Stdin, names+"\n"); err != nil {
 		return o.failure(err)
 	}
 	return nil
@@ -164,7 +163,7 @@ func (o *Objects) answer(name, wantType string, buffer []byte) (id string, data 
 func (o *Objects) failure(pipeErr error) error {
 	failed := o.process
 	o.process = nil
-	_ = failed.stdin.Close()
+	_ = failed.Stdin.Close()
 	if err := failed.wait(o.ctx); err != nil {
 		return err
 	}

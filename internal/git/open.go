@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/git/spawn"
 )
 
 // MinVersion is the oldest git that relnotes works with.
@@ -23,27 +23,17 @@ var ErrTooOld = errors.New("relnotes needs git " + MinVersion + " or later")
 // ErrNoRepository means that the folder is not in a git repository.
 var ErrNoRepository = errors.New("not a git repository")
 
-// Use is what a caller is about to read.
-type Use []string
+// Open finds the repository that holds dir. The caller closes a Repo that expects any command.
+func Open(ctx context.Context, dir string) (*Repo, error) { return OpenWith(ctx, dir, spawn.NewPool()) }
 
-// The uses. The slowest is best named first.
-var (
-	UseRefs     = Use(listRefs)
-	UseSettings = Use(listSettings)
-	UseObjects  = Use(catFile)
-	UseLog      = Use(Walk{}.arguments(commitFormat))
-)
-
-// Expect starts git on the uses.
-func (r *Repo) Expect(uses ...Use) {
-	for _, use := range uses {
-		r.startAhead(use...)
+// OpenWith is Open with processes that were started in dir.
+func OpenWith(ctx context.Context, dir string, pool *spawn.Pool) (*Repo, error) {
+	repo := &Repo{Root: dir, pool: pool}
+	if err := repo.open(ctx); err != nil {
+		repo.Close()
+		return nil, err
 	}
-}
-
-// Open finds the repository that holds dir, and meanwhile expects the uses. The caller closes a Repo that expects any.
-func Open(ctx context.Context, dir string, uses ...Use) (*Repo, error) {
-	return open(ctx, &Repo{Root: dir}, uses)
+	return repo, nil
 }
 
 // Clone makes a bare clone of url in dir, with all history but no file contents.
@@ -57,54 +47,45 @@ func Clone(ctx context.Context, url, dir string, token Token) (*Repo, error) {
 		return nil, cmp.Or(checkVersion(ctx), err)
 	}
 	// With safe.bareRepository=explicit, git uses a bare repository only if it is named.
-	repo.Root, repo.gitDir = dir, dir
-	return open(ctx, repo, nil)
+	repo.Root, repo.gitDir, repo.pool = dir, dir, spawn.NewPool()
+	if err := repo.open(ctx); err != nil {
+		return nil, err
+	}
+	return repo, nil
 }
 
 // open completes a Repo whose Root is any folder in it.
-func open(ctx context.Context, repo *Repo, uses []Use) (_ *Repo, err error) {
-	dir, err := filepath.Abs(repo.Root)
+func (r *Repo) open(ctx context.Context) error {
+	dir, err := filepath.Abs(r.Root)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w; check the folder's name", err)
+		return fmt.Errorf("%w; check the folder's name", err)
 	}
-	if program, err := exec.LookPath("git"); err == nil { // else the first command says what is wrong
-		repo.program = program
-	}
-	repo.ahead = &waiting{processes: map[string]func() (*process, error){}}
-	repo.Expect(uses...)
-	defer func() {
-		if err != nil {
-			repo.Close()
-		}
-	}()
-	const sinceMinVersion = "--path-format=absolute" // an older git prints the option
-	out, err := repo.Output(ctx, "rev-parse", sinceMinVersion,
-		"--is-shallow-repository", "--is-inside-work-tree", "--absolute-git-dir", "--show-prefix")
-	if err != nil || strings.HasPrefix(out, sinceMinVersion) {
+	out, err := r.Output(ctx, spawn.Describe...)
+	if err != nil || strings.HasPrefix(out, spawn.SinceMinVersion) {
 		if err := checkVersion(ctx); err != nil {
-			return nil, err
+			return err
 		}
-		out = strings.TrimPrefix(out, sinceMinVersion+"\n")
+		out = strings.TrimPrefix(out, spawn.SinceMinVersion+"\n")
 	}
 	switch {
 	case complains(err, "not a git repository"):
-		return nil, report.Hint(fmt.Errorf("%s is %w", dir, ErrNoRepository),
+		return report.Hint(fmt.Errorf("%s is %w", dir, ErrNoRepository),
 			"run relnotes in a clone, or name one with -C DIR or --repo OWNER/NAME")
 	case err != nil:
-		return nil, err
+		return err
 	}
-	repo.objects = new(Objects)
-	repo.config = sync.OnceValues(func() (config, error) { return repo.readConfig(ctx) })
+	r.objects = new(Objects)
+	r.config = sync.OnceValues(func() (config, error) { return r.readConfig(ctx) })
 	lines := append(strings.Split(out, "\n"), "")
-	repo.Root, repo.Shallow, repo.Bare = lines[2], lines[0] == "true", lines[1] != "true"
-	if !repo.Bare {
-		repo.Prefix = strings.TrimSuffix(lines[3], "/")
-		repo.Root = filepath.Join(dir, strings.Repeat("../", strings.Count(lines[3], "/")))
+	r.Root, r.Shallow, r.Bare = lines[2], lines[0] == "true", lines[1] != "true"
+	if !r.Bare {
+		r.Prefix = strings.TrimSuffix(lines[3], "/")
+		r.Root = filepath.Join(dir, strings.Repeat("../", strings.Count(lines[3], "/")))
 	}
-	return repo, nil
+	return nil
 }
 
 // checkVersion returns ErrTooOld, or nil. If git does not tell its version, the next command says what is wrong.

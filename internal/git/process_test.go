@@ -5,21 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path/filepath"
-	"slices"
 	"testing"
 
+	"github.com/relnotes/relnotes/internal/git/spawn"
 	"github.com/relnotes/relnotes/internal/testing/testrepo"
 )
 
 func TestProcessStartedAheadAnswersOnce(t *testing.T) {
 	source := testrepo.New(t, t.TempDir())
 	source.Commit("Start")
-	repo := must(Open(t.Context(), source.Dir, UseRefs))
+	repo := must(OpenWith(t.Context(), source.Dir, spawn.Opening(source.Dir)))
 	defer repo.Close()
-	if refs := must(repo.Refs(t.Context())); len(refs.Tags) != 0 || len(repo.ahead.processes) != 0 {
-		t.Errorf("got %v, and %d processes wait", refs.Tags, len(repo.ahead.processes))
+	if refs := must(repo.Refs(t.Context())); len(refs.Tags) != 0 {
+		t.Errorf("got %v", refs.Tags)
 	}
 	source.Tag("v1.0.0")
 	if refs := must(repo.Refs(t.Context())); len(refs.Tags) != 1 {
@@ -27,28 +26,13 @@ func TestProcessStartedAheadAnswersOnce(t *testing.T) {
 	}
 }
 
-func TestCloseEndsUnusedProcesses(t *testing.T) {
-	source := testrepo.New(t, t.TempDir())
-	source.Commit("Start")
-	repo := must(Open(t.Context(), source.Dir, UseLog, UseObjects))
-	launches := slices.Collect(maps.Values(repo.ahead.processes))
-	repo.Close()
-	for _, launch := range launches {
-		if p := must(launch()); p.cmd.ProcessState == nil {
-			t.Errorf("git %s runs on", p.command)
-		}
-	}
-	if len(launches) != 2 {
-		t.Errorf("%d processes were started", len(launches))
-	}
-}
-
 func TestProcessStartedAheadEndsWithItsUsersContext(t *testing.T) {
 	source := testrepo.New(t, t.TempDir())
 	source.Commit("Start")
-	repo := must(Open(t.Context(), source.Dir, UseObjects))
+	repo := must(OpenWith(t.Context(), source.Dir, spawn.Opening(source.Dir)))
+	defer repo.Close()
 	ctx, cancel := context.WithCancel(t.Context())
-	p := must(repo.start(ctx, catFile...))
+	p := must(repo.start(ctx, spawn.CatFile...))
 	cancel()
 	if err := p.wait(ctx); !errors.Is(err, context.Canceled) { // its input is open, so only a kill ends it
 		t.Errorf("got %v", err)
@@ -60,7 +44,10 @@ func TestPathsStartAtTheTopWhereverGitWasStarted(t *testing.T) {
 	source.Write("NEWS", "top")
 	source.Write("sub/NEWS", "below")
 	source.Commit("Start")
-	objects := must(must(Open(t.Context(), filepath.Join(source.Dir, "sub"), UseObjects)).Objects(t.Context()))
+	sub := filepath.Join(source.Dir, "sub")
+	repo := must(OpenWith(t.Context(), sub, spawn.Opening(sub)))
+	defer repo.Close()
+	objects := must(repo.Objects(t.Context()))
 	defer objects.Close()
 	for _, name := range []string{"HEAD:NEWS", "HEAD:./NEWS"} {
 		if got := must(objects.File(name)); string(got) != "top" {

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/relnotes/relnotes/internal/git/spawn"
 )
 
 // ErrUnknownRevision means that a name is no commit of the repository.
@@ -37,14 +39,9 @@ type Refs struct {
 	Branches []Branch
 }
 
-// An annotated tag names its object itself. Having git follow it would take twice as long.
-var listRefs = []string{"for-each-ref",
-	"--format=%(refname) %(objecttype) %(objectname) %(type) %(object) %(creatordate:raw)",
-	"refs/tags", "refs/heads", "refs/remotes"}
-
 // Refs lists the tags and the branches.
 func (r *Repo) Refs(ctx context.Context) (refs Refs, err error) {
-	out, err := r.Output(ctx, listRefs...)
+	out, err := r.Output(ctx, spawn.ListRefs...)
 	if err != nil {
 		return Refs{}, err
 	}

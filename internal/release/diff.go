@@ -40,14 +40,6 @@ func (g *Generator) DiffRequest(scope notes.Scope, from, to string, changes []*h
 	}
 }
 
-// beginDiff compares the two ends of the release. It returns nil for a first release, which has only one.
-func (g *Generator) beginDiff(ctx context.Context, n *Notes) *surface.Comparison {
-	if n.Range.From.Commit == "" {
-		return nil
-	}
-	return surface.Begin(ctx, g.Git, g.rangeRequest(n.Scope, n.Range, nil))
-}
-
 // CompareRange returns the net differences across a range of several releases, or nil if the diff is turned off.
 func (g *Generator) CompareRange(ctx context.Context, r history.Range, changes []*history.Change) (*surface.Report, error) {
 	scope, err := g.Scope(r)
@@ -94,12 +86,10 @@ func (g *Generator) ownNames(component config.Component) []string {
 	return []string{cmp.Or(repository, filepath.Base(g.Git.Root)), component.Name}
 }
 
-// finishDiff puts what the comparison, if any, found into the notes.
-func (g *Generator) finishDiff(ctx context.Context, n *Notes, begun *surface.Comparison, changes []*history.Change) {
-	if begun == nil {
-		return
-	}
-	switch found, err := begun.Finish(changes); {
+// takeDiff puts what a comparison, if any, found into the notes.
+func (g *Generator) takeDiff(ctx context.Context, n *Notes, compared func() (*surface.Report, error)) {
+	switch found, err := compared(); {
+	case found == nil:
 	case err == nil:
 		n.Scope.Diff, n.Unparsed = found.ByChange(), found.Unparsed
 		n.Release.Interface, n.Release.Dependencies = found.Interface(), found.Dependencies()

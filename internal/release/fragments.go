@@ -21,7 +21,8 @@ func (g *Generator) fragmentReader() *fragments.Reader {
 }
 
 // readWrittenNotes sets the fragments and changelog lines that each release's changes wrote, and then calls done.
-func (g *Generator) readWrittenNotes(ctx context.Context, all []*Notes, changes [][]*history.Change, done func(at int)) error {
+func (g *Generator) readWrittenNotes(ctx context.Context, reader *fragments.Reader, all []*Notes,
+	changes [][]*history.Change, done func(at int)) error {
 	var failure error
 	// Names are looked up only once a fragment has one, since that reads every manifest.
 	among := func(list func() ([]string, error)) func(string) bool {
@@ -34,16 +35,11 @@ func (g *Generator) readWrittenNotes(ctx context.Context, all []*Notes, changes 
 	}
 	queries, isKnown := make([]fragments.Query, len(all)), among(g.allNames)
 	for i, n := range all {
-		queries[i] = fragments.Query{
-			Changes: changes[i], Commit: n.Range.To.Commit, Tagged: n.Range.Tagged(),
-			IsOwn:   among(func() ([]string, error) { return g.namesOf(n.Scope.Component) }),
-			IsKnown: isKnown, IsChangelog: g.changelogOf(n.Range.Component, n.Scope.Component.Paths),
-		}
-		if folders := config.Folders(n.Scope.Component.Paths); !slices.Contains(folders, "") {
-			queries[i].Folders = folders
-		}
+		queries[i] = g.fragmentQuery(n, changes[i])
+		queries[i].IsOwn = among(func() ([]string, error) { return g.namesOf(n.Scope.Component) })
+		queries[i].IsKnown = isKnown
 	}
-	err := g.fragmentReader().ReadEach(ctx, queries, func(at int, set fragments.Set) {
+	err := reader.ReadEach(ctx, queries, func(at int, set fragments.Set) {
 		for _, warning := range set.Warnings {
 			g.Log.Warn(warning)
 		}
@@ -51,6 +47,18 @@ func (g *Generator) readWrittenNotes(ctx context.Context, all []*Notes, changes 
 		done(at)
 	})
 	return cmp.Or(err, failure)
+}
+
+// fragmentQuery leaves out the tests for names.
+func (g *Generator) fragmentQuery(n *Notes, changes []*history.Change) fragments.Query {
+	query := fragments.Query{
+		Changes: changes, Commit: n.Range.To.Commit, Tagged: n.Range.Tagged(),
+		IsChangelog: g.changelogOf(n.Range.Component, n.Scope.Component.Paths),
+	}
+	if folders := config.Folders(n.Scope.Component.Paths); !slices.Contains(folders, "") {
+		query.Folders = folders
+	}
+	return query
 }
 
 // namesOf returns what a fragment may call a component: its name, and those of its packages.

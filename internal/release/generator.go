@@ -34,8 +34,7 @@ type Generator struct {
 	options Options
 	// noticeSource says, once, that the forge is not read and why.
 	noticeSource func()
-	// recent is the last that was parsed.
-	recent *RecentChangelog
+	recent       lastParsed
 }
 
 // Open reads no history and does not contact the forge.

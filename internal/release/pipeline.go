@@ -9,9 +9,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/release/notes"
-	"github.com/relnotes/relnotes/internal/release/precedent"
+	"github.com/relnotes/relnotes/internal/repo/fragments"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/surface"
 )
@@ -36,11 +35,13 @@ func (g *Generator) NotesOf(ctx context.Context, ranges []history.Range, request
 			return nil, err
 		}
 	}
-	all, changes, err := g.readRanges(ctx, ranges, limit, editFiles, g.WantsDiff(request.All || len(ranges) > 1))
+	r := &reading{Generator: g, ranges: ranges, limit: limit, edits: editFiles, written: g.fragmentReader(),
+		diff: g.WantsDiff(request.All || len(ranges) > 1)}
+	all, changes, err := r.read(ctx)
 	if err != nil {
 		return nil, err
 	}
-	warnings, err := g.decideAll(ctx, all, changes, request.Compared)
+	warnings, err := g.decideAll(ctx, r.written, all, changes, request.Compared)
 	if err != nil {
 		return nil, err
 	}
@@ -65,73 +66,15 @@ func (g *Generator) NotesOf(ctx context.Context, ranges []history.Range, request
 	return all, nil
 }
 
-// readRanges returns each range's changes, and its notes with their scope, header and diff.
-func (g *Generator) readRanges(ctx context.Context, ranges []history.Range, limit []config.Glob, edits editFiles,
-	diff bool) (all []*Notes, changes [][]*history.Change, err error) {
-	learned, err := g.readPrecedent()
-	if err != nil {
-		return nil, nil, err
-	}
-	g.History.Habit = func(component *history.Component) history.Repeats { return g.habitOf(learned.Of(component.Name)) }
-	// The trees are read while git is still busy with the commits, unless they say which commits matter.
-	var reading errgroup.Group
-	routed := !isOfOneComponent(ranges)
-	if !routed {
-		reading.Go(func() (err error) {
-			changes, err = g.History.Changes(ctx, ranges...)
-			return err
-		})
-		runtime.Gosched() // else it waits until another core wakes, and git with it
-	}
-	all, err = g.blankNotes(ranges, limit, learned)
-	var comparison *surface.Comparison
-	if err == nil && routed {
-		changes, err = g.History.RoutedChanges(ctx, ranges, g.newRouter(ctx, all, edits))
-	}
-	if err == nil && len(all) == 1 {
-		g.readChangelogAhead(ctx, all[0])
-	}
-	if err == nil && diff {
-		comparison = g.beginDiff(ctx, all[0])
-	}
-	if err = cmp.Or(reading.Wait(), err); err != nil {
-		comparison.Close()
-		return nil, nil, err
-	}
-	for i := 0; diff && i < len(all); i++ {
-		g.Log.Progressf("comparing the files of release %d of %d", i+1, len(all))
-		if i > 0 {
-			comparison = g.beginDiff(ctx, all[i])
-		}
-		g.finishDiff(ctx, all[i], comparison, changes[i])
-		g.detectImages(ctx, all[i])
-	}
-	return all, changes, ctx.Err()
-}
-
-// blankNotes returns each range's notes with their scope and header.
-func (g *Generator) blankNotes(ranges []history.Range, limit []config.Glob, learned precedent.File) ([]*Notes, error) {
-	all := make([]*Notes, len(ranges))
-	for i, r := range ranges {
-		scope, err := g.Scope(r)
-		if err != nil {
-			return nil, err
-		}
-		scope.Limit, scope.Precedent, scope.Learning = limit, learned.Of(r.Component.Name), g.options.Learning
-		all[i] = &Notes{Range: r, Scope: scope, Release: g.Header(r)}
-	}
-	return all, nil
-}
-
 // decideAll turns each release's changes into entries and omissions, and returns the warnings about each.
 // The rules are applied to one release while the next one's changelog lines are followed.
-func (g *Generator) decideAll(ctx context.Context, all []*Notes, changes [][]*history.Change,
+func (g *Generator) decideAll(ctx context.Context, written *fragments.Reader, all []*Notes, changes [][]*history.Change,
 	compared *surface.Report) (warnings [][]string, err error) {
 	var deciding errgroup.Group
 	deciding.SetLimit(2 * runtime.GOMAXPROCS(0)) // some wait for git
 	warnings, failures := make([][]string, len(all)), make([]error, len(all))
 	g.Log.Progressf("reading what the changes wrote")
-	err = g.readWrittenNotes(ctx, all, changes, func(i int) {
+	err = g.readWrittenNotes(ctx, written, all, changes, func(i int) {
 		n := all[i]
 		g.Log.Progressf("writing the notes of release %d of %d", i+1, len(all))
 		if n.Scope.Diff == nil && compared != nil {

@@ -2,12 +2,12 @@ package release
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/ahead"
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
@@ -40,6 +40,21 @@ func (c *RecentChangelog) Items(component, version string) ([]changelog.Item, er
 // RecentChangelog returns a release's changelog. named is the user's own file, or empty for the component's.
 // That is empty if it is in markup that can't be read.
 func (g *Generator) RecentChangelog(n *Notes, named string) (*RecentChangelog, error) {
+	parsed, err := g.parseRecent(n, named)
+	if err != nil {
+		return nil, err
+	}
+	return parsed()
+}
+
+// lastParsed is a file, and what waits for it to be parsed.
+type lastParsed struct {
+	file textfile.File
+	wait func() (*RecentChangelog, error)
+}
+
+// parseRecent reads the file and starts parsing it, unless it is the same as last time.
+func (g *Generator) parseRecent(n *Notes, named string) (wait func() (*RecentChangelog, error), err error) {
 	file, err := changelogfile.For(g.Workspace, n.Range.Component, n.Release.Version, named)
 	if err != nil {
 		return nil, err
@@ -50,27 +65,27 @@ func (g *Generator) RecentChangelog(n *Notes, named string) (*RecentChangelog, e
 		file.Data = nil
 	}
 	file.Data = withoutOldReleases(file.Data, n.Range)
-	if last := g.recent; last == nil || last.File.Name != file.Name || !bytes.Equal(last.File.Data, file.Data) {
+	if last := g.recent; last.wait != nil && last.file.Name == file.Name && bytes.Equal(last.file.Data, file.Data) {
+		return last.wait, nil
+	}
+	url, forge, component, own := n.Release.RepositoryURL, n.Release.Forge, n.Range.Component.Name, n.Release.Version
+	g.recent = lastParsed{file, ahead.Start(func() (*RecentChangelog, error) {
 		document, err := changelogfile.Parse(file)
 		if err != nil {
 			return nil, err
 		}
-		g.recent = &RecentChangelog{file, document.In(n.Release.RepositoryURL, n.Release.Forge),
-			map[[2]string][]changelog.Item{}}
-	}
-	return g.recent, nil
+		recent := &RecentChangelog{file, document.In(url, forge), map[[2]string][]changelog.Item{}}
+		_, _ = recent.Items(component, own) // who asks for them gets the error
+		return recent, nil
+	})}
+	return g.recent.wait, nil
 }
 
-// readChangelogAhead does, while git is busy, what the check of a version does next. That reports any error.
-func (g *Generator) readChangelogAhead(ctx context.Context, n *Notes) {
-	// A partial clone may have to download it, which is better done with the other files.
-	partial, _ := g.Git.IsPartial(ctx)
+// readChangelogAhead starts on what the check of a version needs last of all. That reports any error.
+func (g *Generator) readChangelogAhead(n *Notes) {
 	// No change is too large for a new major version.
-	if r := n.Range; partial || r.Unreleased() || r.Tag.Version.Major() > r.Previous.Version.Major() {
-		return
-	}
-	if recent, err := g.RecentChangelog(n, ""); err == nil {
-		_, _ = recent.Items(n.Range.Component.Name, n.Release.Version)
+	if r := n.Range; !r.Unreleased() && r.Tag.Version.Major() <= r.Previous.Version.Major() {
+		_, _ = g.parseRecent(n, "")
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/relnotes/relnotes/internal/base/report"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/release"
 	"github.com/relnotes/relnotes/internal/text/finding"
 )
@@ -43,17 +44,32 @@ func Warn(log report.Log, findings []finding.Finding) (printed int) {
 	return printed
 }
 
-// Advise logs the findings as warnings. With strict, they fail the run.
-func (g Checker) Advise(ctx context.Context, all []*release.Notes, strict bool) error {
+// Advice is what Findings returned for each release.
+type Advice []checked
+
+type checked struct {
+	findings []finding.Finding
+	err      error
+}
+
+// Advise checks the versions of releases that are only printed.
+func (g Checker) Advise(ctx context.Context, all []*release.Notes) Advice {
+	return sliceutil.Map(all, func(n *release.Notes) (c checked) {
+		c.findings, c.err = g.Findings(ctx, n)
+		return c
+	})
+}
+
+// Give logs the findings as warnings. With strict, they fail the run.
+func (a Advice) Give(log report.Log, strict bool) error {
 	warnings := 0
-	for _, n := range all {
-		findings, err := g.Findings(ctx, n)
-		if err != nil && strict {
-			return err
-		} else if err != nil {
-			g.Generator.Log.Warn("the version was not checked: " + report.Message(err))
+	for _, c := range a {
+		if c.err != nil && strict {
+			return c.err
+		} else if c.err != nil {
+			log.Warn("the version was not checked: " + report.Message(c.err))
 		}
-		warnings += Warn(g.Generator.Log, findings)
+		warnings += Warn(log, c.findings)
 	}
 	if strict && warnings > 0 {
 		return report.Refusef("%s about the version, and --strict is set",

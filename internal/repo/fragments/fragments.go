@@ -27,8 +27,10 @@ type Reader struct {
 	// settings has the tools that were read, by the path and id of their settings.
 	settings map[string]*tool
 	// diffs has the edits of changelogs by the ids before and after, and warned the warnings given.
-	diffs  map[string]entryDiff
+	diffs  map[editKey]entryDiff
 	warned map[string]bool
+	// early has the warnings that Expect came upon, for the next Read to give.
+	early Set
 	// marked says whether a folder above components has any tool's settings at HEAD.
 	marked map[string]bool
 }
@@ -68,6 +70,13 @@ func (f fragment) names() []string {
 	return slices.Sorted(maps.Keys(f.packages))
 }
 
+func (r *Reader) init() {
+	if r.settings == nil {
+		r.settings, r.diffs = map[string]*tool{}, map[editKey]entryDiff{}
+		r.warned, r.marked = map[string]bool{}, map[string]bool{}
+	}
+}
+
 // Read returns the notes that the changes wrote.
 func (r *Reader) Read(ctx context.Context, q Query) (set Set, err error) {
 	err = r.ReadEach(ctx, []Query{q}, func(_ int, found Set) { set = found })
@@ -76,10 +85,7 @@ func (r *Reader) Read(ctx context.Context, q Query) (set Set, err error) {
 
 // ReadEach gives visit what Read returns for each query, in order. Their changelogs are read in one go.
 func (r *Reader) ReadEach(ctx context.Context, queries []Query, visit func(at int, set Set)) (err error) {
-	if r.settings == nil {
-		r.settings, r.diffs = map[string]*tool{}, map[string]entryDiff{}
-		r.warned, r.marked = map[string]bool{}, map[string]bool{}
-	}
+	r.init()
 	sets, edits := make([]Set, len(queries)), make([][]changelogEdit, len(queries))
 	var ids []string
 	for i, q := range queries {
@@ -100,16 +106,32 @@ func (r *Reader) ReadEach(ctx context.Context, queries []Query, visit func(at in
 		return err
 	}
 	for i, q := range queries {
-		if err := r.readLines(q, edits[i], sets[i].Notes); err != nil {
+		lines, err := r.ownLines(q, edits[i])
+		if err != nil {
 			return err
+		}
+		for _, line := range lines {
+			sets[i].Notes[line.change] = append(sets[i].Notes[line.change], line.note())
 		}
 		visit(i, sets[i])
 	}
 	return nil
 }
 
+// Expect compares the changelog's versions for a query whose changes are not final. Any error shows in Read.
+func (r *Reader) Expect(q Query) {
+	r.init()
+	if tools, err := r.findTools(q, &r.early); err != nil || len(tools) > 0 {
+		return
+	}
+	if edits := changelogEdits(q); r.readDiffs(edits) == nil {
+		_, _ = r.ownLines(q, edits)
+	}
+}
+
 func (r *Reader) readFragments(ctx context.Context, q Query) (Set, error) {
-	set := Set{Notes: map[*history.Change][]Note{}, Names: map[string][]string{}}
+	set := Set{Notes: map[*history.Change][]Note{}, Names: map[string][]string{}, Warnings: r.early.Warnings}
+	r.early = Set{}
 	tools, err := r.findTools(q, &set)
 	if err != nil || len(tools) == 0 {
 		return set, err

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -27,12 +26,19 @@ type entryDiff struct {
 	before, after *excerpt
 }
 
-func (e changelogEdit) key() string { return e.old + e.now + strconv.FormatBool(e.hasWork()) }
+// editKey is all that an edit's diff depends on.
+type editKey struct {
+	old, now string
+	pr       int
+	hasWork  bool
+}
+
+func (e changelogEdit) key() editKey { return editKey{e.old, e.now, e.change.Number, e.hasWork()} }
 
 // readDiffs compares the versions of those edits that are not known yet: a stable release repeats the changes of
 // its prereleases. Git reads on while the ones before are parsed.
 func (r *Reader) readDiffs(edits []changelogEdit) error {
-	seen := map[string]bool{}
+	seen := map[editKey]bool{}
 	edits = sliceutil.Filter(edits, func(e changelogEdit) (unread bool) {
 		key := e.key()
 		_, known := r.diffs[key]

@@ -54,10 +54,9 @@ func (l ownLine) note() Note {
 	return note
 }
 
-// readLines finds the entries that changes added to the changelog about themselves,
+// ownLines finds the entries that changes added to the changelog about themselves,
 // as later changes of the range have reworded them. The diffs of the edits that have work are read.
-func (r *Reader) readLines(q Query, edits []changelogEdit, notes map[*history.Change][]Note) error {
-	var lines []*ownLine
+func (r *Reader) ownLines(q Query, edits []changelogEdit) (lines []*ownLine, err error) {
 	byText, byNumber := map[string]*ownLine{}, changesByNumber(q.Changes)
 	for i, edit := range edits {
 		if len(lines) == 0 && !edit.hasWork() {
@@ -65,7 +64,7 @@ func (r *Reader) readLines(q Query, edits []changelogEdit, notes map[*history.Ch
 		}
 		if _, known := r.diffs[edit.key()]; !known { // now there are lines that the other edits may reword
 			if err := r.readDiffs(edits[i:]); err != nil {
-				return err
+				return nil, err
 			}
 		}
 		diff := r.diffOf(edit, lines)
@@ -79,10 +78,7 @@ func (r *Reader) readLines(q Query, edits []changelogEdit, notes map[*history.Ch
 			lines = append(lines, byText[item.Text])
 		}
 	}
-	for _, line := range lines {
-		notes[line.change] = append(notes[line.change], line.note())
-	}
-	return nil
+	return lines, nil
 }
 
 // changelogEdits starts at the first change that does more than edit the changelog.

@@ -42,6 +42,8 @@ type reader struct {
 	warnings []string
 	// router is nil unless each component gets only the changes that may concern it.
 	router Router
+	// preview, if set, is that of PreviewChanges.
+	preview func([]*Change)
 	// graph has the ranges' commits. base is a commit that all their starts contain, below which it may end.
 	graph *graph
 	base  string
@@ -62,43 +64,53 @@ func (h *History) Changes(ctx context.Context, ranges ...Range) ([][]*Change, er
 	return h.RoutedChanges(ctx, ranges, nil)
 }
 
+// PreviewChanges is Changes, and shows preview copies of them as soon as their files are known, so that work on those
+// can start. They are not final: git may still be searching for backports' originals, and checking the clocks.
+func (h *History) PreviewChanges(ctx context.Context, ranges []Range, preview func([]*Change)) ([][]*Change, error) {
+	return h.changesOf(ctx, ranges, nil, preview)
+}
+
 // RoutedChanges is Changes without those that the router, if there is one, does not give to a range's component.
 func (h *History) RoutedChanges(ctx context.Context, ranges []Range, router Router) ([][]*Change, error) {
+	return h.changesOf(ctx, ranges, router, nil)
+}
+
+func (h *History) changesOf(ctx context.Context, ranges []Range, router Router, preview func([]*Change)) ([][]*Change, error) {
 	if len(ranges) == 0 {
 		return nil, nil
 	}
 	if h.Git.Shallow && len(ranges) > 1 {
 		return nil, ErrShallow
 	}
-	changes, err := h.readChanges(ctx, ranges, router, false)
+	changes, err := (&reader{History: h, router: router, preview: preview}).changesOf(ctx, ranges)
 	if errors.Is(err, errWrongClock) {
-		return h.readChanges(ctx, ranges, router, true)
+		return (&reader{History: h, router: router, distrustsClocks: true}).changesOf(ctx, ranges)
 	}
 	return changes, err
 }
 
-func (h *History) readChanges(ctx context.Context, ranges []Range, router Router, distrustsClocks bool) ([][]*Change, error) {
-	r := &reader{History: h, prs: h.newPullRequestCache(), router: router, byEnds: map[rangeKey]*rangeChanges{},
-		closed: h.closedFolders(ctx, ranges[0].Component, ranges[0].To.Commit), distrustsClocks: distrustsClocks}
+func (h *reader) changesOf(ctx context.Context, ranges []Range) ([][]*Change, error) {
+	h.prs, h.byEnds = h.newPullRequestCache(), map[rangeKey]*rangeChanges{}
+	h.closed = h.closedFolders(ctx, ranges[0].Component, ranges[0].To.Commit)
 	reading, cancel := context.WithCancel(ctx)
 	defer cancel()
 	own, shipped := make([]*rangeChanges, len(ranges)), make([][]*rangeChanges, len(ranges))
 	for i, one := range ranges {
-		own[i], shipped[i] = r.add(one, ""), r.addShipped(one)
+		own[i], shipped[i] = h.add(one, ""), h.addShipped(one)
 	}
-	err := r.read(reading)
-	if err = cmp.Or(r.checking.Wait(), err); err != nil {
+	err := h.read(reading)
+	if err = cmp.Or(h.checking.Wait(), err); err != nil {
 		cancel() // git may still be listing files
 		_ = h.awaitFiles()
 		h.files = nil // some are only reserved
 		return nil, err
 	}
-	h.warnOnce(r.warnings)
-	changes, err := r.route(ranges, own)
+	h.warnOnce(h.warnings)
+	changes, err := h.route(ranges, own)
 	if err != nil {
 		return nil, err
 	}
-	return changes, r.markShipped(ctx, ranges, changes, shipped)
+	return changes, h.markShipped(ctx, ranges, changes, shipped)
 }
 
 func (h *reader) add(r Range, shippedFor string) *rangeChanges {
@@ -120,12 +132,23 @@ func (h *reader) read(ctx context.Context) error {
 	}
 	group, groupCtx := errgroup.WithContext(ctx)
 	commits := h.files.missing(allChanges(h.distinct))
-	group.Go(func() error { return h.files.load(groupCtx, h.Git, commits) })
+	var copies []*Change
+	if h.preview != nil {
+		copies = sliceutil.Map(allChanges(h.own()), func(change *Change) *Change { return new(*change) })
+	}
+	group.Go(func() error {
+		if err := cmp.Or(h.files.load(groupCtx, h.Git, commits), h.awaitFiles()); err != nil || copies == nil {
+			return err
+		}
+		err := h.files.fill(groupCtx, h.Git, copies)
+		h.preview(copies)
+		return err
+	})
 	err := h.resolveBackports(groupCtx)
 	if err == nil {
 		err = h.mapCoAuthors(groupCtx, allChanges(h.distinct))
 	}
-	if err := cmp.Or(group.Wait(), err, h.awaitFiles()); err != nil {
+	if err := cmp.Or(group.Wait(), err); err != nil {
 		return err
 	}
 	if err := h.files.fill(ctx, h.Git, allChanges(h.distinct)); err != nil {

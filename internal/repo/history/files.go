@@ -193,22 +193,28 @@ func (h *History) ExpectAllChanges(ctx context.Context, components []*Component)
 	return err
 }
 
-// likelyDiffed returns the commits of which landings are most likely made.
+// likelyDiffed returns the commits of which landings are most likely made, and those that foldSubtrees looks at.
 func likelyDiffed(landings []*landing) (diffed []*git.Commit) {
+	visitLandings(landings, nil, func(l, _ *landing) {
+		if l.mayBeSubtree() {
+			diffed = append(diffed, l.Commit, l.inner[len(l.inner)-1].Commit)
+		}
+	})
+	return appendParts(diffed, landings)
+}
+
+func appendParts(parts []*git.Commit, landings []*landing) []*git.Commit {
 	for _, l := range landings {
 		if !isMerge(l.Commit) || l.pr.Number != 0 && !l.batched || l.single {
-			diffed = append(diffed, l.Commit)
+			parts = append(parts, l.Commit)
 		}
 		// A pull request that has merges in it may carry others.
 		carries := slices.ContainsFunc(l.inner, func(inner *landing) bool { return inner.pr.Number != 0 })
 		if l.pr.Number == 0 && !l.single || carries {
-			diffed = append(diffed, likelyDiffed(l.inner)...)
-		}
-		if l.mayBeSubtree() {
-			diffed = append(diffed, l.Commit, l.inner[len(l.inner)-1].Commit)
+			parts = appendParts(parts, l.inner)
 		}
 	}
-	return diffed
+	return parts
 }
 
 func (f changedFiles) of(change *Change) (files []git.File, texts []git.Difference) {

@@ -142,12 +142,8 @@ func Begin(ctx context.Context, repo *git.Repo, request Request) *Comparison {
 	return c
 }
 
-// Close gives up a comparison, which may be nil.
-func (c *Comparison) Close() {
-	if c != nil {
-		c.close()
-	}
-}
+// Close gives up a comparison.
+func (c *Comparison) Close() { c.close() }
 
 func (c *Comparison) compareEnds() {
 	c.report.Copied, c.sources = c.copied, c.walker.sources()

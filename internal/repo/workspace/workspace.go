@@ -12,6 +12,7 @@ import (
 	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/git"
+	"github.com/relnotes/relnotes/internal/git/spawn"
 	"github.com/relnotes/relnotes/internal/repo/component"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/repo/remote"
@@ -30,8 +31,10 @@ type Options struct {
 	Forge   link.Kind
 	Offline bool
 	Log     report.Log
-	// Uses are what the command reads first, beside the tags and the config.
-	Uses []git.Use
+	// ReadsLog says that the command will read commits, so that git can start on that.
+	ReadsLog bool
+	// Started, if set, has git's processes in the process's working directory.
+	Started *spawn.Pool
 }
 
 // Workspace is an open repository. It is not safe for concurrent use, and the caller closes it.
@@ -63,7 +66,7 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 func (w *Workspace) open(ctx context.Context) (err error) {
 	options := remote.Options{Forge: w.Forge, Offline: w.Offline, OnWait: w.Log.Waiting}
 	if w.Repo == "" {
-		w.Git, err = git.Open(ctx, w.Dir.Join("."), git.UseRefs, git.UseObjects, git.UseSettings)
+		w.Git, err = git.OpenWith(ctx, w.Dir.Join("."), w.pool())
 	} else if w.cloneDir, err = os.MkdirTemp("", "relnotes-"); err == nil {
 		options.Repo = w.source()
 		w.Git, err = options.Clone(ctx, w.cloneDir, w.Log.Notice)
@@ -71,7 +74,9 @@ func (w *Workspace) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	w.Git.Expect(w.Uses...)
+	if w.ReadsLog {
+		w.Git.ExpectLog()
+	}
 	if err := w.readSettings(ctx, options); err != nil {
 		return err
 	}
@@ -83,6 +88,13 @@ func (w *Workspace) open(ctx context.Context) (err error) {
 		Named: w.Component, Read: w.Files.Bytes, Warn: w.Log.Warn,
 	})
 	return err
+}
+
+func (o Options) pool() *spawn.Pool {
+	if o.Started != nil && o.Dir.Path == "" {
+		return o.Started
+	}
+	return spawn.Opening(o.Dir.Join("."))
 }
 
 // readSettings reads the config, and finds the forge.
