@@ -125,13 +125,13 @@ func Decide(changes []*history.Change, scope Scope) (Result, error) {
 		}
 		r.skipTitles = append(r.skipTitles, compiled)
 	}
-	titles := make([]title, len(changes))
-	for i, change := range changes {
+	for _, change := range changes {
 		if err := checkSize(change); err != nil {
 			return Result{}, err
 		}
-		titles[i] = readTitle(change)
 	}
+	titles := make([]title, len(changes))
+	sliceutil.EachConcurrently(changes, func(i int, change *history.Change) { titles[i] = readTitle(change) })
 	r.providers = providersOf(scope, titles)
 
 	decisions, warnings, failures := make([]*Decision, len(changes)), make([][]string, len(changes)), make([]error, len(changes))

@@ -116,6 +116,18 @@ func (e *excerpt) add(shared, changed string, file []byte) {
 	}
 }
 
+// withoutBullets returns a copy in which the entries' lines are blank.
+func (e *excerpt) withoutBullets() *excerpt {
+	bare := &excerpt{changed: e.changed, definitions: e.definitions}
+	for line := range strings.Lines(e.text.String()) {
+		if isBullet(line) || isIndented(line) {
+			line = "\n"
+		}
+		bare.text.WriteString(line)
+	}
+	return bare
+}
+
 // hunksOf returns the lines that differ, widened to whole entries. It leaves out those that
 // are only link definitions, which are often edited at the far end of the file.
 func hunksOf(old, now string) (hunks []udiff.Edit) {

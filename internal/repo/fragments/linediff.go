@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/overlap"
 )
 
@@ -22,7 +24,8 @@ type entryDiff struct {
 	reworded map[string]changelog.Item
 	// releases is set if the edit adds or dates a release's heading.
 	releases bool
-	// before and after stand in for all that in an edit of the changelog alone, until it may reword a change's line.
+	// before and after stand in for all that where the edit is unlikely to matter: it changes the changelog alone,
+	// or writes up a release.
 	before, after *excerpt
 }
 
@@ -66,7 +69,9 @@ func (r *Reader) readDiffs(edits []changelogEdit) error {
 			before, after := excerpts(previous, data, edits[at].change.Number)
 			if edits[at].hasWork() {
 				parsing.Go(func() error {
-					diffs[at] = diffExcerpts(before, after)
+					if diffs[at].before, diffs[at].after = before, after; !writesUpRelease(before, after) {
+						diffs[at] = diffExcerpts(before, after)
+					}
 					return nil
 				})
 			} else if len(before.changed) > 0 {
@@ -84,11 +89,21 @@ func (r *Reader) readDiffs(edits []changelogEdit) error {
 	return nil
 }
 
-// diffOf returns what an edit did, as far as that concerns the lines.
+// writesUpRelease reports whether an edit adds a release with many entries. Its headings tell that far sooner.
+func writesUpRelease(before, after *excerpt) bool {
+	return len(after.changed) > 2*mostOwnLines && !after.onlyBullets &&
+		diffExcerpts(before.withoutBullets(), after.withoutBullets()).releases
+}
+
+// diffOf returns what an edit did, as far as it may reword one of the lines or cite its own change.
 func (r *Reader) diffOf(edit changelogEdit, lines []*ownLine) entryDiff {
 	diff := r.diffs[edit.key()]
 	mayReword := func(line *ownLine) bool { return strings.Contains(diff.before.text.String(), line.word) }
-	if diff.before != nil && slices.ContainsFunc(lines, mayReword) {
+	mayCite := func(pr int) bool {
+		return edit.hasWork() && strings.Contains(diff.after.text.String()+diff.after.definitions, strconv.Itoa(pr))
+	}
+	if diff.before != nil &&
+		(slices.ContainsFunc(lines, mayReword) || slices.ContainsFunc(history.Numbers(edit.change), mayCite)) {
 		r.diffs[edit.key()] = diffExcerpts(diff.before, diff.after)
 	}
 	return r.diffs[edit.key()]

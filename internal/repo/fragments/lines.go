@@ -103,6 +103,9 @@ func changelogEdits(q Query) (edits []changelogEdit) {
 // hasWork reports whether the change touches more than the changelog.
 func (e changelogEdit) hasWork() bool { return len(e.change.Files) > 1 }
 
+// mostOwnLines is how many entries one change rarely exceeds, and a list of what others did mostly does.
+const mostOwnLines = 4
+
 // ownItems returns the added entries that cite the change. If there are none, it returns
 // all, unless the edit is a release's or fills in lines for other changes.
 func (e changelogEdit) ownItems(diff entryDiff, byNumber map[int]*history.Change) (own []changelog.Item) {
@@ -117,9 +120,7 @@ func (e changelogEdit) ownItems(diff entryDiff, byNumber map[int]*history.Change
 			aboutOthers = true
 		}
 	}
-	// One change rarely has more to say, and a list of what others did rarely less.
-	const mostLines = 4
-	if len(own) > 0 || aboutOthers || len(diff.added) > mostLines {
+	if len(own) > 0 || aboutOthers || len(diff.added) > mostOwnLines {
 		return own
 	}
 	return diff.added

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -32,8 +33,8 @@ type rangeChanges struct {
 type reader struct {
 	*History
 	prs *pullRequestCache
-	// closed are the folders that git does not look into.
-	closed []string
+	// closed returns the folders that git does not look into.
+	closed func() []string
 	// distrustsClocks is set for a second reading, after a walk has gone wrong by them.
 	distrustsClocks bool
 	// checking makes sure of the commits of a lone range while they are already being read.
@@ -91,7 +92,7 @@ func (h *History) changesOf(ctx context.Context, ranges []Range, router Router, 
 
 func (h *reader) changesOf(ctx context.Context, ranges []Range) ([][]*Change, error) {
 	h.prs, h.byEnds = h.newPullRequestCache(), map[rangeKey]*rangeChanges{}
-	h.closed = h.closedFolders(ctx, ranges[0].Component, ranges[0].To.Commit)
+	h.closed = sync.OnceValue(func() []string { return h.closedFolders(ctx, ranges[0].Component, ranges[0].To.Commit) })
 	reading, cancel := context.WithCancel(ctx)
 	defer cancel()
 	own, shipped := make([]*rangeChanges, len(ranges)), make([][]*rangeChanges, len(ranges))
@@ -199,7 +200,7 @@ func (h *reader) findLandings(ctx context.Context) (err error) {
 	for _, r := range h.distinct {
 		likely = append(likely, likelyDiffed(r.landings)...)
 	}
-	h.loadFilesAhead(ctx, likely, h.closed)
+	h.loadFilesAhead(ctx, likely, h.closed())
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/relnotes/relnotes/internal/base/ahead"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
 )
@@ -14,14 +15,12 @@ type commitLog struct {
 	commits  []*git.Commit
 }
 
-// readLog reads from a commit to the end of r. Their files are wanted next.
-func (h *History) readLog(ctx context.Context, from string, r Range) (*commitLog, error) {
-	h.Git.ExpectDifferences(h.closedFolders(ctx, r.Component, r.To.Commit))
-	to := r.To.Commit
-	walk := git.Range(from, to)
+// readLog reads a walk that leads to the end of r. The files of its commits are wanted next.
+func (h *History) readLog(ctx context.Context, walk git.Walk, r Range) ([]*git.Commit, error) {
 	walk.Loose = true
-	commits, err := h.Git.Log(ctx, walk)
-	return &commitLog{from, to, commits}, err
+	commits := ahead.Start(func() ([]*git.Commit, error) { return h.Git.Log(ctx, walk) })
+	h.Git.ExpectDifferences(h.closedFolders(ctx, r.Component, r.To.Commit))
+	return commits()
 }
 
 // logOf returns the log of a range. It asks git only if choosing the range has not read it.
@@ -31,8 +30,7 @@ func (h *History) logOf(ctx context.Context, r Range) ([]*git.Commit, error) {
 			return commits, nil
 		}
 	}
-	log, err := h.readLog(ctx, r.From.Commit, r)
-	return log.commits, err
+	return h.readLog(ctx, git.Range(r.From.Commit, r.To.Commit), r)
 }
 
 // since narrows the log to a later start. It reports false if start does not follow the log's own.
@@ -66,24 +64,40 @@ func (h *History) containedOfLine(ctx context.Context, line []Tag, r *Range) (co
 		return h.Contained(ctx, line, r.To.Commit)
 	}
 	lowest := line[0].Commit
-	if r.read, err = h.readLog(ctx, lowest, *r); err != nil {
+	walk := onlyInTags(lowest, line[1:])
+	walk.Include = append(walk.Include, r.To.Commit)
+	commits, err := h.readLog(ctx, walk, *r)
+	if err != nil {
 		return nil, err
 	}
+	r.read = &commitLog{lowest, r.To.Commit, containedIn(commits, r.To.Commit)}
 	reached := reachedBy(r.read.commits, r.To.Commit)
-	var others []Tag
+	var others []string
 	for _, tag := range line {
 		if reached[tag.Commit] {
 			contained = append(contained, tag)
 		} else if tag.Commit != lowest {
-			others = append(others, tag)
+			others = append(others, tag.Commit)
 		}
 	}
-	if len(others) == 0 {
-		return contained, nil
-	}
 	// The log says nothing of a higher version that was tagged before the lowest.
-	if earlier, err := h.Contained(ctx, others, lowest); err != nil || len(earlier) == 0 {
+	later, err := h.Git.DropExcluded(ctx, walk, containedIn(commits, others...))
+	if err != nil || newGraph(later).hasAll(others) {
 		return contained, err
 	}
 	return h.Contained(ctx, line, r.To.Commit)
+}
+
+// containedIn returns the commits of a log that one of tips leads to, in their order.
+func containedIn(commits []*git.Commit, tips ...string) []*git.Commit {
+	parents, found := make(map[string][]string, len(commits)), map[string]bool{}
+	for _, commit := range commits {
+		parents[commit.ID] = commit.Parents
+	}
+	for todo := slices.Clip(tips); len(todo) > 0; todo = todo[1:] {
+		if id := todo[0]; !found[id] {
+			found[id], todo = true, append(todo, parents[id]...)
+		}
+	}
+	return sliceutil.Filter(commits, func(commit *git.Commit) bool { return found[commit.ID] })
 }

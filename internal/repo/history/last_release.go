@@ -6,6 +6,7 @@ import (
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
 
@@ -64,10 +65,11 @@ func nearestTag(g *graph, tip *node, tags []Tag) (best Tag) {
 // the commits since, and leaves those with r, which needs them next.
 func (h *History) lastOfLine(ctx context.Context, line []Tag, r *Range) (last Tag, err error) {
 	last = line[len(line)-1]
-	if r.read, err = h.readLog(ctx, last.Commit, *r); err != nil {
+	commits, err := h.readLog(ctx, git.Range(last.Commit, r.To.Commit), *r)
+	if err != nil {
 		return Tag{}, err
 	}
-	if reachedBy(r.read.commits, r.To.Commit)[last.Commit] {
+	if r.read = (&commitLog{last.Commit, r.To.Commit, commits}); reachedBy(commits, r.To.Commit)[last.Commit] {
 		return last, nil
 	}
 	outside, err := h.Git.Graph(ctx, onlyInTags(r.To.Commit, line))

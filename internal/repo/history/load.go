@@ -21,7 +21,7 @@ func (h *reader) loadLone(ctx context.Context, r *rangeChanges) error {
 	}
 	h.graph, h.base = newGraph(commits), r.From.Commit
 	tip := h.graph.byID[r.To.Commit]
-	h.loadFilesAhead(ctx, likelyDiffed(landingsOf(tip, between(tip), h.Links)), h.closed)
+	h.loadFilesAhead(ctx, likelyDiffed(landingsOf(tip, between(tip), h.Links)), h.closed())
 
 	reached := reachedBy(commits, r.To.Commit)
 	h.distinct = slices.DeleteFunc(h.distinct, func(other *rangeChanges) bool {

@@ -66,7 +66,7 @@ func (h *reader) readTrunk(ctx context.Context) (*trunk, error) {
 	}
 	tip := h.graph.trunk[highest-1]
 	landings := landingsOf(tip, between(tip, h.graph.trunk[lowest-1].firstParent()), h.Links)
-	h.loadFilesAhead(ctx, likelyDiffed(landings), h.closed)
+	h.loadFilesAhead(ctx, likelyDiffed(landings), h.closed())
 	if err := h.identify(ctx, landings); err != nil {
 		return nil, err
 	}
