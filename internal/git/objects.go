@@ -55,6 +55,7 @@ func (o *Objects) start() (err error) {
 		o.process = nil
 		return err
 	}
+	widen(o.process.Stdout)
 	o.out = bufio.NewReaderSize(o.process.Stdout, 1<<16)
 	return nil
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/repo/releasecommit"
 	"github.com/relnotes/relnotes/internal/repo/surface"
 	"github.com/relnotes/relnotes/internal/text/classify"
 	"github.com/relnotes/relnotes/internal/text/guide"
@@ -148,17 +147,4 @@ func (g *Generator) compareURL(r history.Range) string {
 		return ""
 	}
 	return g.Remote.Links.Compare(from, to)
-}
-
-// versionTest returns the test for the range's release commits. It reads few files, so it is made with the diff off too.
-func (g *Generator) versionTest(
-	ctx context.Context, n *Notes, changes []*history.Change,
-) func(*history.Change, []classify.File) (bool, error) {
-	detector := releasecommit.Detector{
-		Repo: g.Git, Objects: g.Objects, Range: n.Range, Changes: changes, Names: g.ownNames(n.Scope.Component),
-		Thorough: n.Scope.Diff != nil,
-	}
-	return func(change *history.Change, files []classify.File) (bool, error) {
-		return detector.OnlySetsVersion(ctx, change, files)
-	}
 }

@@ -42,9 +42,11 @@ func (g *Generator) Named(ctx context.Context, unreleased *Notes, r history.Rang
 		changes := notes.ChangesOf(n.Decisions)
 		slices.Reverse(changes)
 		n.Release.Intro, n.Release.Sections, n.Release.Highlights = "", nil, nil
-		if _, err := n.decide(changes); err != nil { // its warnings have been given
+		read, err := notes.Read(changes, n.Scope)
+		if err != nil {
 			return nil, err
 		}
+		n.decide(read) // its warnings have been given
 	}
 	return &n, g.applyEdits(ctx, &n, files)
 }

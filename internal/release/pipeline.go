@@ -10,9 +10,7 @@ import (
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/release/notes"
-	"github.com/relnotes/relnotes/internal/repo/fragments"
 	"github.com/relnotes/relnotes/internal/repo/history"
-	"github.com/relnotes/relnotes/internal/repo/surface"
 )
 
 // NotesOf writes the notes of each range, reading git and the forge once for all.
@@ -36,12 +34,13 @@ func (g *Generator) NotesOf(ctx context.Context, ranges []history.Range, request
 		}
 	}
 	r := &reading{Generator: g, ranges: ranges, limit: limit, edits: editFiles, written: g.fragmentReader(),
-		diff: g.WantsDiff(request.All || len(ranges) > 1)}
+		diff: g.WantsDiff(request.All || len(ranges) > 1), compared: request.Compared}
+	defer r.finish()
 	all, changes, err := r.read(ctx)
 	if err != nil {
 		return nil, err
 	}
-	warnings, err := g.decideAll(ctx, r.written, all, changes, request.Compared)
+	warnings, err := r.decideAll(ctx, all, changes)
 	if err != nil {
 		return nil, err
 	}
@@ -68,31 +67,35 @@ func (g *Generator) NotesOf(ctx context.Context, ranges []history.Range, request
 
 // decideAll turns each release's changes into entries and omissions, and returns the warnings about each.
 // The rules are applied to one release while the next one's changelog lines are followed.
-func (g *Generator) decideAll(ctx context.Context, written *fragments.Reader, all []*Notes, changes [][]*history.Change,
-	compared *surface.Report) (warnings [][]string, err error) {
+func (r *reading) decideAll(ctx context.Context, all []*Notes, changes [][]*history.Change) (warnings [][]string, err error) {
 	var deciding errgroup.Group
 	deciding.SetLimit(2 * runtime.GOMAXPROCS(0)) // some wait for git
 	warnings, failures := make([][]string, len(all)), make([]error, len(all))
-	g.Log.Progressf("reading what the changes wrote")
-	err = g.readWrittenNotes(ctx, written, all, changes, func(i int) {
-		n := all[i]
-		g.Log.Progressf("writing the notes of release %d of %d", i+1, len(all))
-		if n.Scope.Diff == nil && compared != nil {
-			n.Scope.Diff = diffOfChanges(*compared, changes[i])
+	r.Log.Progressf("reading what the changes wrote")
+	err = r.readWrittenNotes(ctx, r.written, all, changes, func(i int) {
+		n, messages := all[i], r.messages
+		r.Log.Progressf("writing the notes of release %d of %d", i+1, len(all))
+		if n.Scope.Diff == nil && r.compared != nil {
+			n.Scope.Diff = diffOfChanges(*r.compared, changes[i])
 		}
-		n.Scope.OnlySetsVersion = g.versionTest(ctx, n, changes[i])
+		if messages == nil {
+			messages = r.messagesOf(ctx, all, i, n.Scope.Diff != nil)
+		}
 		deciding.Go(func() error {
-			warnings[i], failures[i] = n.decide(changes[i])
+			var read *notes.Reading
+			if read, failures[i] = messages(); failures[i] == nil {
+				warnings[i] = n.decide(read)
+			}
 			return nil
 		})
 	})
 	return warnings, cmp.Or(deciding.Wait(), err, cmp.Or(failures...))
 }
 
-func (n *Notes) decide(changes []*history.Change) (warnings []string, err error) {
-	result, err := notes.Decide(changes, n.Scope)
+func (n *Notes) decide(read *notes.Reading) (warnings []string) {
+	result := read.Decide(n.Scope.Written, n.Scope.Diff)
 	n.Decisions, n.Release.Entries, n.Release.Omitted = result.Decisions, result.Entries, result.Omitted
 	n.Release.SectionOrder = n.Scope.SectionOrder()
 	n.Release.HasProviders = len(n.Scope.Areas) > 0
-	return result.Warnings, err
+	return result.Warnings
 }

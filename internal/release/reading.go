@@ -6,10 +6,13 @@ import (
 
 	"github.com/relnotes/relnotes/internal/base/ahead"
 	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/release/precedent"
 	"github.com/relnotes/relnotes/internal/repo/fragments"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/repo/releasecommit"
 	"github.com/relnotes/relnotes/internal/repo/surface"
+	"github.com/relnotes/relnotes/internal/text/classify"
 )
 
 // reading gathers the facts of ranges. Most of that is waiting for git, so its steps overlap: the history and the
@@ -21,6 +24,10 @@ type reading struct {
 	edits   editFiles
 	written *fragments.Reader
 	diff    bool
+	// compared is the request's.
+	compared *surface.Report
+	// messages, if set, waits for the first half of the rules on a lone range.
+	messages func() (*notes.Reading, error)
 	// changes waits for those of each range.
 	changes func() ([][]*history.Change, error)
 }
@@ -41,7 +48,6 @@ func (r *reading) read(ctx context.Context) (all []*Notes, changes [][]*history.
 	routed := !isOfOneComponent(r.ranges) // then the scopes say which commits matter
 	if !routed {
 		r.startChanges(ctx, preview)
-		defer func() { _, _ = r.changes() }() // nothing runs on after an error
 	}
 	if all, err = r.blankNotes(learned); err != nil {
 		return nil, nil, err
@@ -53,6 +59,7 @@ func (r *reading) read(ctx context.Context) (all []*Notes, changes [][]*history.
 	compared := r.startDiff(ctx, all, 0)
 	defer func() { _, _ = compared() }()
 	if preview != nil {
+		r.messages = ahead.Start(r.messagesOf(ctx, all, 0, r.hasDiff(all[0]) || r.compared != nil))
 		r.readChangelogAhead(all[0])
 		r.written.Expect(r.fragmentQuery(all[0], <-preview))
 	}
@@ -73,6 +80,16 @@ func (r *reading) read(ctx context.Context) (all []*Notes, changes [][]*history.
 	return all, changes, ctx.Err()
 }
 
+// finish waits for what an error has left running.
+func (r *reading) finish() {
+	if r.changes != nil {
+		_, _ = r.changes()
+	}
+	if r.messages != nil {
+		_, _ = r.messages()
+	}
+}
+
 // startChanges sends the likely changes to preview, if there is one, or closes it.
 func (r *reading) startChanges(ctx context.Context, preview chan<- []*history.Change) {
 	r.changes = ahead.Start(func() ([][]*history.Change, error) {
@@ -85,11 +102,14 @@ func (r *reading) startChanges(ctx context.Context, preview chan<- []*history.Ch
 	runtime.Gosched() // else it waits until another core wakes, and git with it
 }
 
+// hasDiff is false for a first release, which has only one end.
+func (r *reading) hasDiff(n *Notes) bool { return r.diff && n.Range.From.Commit != "" }
+
 // startDiff compares the two ends of a release, as far as it can before it waits for the changes.
-// The report is nil with the diff turned off, and for a first release, which has only one end.
+// The report is nil for one that has no diff.
 func (r *reading) startDiff(ctx context.Context, all []*Notes, at int) (wait func() (*surface.Report, error)) {
 	n := all[at]
-	if !r.diff || n.Range.From.Commit == "" {
+	if !r.hasDiff(n) {
 		return func() (*surface.Report, error) { return nil, nil }
 	}
 	request := r.rangeRequest(n.Scope, n.Range, nil)
@@ -103,6 +123,27 @@ func (r *reading) startDiff(ctx context.Context, all []*Notes, at int) (wait fun
 		found, err := comparison.Finish(changes[at])
 		return &found, err
 	})
+}
+
+// messagesOf returns what applies the first half of the rules to a release. Release commits are told by few files,
+// so that is done with the diff off too, though less thoroughly.
+func (r *reading) messagesOf(ctx context.Context, all []*Notes, at int, thorough bool) func() (*notes.Reading, error) {
+	n := all[at]
+	detector := releasecommit.Detector{
+		Repo: r.Git, Objects: r.Objects, Range: n.Range, Names: r.ownNames(n.Scope.Component), Thorough: thorough,
+	}
+	n.Scope.OnlySetsVersion = func(change *history.Change, files []classify.File) (bool, error) {
+		return detector.OnlySetsVersion(ctx, change, files)
+	}
+	scope := n.Scope
+	return func() (*notes.Reading, error) {
+		changes, err := r.changes()
+		if err != nil {
+			return nil, err
+		}
+		detector.Changes = changes[at]
+		return notes.Read(changes[at], scope)
+	}
 }
 
 // blankNotes returns each range's notes with their scope and header.

@@ -42,28 +42,32 @@ type changeFacts struct {
 
 func (r *rules) read(change *history.Change, t title) (*changeFacts, error) {
 	s := &changeFacts{
-		Change: change, title: t, fragments: r.Written.Notes[change], people: change.People(),
+		Change: change, title: t, people: change.People(),
 		files: r.inside(change.Files), botUpdate: isBotUpdate(change),
 	}
 	for _, pr := range pullRequestsOf(change) {
 		s.labels = append(s.labels, pr.Labels)
 	}
 	s.editsNotes = slices.ContainsFunc(change.Files, func(f git.File) bool { return classify.IsReleaseNotes(f.Path) })
-	s.written, s.lines = writtenFor(change, s.fragments), typedLinesOf(s)
-	s.trailer = changelogTrailer(change)
+	s.lines, s.trailer = typedLinesOf(s), changelogTrailer(change)
 	if err := r.readRelease(s); err != nil {
 		return nil, err
-	}
-	if s.releaseChore && s.written.origin == underHeading { // those are the notes of the whole release
-		s.written = writtenNotes{}
 	}
 	if at := slices.IndexFunc(s.lines, func(line typedLine) bool { return line.Type == "feat" }); at >= 0 {
 		s.feature = &s.lines[at]
 	}
+	return s, nil
+}
+
+// readWritten adds the notes in the change's messages and fragments.
+func (s *changeFacts) readWritten(own []fragments.Note) {
+	s.fragments, s.written = own, writtenFor(s.Change, own)
+	if s.releaseChore && s.written.origin == underHeading { // those are the notes of the whole release
+		s.written = writtenNotes{}
+	}
 	s.written.notes = slices.DeleteFunc(s.written.notes, func(n note) bool {
 		return s.keepIfParsable(n.text, n.source) == ""
 	})
-	return s, nil
 }
 
 // keepIfParsable returns text if a changelog that holds it can be read again. Otherwise it warns, and returns "".

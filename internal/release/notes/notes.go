@@ -114,6 +114,21 @@ type rules struct {
 
 // Decide applies the rules to changes, which are oldest first.
 func Decide(changes []*history.Change, scope Scope) (Result, error) {
+	read, err := Read(changes, scope)
+	if err != nil {
+		return Result{}, err
+	}
+	return read.Decide(scope.Written, scope.Diff), nil
+}
+
+// Reading is the first half of Decide, which can run while the scope's Written and Diff are still being read.
+type Reading struct {
+	rules *rules
+	facts []*changeFacts
+}
+
+// Read finds what each change's messages and files say.
+func Read(changes []*history.Change, scope Scope) (*Reading, error) {
 	r := &rules{Scope: scope, fileFilter: newFileFilter(scope), ownNames: componentNames(scope.Component)}
 	for word := range strings.FieldsSeq(scope.Component.Title) {
 		r.titleWords = append(r.titleWords, spelling.Key(word))
@@ -121,42 +136,45 @@ func Decide(changes []*history.Change, scope Scope) (Result, error) {
 	for _, pattern := range scope.Config.Skip.Titles {
 		compiled, err := pattern.Compile()
 		if err != nil {
-			return Result{}, err
+			return nil, err
 		}
 		r.skipTitles = append(r.skipTitles, compiled)
 	}
 	for _, change := range changes {
 		if err := checkSize(change); err != nil {
-			return Result{}, err
+			return nil, err
 		}
 	}
 	titles := make([]title, len(changes))
 	sliceutil.EachConcurrently(changes, func(i int, change *history.Change) { titles[i] = readTitle(change) })
 	r.providers = providersOf(scope, titles)
 
-	decisions, warnings, failures := make([]*Decision, len(changes)), make([][]string, len(changes)), make([]error, len(changes))
+	facts, failures := make([]*changeFacts, len(changes)), make([]error, len(changes))
 	sliceutil.EachConcurrently(changes, func(i int, change *history.Change) {
-		s, err := r.read(change, titles[i])
-		if failures[i] = err; err == nil {
-			decisions[i] = r.decide(s)
-			warnings[i] = s.warnings
-		}
+		facts[i], failures[i] = r.read(change, titles[i])
 	})
-	var result Result
+	return &Reading{r, facts}, cmp.Or(failures...)
+}
+
+// Decide is the second half. It is called once.
+func (read *Reading) Decide(written fragments.Set, diff Diff) (result Result) {
+	r, decisions := read.rules, make([]*Decision, len(read.facts))
+	r.Written, r.Diff = written, diff
+	sliceutil.EachConcurrently(read.facts, func(i int, s *changeFacts) {
+		s.readWritten(written.Notes[s.Change])
+		decisions[i] = r.decide(s)
+	})
 	for i, d := range slices.Backward(decisions) {
-		if failures[i] != nil {
-			return Result{}, failures[i]
-		}
 		for at := range d.Entries {
 			d.Entries[at].Sources = []int{len(result.Decisions)}
 		}
 		result.Decisions = append(result.Decisions, d)
-		result.Warnings = append(result.Warnings, warnings[i]...)
+		result.Warnings = append(result.Warnings, read.facts[i].warnings...)
 	}
 	result.Entries = fold(result.Decisions)
 	r.sortByArea(result.Entries)
 	result.Omitted = omissions(result.Decisions, result.Entries)
-	return result, nil
+	return result
 }
 
 func (r *rules) sortByArea(entries []changelog.Entry) {
