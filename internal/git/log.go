@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
-	"time"
 )
 
 // Walk selects the commits that some of Include contain and none of Exclude do.
@@ -16,8 +14,6 @@ type Walk struct {
 	Include, Exclude []string
 	// Everything adds all branches, remote branches and tags to Include.
 	Everything bool
-	// Since, if set, ends the walk at older commits. Until, if set, leaves out newer ones.
-	Since, Until time.Time
 	// Mentions, if not empty, keeps only commits whose message has one of these strings.
 	Mentions []string
 	// Loose lets commits that Exclude contains through, where clocks were wrong. That saves a process.
@@ -36,12 +32,6 @@ func (w Walk) arguments(options []string) []string {
 	args := append([]string{"rev-list", "--stdin"}, options...)
 	if w.Everything {
 		args = append(args, "--branches", "--remotes", "--tags")
-	}
-	if w.Since.Unix() > 0 {
-		args = append(args, "--max-age="+strconv.FormatInt(w.Since.Unix(), 10))
-	}
-	if w.Until.Unix() > 0 {
-		args = append(args, "--min-age="+strconv.FormatInt(w.Until.Unix(), 10))
 	}
 	for _, text := range w.Mentions {
 		args = append(args, "--fixed-strings", "--grep="+text)

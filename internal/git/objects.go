@@ -2,6 +2,7 @@ package git
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -90,6 +91,15 @@ func (o *Objects) EachFile(ids []string, visit func(at int, data []byte, err err
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.each(ids, "blob", visit)
+}
+
+// Files is File for many ids, which it asks for at once.
+func (o *Objects) Files(ids []string) (contents [][]byte, err error) {
+	var failure error
+	err = o.EachFile(ids, func(_ int, data []byte, err error) {
+		contents, failure = append(contents, bytes.Clone(data)), cmp.Or(failure, err)
+	})
+	return contents, cmp.Or(err, failure)
 }
 
 func (o *Objects) each(ids []string, wantType string, visit func(at int, data []byte, err error)) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/relnotes/relnotes/internal/base/paths"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/text/classify"
@@ -56,8 +57,11 @@ func (l *locator) index(commit string) (*packageIndex, error) {
 		folders:      []folderEntry{{listing: top}},
 		byFolderName: map[string][]folderEntry{},
 	}
-	for i := 0; i < len(index.folders); i++ {
-		if parent := index.folders[i]; parent.isSearched() {
+	for done := 0; done < len(index.folders); { // a level at a time, so that git is asked once for each
+		level := sliceutil.Filter(index.folders[done:], folderEntry.isSearched)
+		done = len(index.folders)
+		l.trees.objects.ExpectTrees(slices.Concat(sliceutil.Map(level, func(f folderEntry) []git.TreeEntry { return f.folders })...))
+		for _, parent := range level {
 			if err := l.addChildren(index, parent, parent.inSideFolder); err != nil {
 				return nil, err
 			}
@@ -162,20 +166,17 @@ func (l *locator) readFolders(index *packageIndex, folders []folderEntry) error 
 	if !l.download(append(ids, pnpm...)) {
 		return l.ctx.Err()
 	}
-	for _, file := range files {
-		data, err := l.trees.objects.File(file.ID)
-		if err != nil {
-			return err
-		}
-		m, err := manifest.Parse(file.Name, data)
+	contents, err := l.trees.objects.Files(append(ids, pnpm...))
+	if err != nil {
+		return err
+	}
+	for i, file := range files {
+		m, err := manifest.Parse(file.Name, contents[i])
 		if err != nil {
 			m = &manifest.Manifest{File: file.Name, Format: manifest.FormatOf(file.Name)}
 		}
 		if m.File == string(manifest.NPM) && pnpm != nil {
-			if data, err = l.trees.objects.File(pnpm[0]); err != nil {
-				return err
-			}
-			_ = m.AddPNPMMembers(data) // a list that does not parse has no members
+			_ = m.AddPNPMMembers(contents[len(files)]) // a list that does not parse has no members
 		}
 		if aside[m.Folder()] && !isMember(m, index.workspaces) {
 			continue

@@ -97,25 +97,27 @@ func (h *reader) indexOfOriginals(ctx context.Context) (*index, error) {
 	if h.whole != nil {
 		return h.indexOfWhole(), nil
 	}
-	walk, endless := git.Walk{Loose: true}, false
+	var walk git.Walk
+	var since, until time.Time
+	endless := false
 	var tips []git.Branch
 	for _, r := range h.own() {
 		if len(r.candidates) == 0 {
 			continue
 		}
-		if since := r.searchedSince(); walk.Since.IsZero() || since.Before(walk.Since) {
-			walk.Since = since
+		if own := r.searchedSince(); since.IsZero() || own.Before(since) {
+			since = own
 		}
-		until, tags := r.searchedUntil()
-		if endless = endless || until.IsZero(); until.After(walk.Until) {
-			walk.Until = until
+		end, tags := r.searchedUntil()
+		if endless = endless || end.IsZero(); end.After(until) {
+			until = end
 		}
 		for _, tag := range tags {
 			tips = append(tips, git.Branch{Commit: tag.Commit, Date: tag.Date})
 		}
 	}
 	if endless {
-		walk.Until = time.Time{}
+		until = time.Time{}
 	}
 	if slices.ContainsFunc(h.own(), (*rangeChanges).needsBranches) {
 		tips = append(tips, h.Branches...)
@@ -123,9 +125,8 @@ func (h *reader) indexOfOriginals(ctx context.Context) (*index, error) {
 			tips = append(tips, git.Branch{Commit: tag.Commit, Date: tag.Date})
 		}
 	}
-	// Git would walk down to the oldest tip, however long ago it was left.
 	for _, tip := range tips {
-		if !tip.Date.Before(walk.Since) && h.graph.byID[tip.Commit] == nil && tip.Commit != h.base {
+		if !tip.Date.Before(since) && h.graph.byID[tip.Commit] == nil && tip.Commit != h.base {
 			walk.Include = append(walk.Include, tip.Commit)
 		}
 	}
@@ -135,7 +136,7 @@ func (h *reader) indexOfOriginals(ctx context.Context) (*index, error) {
 	if walk.Exclude = endsOf(h.distinct); h.base != "" {
 		walk.Exclude = append(walk.Exclude, h.base)
 	}
-	commits, err := h.Git.Log(ctx, walk)
+	commits, err := h.Git.LogBetween(ctx, walk, since, until)
 	for _, n := range slices.Backward(h.graph.nodes) {
 		commits = append(commits, n.Commit)
 	}

@@ -80,11 +80,10 @@ func (d Detector) read(ctx context.Context, edit *edit, ends []string, files []c
 		return false, err
 	}
 	for pair := range slices.Chunk(ids, 2) {
-		old, oldErr := d.Objects.File(pair[0])
-		now, err := d.Objects.File(pair[1])
-		if err = errors.Join(oldErr, err); errors.Is(err, git.ErrTooLarge) {
+		both, err := d.Objects.Files(pair)
+		if errors.Is(err, git.ErrTooLarge) {
 			return false, nil
-		} else if err != nil || !edit.readFile(string(old), string(now)) {
+		} else if err != nil || !edit.readFile(string(both[0]), string(both[1])) {
 			return false, err
 		}
 	}
