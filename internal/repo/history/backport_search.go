@@ -91,56 +91,70 @@ func (h *History) indexOfWhole() *index {
 	return h.wholeIndex
 }
 
+// expectSearch has git start on the search for a patch release's originals while its commits are still being read.
+func (h *reader) expectSearch(ctx context.Context, r *rangeChanges) {
+	if since, known := r.lineStart(); known && r.inPatch {
+		h.search = h.Git.StartFeed(ctx, append(h.tipsSince(since, r), endsOf(h.distinct)...))
+	}
+}
+
 // indexOfOriginals indexes the whole history if that is loaded, else the part where the candidates' originals can be.
 // Those of what another branch has shipped matter only if they are in the graph.
 func (h *reader) indexOfOriginals(ctx context.Context) (*index, error) {
 	if h.whole != nil {
 		return h.indexOfWhole(), nil
 	}
-	var walk git.Walk
-	var since, until time.Time
-	endless := false
-	var tips []git.Branch
-	for _, r := range h.own() {
-		if len(r.candidates) == 0 {
-			continue
-		}
-		if own := r.searchedSince(); since.IsZero() || own.Before(since) {
-			since = own
-		}
-		end, tags := r.searchedUntil()
-		if endless = endless || end.IsZero(); end.After(until) {
-			until = end
-		}
-		for _, tag := range tags {
-			tips = append(tips, git.Branch{Commit: tag.Commit, Date: tag.Date})
-		}
+	searching := sliceutil.Filter(h.own(), func(r *rangeChanges) bool { return len(r.candidates) > 0 })
+	if len(searching) == 0 {
+		return newIndex(h.graph, h.Links), nil
 	}
-	if endless {
-		until = time.Time{}
+	since := slices.MinFunc(sliceutil.Map(searching, (*rangeChanges).searchedSince), time.Time.Compare)
+	ends := sliceutil.Map(searching, (*rangeChanges).searchedUntil)
+	var until time.Time
+	if !slices.ContainsFunc(ends, time.Time.IsZero) {
+		until = slices.MaxFunc(ends, time.Time.Compare)
 	}
-	if slices.ContainsFunc(h.own(), (*rangeChanges).needsBranches) {
-		tips = append(tips, h.Branches...)
-		for _, tag := range h.Tags {
-			tips = append(tips, git.Branch{Commit: tag.Commit, Date: tag.Date})
-		}
-	}
-	for _, tip := range tips {
-		if !tip.Date.Before(since) && h.graph.byID[tip.Commit] == nil && tip.Commit != h.base {
-			walk.Include = append(walk.Include, tip.Commit)
-		}
-	}
+	walk := git.Walk{Exclude: endsOf(h.distinct), Include: slices.DeleteFunc(h.tipsSince(since, searching...),
+		func(id string) bool { return h.graph.byID[id] != nil || id == h.base })}
 	if len(walk.Include) == 0 {
 		return newIndex(h.graph, h.Links), nil
 	}
-	if walk.Exclude = endsOf(h.distinct); h.base != "" {
+	if h.base != "" {
 		walk.Exclude = append(walk.Exclude, h.base)
 	}
-	commits, err := h.Git.LogBetween(ctx, walk, since, until)
+	if !h.search.Serves(walk) {
+		h.search.Close()
+		h.search = h.Git.StartFeed(ctx, slices.Concat(walk.Include, walk.Exclude))
+	}
+	commits, err := h.search.Between(walk, since, until)
 	for _, n := range slices.Backward(h.graph.nodes) {
 		commits = append(commits, n.Commit)
 	}
 	return newIndex(newGraph(commits), h.Links), err
+}
+
+// tipsSince returns the commits of the tags and branches that may have the originals of the ranges' changes.
+func (h *reader) tipsSince(since time.Time, ranges ...*rangeChanges) (ids []string) {
+	add := func(commit string, date time.Time) {
+		if !date.Before(since) {
+			ids = append(ids, commit)
+		}
+	}
+	// Without a later line, the originals may be in none of the component's releases yet.
+	if slices.ContainsFunc(ranges, func(r *rangeChanges) bool { return r.laterLine() < 0 }) {
+		for _, branch := range h.Branches {
+			add(branch.Commit, branch.Date)
+		}
+		for _, tag := range h.Tags {
+			add(tag.Commit, tag.Date)
+		}
+	}
+	for _, r := range ranges {
+		for _, tag := range r.searchedTags() {
+			add(tag.Commit, tag.Date)
+		}
+	}
+	return ids
 }
 
 // searchedSince returns a time after which the candidates' originals were committed.
@@ -159,26 +173,36 @@ func (r *rangeChanges) searchedSince() (since time.Time) {
 			earlier(commit.AuthorDate)
 		}
 	}
-	if saysSo { // it landed after the previous release's line had branched off
-		sameLine := func(tag Tag) bool { return tag.Version.SameLine(r.Previous.Version) }
-		first := slices.IndexFunc(r.Component.Releases, sameLine)
-		if r.Previous.Commit == "" || first < 0 {
-			return time.Unix(0, 0)
-		}
-		earlier(r.Component.Releases[first].Date.Add(-backportWindow))
+	if saysSo {
+		start, _ := r.lineStart()
+		earlier(start)
 	}
 	return since
 }
 
-// searchedUntil returns a time by which the originals had landed, or the zero time, and the tags that may have them.
-func (r *rangeChanges) searchedUntil() (until time.Time, tags []Tag) {
-	all := r.Component.Releases
-	if !r.Tagged() || r.To.Commit != r.Tag.Commit {
-		return until, all
+// lineStart returns a time before the previous release's line branched off, after which a backport's original landed.
+func (r *rangeChanges) lineStart() (before time.Time, known bool) {
+	first := slices.IndexFunc(r.Component.Releases, func(tag Tag) bool { return tag.Version.SameLine(r.Previous.Version) })
+	if r.Previous.Commit == "" || first < 0 {
+		return time.Unix(0, 0), false
 	}
-	// An original may be merged after its backport, but not long after.
-	until = r.Tag.Date.Add(backportWindow)
-	later := r.laterLine()
+	return r.Component.Releases[first].Date.Add(-backportWindow), true
+}
+
+// searchedUntil returns a time by which the originals had landed, or the zero time.
+func (r *rangeChanges) searchedUntil() time.Time {
+	if !r.Tagged() || r.To.Commit != r.Tag.Commit {
+		return time.Time{}
+	}
+	return r.Tag.Date.Add(backportWindow) // an original may be merged after its backport, but not long after
+}
+
+// searchedTags returns the component's tags that may have the originals.
+func (r *rangeChanges) searchedTags() (tags []Tag) {
+	all, until, later := r.Component.Releases, r.searchedUntil(), r.laterLine()
+	if until.IsZero() {
+		return all
+	}
 	for i, tag := range all {
 		// Of a line's tags after that time, the first has all that matters.
 		passed := i > 0 && all[i-1].Date.After(until) && all[i-1].Version.Stable() && all[i-1].Version.SameLine(tag.Version)
@@ -186,7 +210,7 @@ func (r *rangeChanges) searchedUntil() (until time.Time, tags []Tag) {
 			tags = append(tags, tag)
 		}
 	}
-	return until, tags
+	return tags
 }
 
 // laterLine returns the position of the first release that has all the window after r, or -1.
@@ -198,6 +222,3 @@ func (r *rangeChanges) laterLine() int {
 			v.Compare(r.Tag.Version) > 0 && tag.Date.After(r.Tag.Date.Add(backportWindow))
 	})
 }
-
-// needsBranches reports whether the candidates' originals may be in none of the component's releases yet.
-func (r *rangeChanges) needsBranches() bool { return len(r.candidates) > 0 && r.laterLine() < 0 }

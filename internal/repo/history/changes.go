@@ -41,6 +41,8 @@ type reader struct {
 	checking errgroup.Group
 	// warnings wait for that.
 	warnings []string
+	// search, if set, has the commits among which the originals of backports are looked for.
+	search *git.Feed
 	// router is nil unless each component gets only the changes that may concern it.
 	router Router
 	// preview, if set, is that of PreviewChanges.
@@ -95,6 +97,7 @@ func (h *reader) changesOf(ctx context.Context, ranges []Range) ([][]*Change, er
 	h.closed = sync.OnceValue(func() []string { return h.closedFolders(ctx, ranges[0].Component, ranges[0].To.Commit) })
 	reading, cancel := context.WithCancel(ctx)
 	defer cancel()
+	defer func() { h.search.Close() }()
 	own, shipped := make([]*rangeChanges, len(ranges)), make([][]*rangeChanges, len(ranges))
 	for i, one := range ranges {
 		own[i], shipped[i] = h.add(one, ""), h.addShipped(one)

@@ -12,6 +12,7 @@ import (
 // loadLone loads one range's commits, those that other branches have shipped, and no others,
 // so that its cost follows the range and not the repository.
 func (h *reader) loadLone(ctx context.Context, r *rangeChanges) error {
+	h.expectSearch(ctx, r)
 	commits, err := h.logOf(ctx, r.Range)
 	if err == nil && h.distrustsClocks {
 		commits, err = h.Git.DropExcluded(ctx, git.Range(r.From.Commit, r.To.Commit), commits)
