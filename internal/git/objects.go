@@ -32,7 +32,7 @@ type Objects struct {
 	// process is nil after a failure, which may concern only one object: the next read starts another.
 	process *process
 	out     *bufio.Reader
-	trees   treeCache
+	trees   *treeCache
 }
 
 // Objects returns the repository's reader, which the caller closes. All who have it open share one process,
@@ -42,7 +42,7 @@ func (r *Repo) Objects(ctx context.Context) (*Objects, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.users == 0 {
-		o.ctx, o.repo, o.trees = ctx, r, treeCache{}
+		o.ctx, o.repo, o.trees = ctx, r, new(treeCache)
 		if err := o.start(); err != nil {
 			return nil, err
 		}
@@ -88,9 +88,12 @@ func notExist(name string) error { return &fs.PathError{Op: "read", Path: name, 
 // EachFile calls visit, in order, with what File returns for each id. It asks for many at once, so that git reads on
 // meanwhile, and returns an error only if git fails. visit must not use the Objects, or keep the contents.
 func (o *Objects) EachFile(ids []string, visit func(at int, data []byte, err error)) error {
+	if len(ids) == 0 {
+		return nil
+	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.each(ids, "blob", visit)
+	return o.each(ids, "blob", func(at int, _ string, data []byte, err error) { visit(at, data, err) })
 }
 
 // Files is File for many ids, which it asks for at once.
@@ -102,7 +105,7 @@ func (o *Objects) Files(ids []string) (contents [][]byte, err error) {
 	return contents, cmp.Or(err, failure)
 }
 
-func (o *Objects) each(ids []string, wantType string, visit func(at int, data []byte, err error)) error {
+func (o *Objects) each(ids []string, wantType string, visit func(at int, id string, data []byte, err error)) error {
 	const ahead = 30 // twice as many questions must fit into the pipe
 	var buffer []byte
 	for at, asked := 0, 0; at < len(ids); at++ {
@@ -112,11 +115,11 @@ func (o *Objects) each(ids []string, wantType string, visit func(at int, data []
 			}
 			asked += len(more)
 		}
-		_, data, err := o.answer(ids[at], wantType, buffer)
+		id, data, err := o.answer(ids[at], wantType, buffer)
 		if o.process == nil {
 			return err
 		}
-		if visit(at, data, err); cap(data) > cap(buffer) {
+		if visit(at, id, data, err); cap(data) > cap(buffer) {
 			buffer = data
 		}
 	}

@@ -8,6 +8,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 )
 
 // TreeEntry is a file or a folder in a tree.
@@ -19,15 +22,26 @@ type TreeEntry struct {
 }
 
 // treeCache has the trees that were read, by id and by "COMMIT:". Commits share most of theirs.
+// It has a lock of its own, so that they can be had while git reads many files for somebody else.
 type treeCache struct {
+	mu    sync.Mutex
 	trees map[string][]TreeEntry
 	// size counts their entries.
 	size int
 }
 
+func (c *treeCache) get(name string) (entries []TreeEntry, known bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	entries, known = c.trees[name]
+	return entries, known
+}
+
 // add starts afresh at about 12 MB. History is read in order, so what is dropped is seldom wanted again.
 func (c *treeCache) add(entries []TreeEntry, names ...string) {
 	const mostEntries = 120_000
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if c.size += len(entries); c.trees == nil || c.size > mostEntries {
 		c.trees, c.size = map[string][]TreeEntry{}, len(entries)
 	}
@@ -39,8 +53,6 @@ func (c *treeCache) add(entries []TreeEntry, names ...string) {
 // Tree lists the tree that an id or "COMMIT:PATH" names ("COMMIT:" is the top), or returns fs.ErrNotExist.
 // The result is shared: callers don't change it. HEAD stays what it was when first read.
 func (o *Objects) Tree(name string) ([]TreeEntry, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
 	commit, folder, hasPath := strings.Cut(name, ":")
 	if !hasPath {
 		return o.tree(name)
@@ -65,17 +77,33 @@ func (o *Objects) Tree(name string) ([]TreeEntry, error) {
 // ExpectTrees reads the folders among entries in one go, which is faster than asking for each in turn.
 // Any error shows when they are asked for.
 func (o *Objects) ExpectTrees(entries []TreeEntry) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
 	var ids []string
 	for _, entry := range entries {
-		if _, known := o.trees.trees[entry.ID]; entry.Folder && !known {
+		if entry.Folder {
 			ids = append(ids, entry.ID)
 		}
 	}
-	_ = o.each(ids, "tree", func(at int, data []byte, err error) {
-		if entries, damage := parseTree(ids[at], data); err == nil && damage == nil {
-			o.trees.add(entries, ids[at])
+	o.expect(ids)
+}
+
+// ExpectTops is ExpectTrees for the top folders of commits, given by their ids.
+func (o *Objects) ExpectTops(commits []string) {
+	o.expect(sliceutil.Map(commits, func(id string) string { return id + ":" }))
+}
+
+func (o *Objects) expect(names []string) {
+	names = slices.DeleteFunc(names, func(name string) bool {
+		_, known := o.trees.get(name)
+		return known
+	})
+	if len(names) == 0 {
+		return
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	_ = o.each(names, "tree", func(at int, id string, data []byte, err error) {
+		if err == nil {
+			_, _ = o.remember(names[at], id, data)
 		}
 	})
 }
@@ -123,14 +151,20 @@ func Lookup(tree []TreeEntry, name string) TreeEntry {
 }
 
 func (o *Objects) tree(name string) ([]TreeEntry, error) {
-	if entries, known := o.trees.trees[name]; known {
+	if entries, known := o.trees.get(name); known {
 		return entries, nil
 	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	id, data, err := o.read(name, "tree")
 	if err != nil {
 		return nil, err
 	}
-	entries, known := o.trees.trees[id]
+	return o.remember(name, id, data)
+}
+
+func (o *Objects) remember(name, id string, data []byte) (_ []TreeEntry, err error) {
+	entries, known := o.trees.get(id)
 	if !known {
 		if entries, err = parseTree(id, data); err != nil {
 			return nil, err

@@ -49,18 +49,21 @@ func (s source) attribute(items []Item, steps []step) {
 	near := func(file string) bool {
 		return slices.Contains(dirs, path.Dir(file)) || len(dirs) > 0 && isCatalog(file)
 	}
-	for _, step := range steps {
-		own := step.only(s.reads)
-		nearby := own.only(near)
-		if len(nearby.files) == 0 {
-			continue
+	nearby := func(step step) span { return step.only(near).only(s.reads) }
+	const batchSize = 32 // their trees must stay in git.Objects' cache
+	for batch := range slices.Chunk(sliceutil.Filter(steps, func(step step) bool { return len(nearby(step).files) > 0 }), batchSize) {
+		spans := sliceutil.Map(batch, nearby)
+		if s.expect != nil {
+			s.expect(spans)
 		}
-		found, _ := s.compare(nearby)
-		// What seems added or removed may have moved. Most changes find nothing, and need not be read whole.
-		if s.movable && len(found) > 0 && len(nearby.files) < len(own.files) {
-			found, _ = s.compare(own)
+		for i, step := range batch {
+			found, _ := s.compare(spans[i])
+			// What seems added or removed may have moved. Most changes find nothing, and need not be read whole.
+			if own := step.only(s.reads); s.movable && len(found) > 0 && len(spans[i].files) < len(own.files) {
+				found, _ = s.compare(own)
+			}
+			s.credit(open, step.change, found, false)
 		}
-		s.credit(open, step.change, found, false)
 	}
 	// What is left was made in a file that later moved, or through a constant of another package.
 	if open = slices.DeleteFunc(open, func(item *Item) bool { return item.By != nil }); s.movable && len(open) > 0 {

@@ -52,7 +52,7 @@ func (w *walker) crdSource() source {
 		return items, unparsed
 	}
 	refine := func(items []Item) []Item { return w.ownCRDs(items, files, seen) }
-	return source{reads: mayHoldCRDs, compare: compare, refine: refine, movable: true, nested: true}
+	return source{reads: mayHoldCRDs, compare: compare, expect: files.expect, refine: refine, movable: true, nested: true}
 }
 
 // hasCopy reports whether a file that the span leaves alone defines the CRD too.

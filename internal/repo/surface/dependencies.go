@@ -29,6 +29,9 @@ type manifestReader struct {
 func (w *walker) dependencySource(manifests parser[*manifest.Manifest]) source {
 	reader := manifestReader{manifests, w.catalogReader(), w.AllDependencies, w.isTooling}
 	s := source{reads: declaresDependencies, compare: reader.compare, refine: listNamed, movable: true}
+	s.expect = func(spans []span) {
+		manifests.expect(sliceutil.Map(spans, func(s span) span { return s.only(isManifest) }))
+	}
 	// A bump that a later change takes back must not keep a line that the manifest contradicts.
 	s.undone = func(net []Item, steps []step) (items []Item) {
 		credited := Report{Items: net}.ByChange()

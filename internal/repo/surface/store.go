@@ -8,6 +8,8 @@ import (
 	"path"
 	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -17,22 +19,40 @@ import (
 )
 
 // store reads git objects. Like a bufio.Scanner it keeps its first error, and reads nothing after it.
+// It is safe for concurrent use.
 type store struct {
 	ctx     context.Context
 	repo    *git.Repo
 	objects *git.Objects
 	partial bool
+	failure atomic.Pointer[error]
+
+	fetching sync.Mutex
 	// fetched has the ids of the files that a partial clone was asked to download.
 	fetched map[string]bool
-	err     error
 }
 
 func openStore(ctx context.Context, repo *git.Repo) *store {
 	s := &store{ctx: ctx, repo: repo, fetched: map[string]bool{}}
-	if s.objects, s.err = repo.Objects(ctx); s.err == nil {
-		s.partial, s.err = repo.IsPartial(ctx)
+	var err error
+	if s.objects, err = repo.Objects(ctx); err == nil {
+		s.partial, err = repo.IsPartial(ctx)
 	}
+	s.keep(err)
 	return s
+}
+
+func (s *store) keep(err error) {
+	if err != nil {
+		s.failure.CompareAndSwap(nil, new(err))
+	}
+}
+
+func (s *store) err() error {
+	if failure := s.failure.Load(); failure != nil {
+		return *failure
+	}
+	return nil
 }
 
 func (s *store) close() {
@@ -43,12 +63,12 @@ func (s *store) close() {
 
 // tree lists the tree that an id or "COMMIT:PATH" names. "" and a missing one are empty.
 func (s *store) tree(name string) []git.TreeEntry {
-	if s.err != nil || name == "" {
+	if s.err() != nil || name == "" {
 		return nil
 	}
 	entries, err := s.objects.Tree(name)
 	if !errors.Is(err, fs.ErrNotExist) {
-		s.err = err
+		s.keep(err)
 	}
 	return entries
 }
@@ -62,7 +82,7 @@ func (s *store) entry(commit, file string) git.TreeEntry {
 }
 
 func (s *store) expectTrees(entries []git.TreeEntry) {
-	if s.err == nil {
+	if s.err() == nil {
 		s.objects.ExpectTrees(entries)
 	}
 }
@@ -71,11 +91,11 @@ func (s *store) expectTrees(entries []git.TreeEntry) {
 // They are nil for a file that the clone lacks or that is too large, and after an error.
 func (s *store) ReadEach(ids []string, visit func(at int, data []byte)) {
 	done := 0
-	if s.err == nil {
-		s.err = s.objects.EachFile(ids, func(at int, data []byte, _ error) {
+	if s.err() == nil {
+		s.keep(s.objects.EachFile(ids, func(at int, data []byte, _ error) {
 			visit(at, data)
 			done++
-		})
+		}))
 	}
 	for ; done < len(ids); done++ {
 		visit(done, nil)
@@ -89,16 +109,18 @@ func (s *store) read(id string) (contents []byte) {
 
 // Prefetch has a partial clone download the files in one request.
 func (s *store) Prefetch(ids []string) {
-	if !s.partial || s.err != nil {
+	if !s.partial || s.err() != nil {
 		return
 	}
+	s.fetching.Lock()
+	defer s.fetching.Unlock()
 	var missing []string
 	for _, id := range ids {
 		if !s.fetched[id] {
 			missing, s.fetched[id] = append(missing, id), true
 		}
 	}
-	s.err = s.repo.Prefetch(s.ctx, missing)
+	s.keep(s.repo.Prefetch(s.ctx, missing))
 }
 
 // parser parses each version of a file once.
@@ -120,24 +142,48 @@ func newParser[T any](s *store, parse func(file string, data []byte) (T, error))
 
 // at returns the files as a commit has them.
 func (p parser[T]) at(commit string, files ...string) []*parsed[T] {
-	return p.atEach([]string{commit}, files)
+	return p.atEach(placesOf(files, commit))
 }
 
-// atEach returns the files of one commit after the other. Reading is serial, as there is one git process; parsing is not.
-func (p parser[T]) atEach(commits, files []string) (results []*parsed[T]) {
-	var ids, names []string
-	var unread []*parsed[T]
+// place is a file of a commit.
+type place struct{ commit, file string }
+
+// placesOf returns the files of one commit after the other.
+func placesOf(files []string, commits ...string) (places []place) {
 	for _, commit := range commits {
 		for _, file := range files {
-			entry := p.entry(commit, file)
-			key := [2]string{path.Base(file), entry.ID}
-			if p.results[key] == nil {
-				if p.results[key] = new(parsed[T]); entry.File {
-					ids, names, unread = append(ids, entry.ID), append(names, file), append(unread, p.results[key])
-				}
-			}
-			results = append(results, p.results[key])
+			places = append(places, place{commit, file})
 		}
+	}
+	return places
+}
+
+// expect parses in one go what will be asked for one span at a time.
+func (p parser[T]) expect(spans []span) {
+	var places []place
+	var commits []string
+	for _, s := range spans {
+		places, commits = append(places, placesOf(s.files, s.from, s.to)...), append(commits, s.from, s.to)
+	}
+	if p.err() == nil {
+		p.objects.ExpectTops(slices.DeleteFunc(slices.Compact(commits), func(id string) bool { return id == "" }))
+	}
+	p.atEach(places)
+}
+
+// atEach reads serially, as there is one git process, and parses concurrently.
+func (p parser[T]) atEach(places []place) (results []*parsed[T]) {
+	var ids, names []string
+	var unread []*parsed[T]
+	for _, at := range places {
+		entry := p.entry(at.commit, at.file)
+		key := [2]string{path.Base(at.file), entry.ID}
+		if p.results[key] == nil {
+			if p.results[key] = new(parsed[T]); entry.File {
+				ids, names, unread = append(ids, entry.ID), append(names, at.file), append(unread, p.results[key])
+			}
+		}
+		results = append(results, p.results[key])
 	}
 	var group errgroup.Group
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // each holds a syntax tree in memory
@@ -168,7 +214,7 @@ type revision[T any] struct {
 
 // across returns the files of a span that parse at both ends, and the names of the others.
 func (p parser[T]) across(s span) (revisions []revision[T], unparsed []string) {
-	was := p.atEach([]string{s.from, s.to}, s.files)
+	was := p.atEach(placesOf(s.files, s.from, s.to))
 	is := was[len(s.files):]
 	for i, file := range s.files {
 		if was[i].err != nil || is[i].err != nil {

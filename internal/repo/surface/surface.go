@@ -101,6 +101,8 @@ type span struct {
 type source struct {
 	reads   func(file string) bool
 	compare func(span) (items []Item, unparsed []string)
+	// expect, if set, is told of spans that will be compared next.
+	expect func([]span)
 	// affected, if set, returns unchanged files in which a change elsewhere can make a difference.
 	affected func() []string
 	// undone, if set, returns items for the steps whose work is in none of the net items.
@@ -148,7 +150,9 @@ func (c *Comparison) Close() { c.close() }
 func (c *Comparison) compareEnds() {
 	c.report.Copied, c.sources = c.copied, c.walker.sources()
 	c.report.UpgradeNotes = c.upgradeNotes(c.whole.only(c.holdsGuide))
-	for _, source := range c.sources {
+	c.found = make([][]Item, len(c.sources))
+	skipped := make([][]string, len(c.sources))
+	sliceutil.EachConcurrently(c.sources, func(i int, source source) {
 		own := c.whole.only(source.reads)
 		if source.affected != nil && len(own.files) > 0 {
 			own.files = append(own.files, sliceutil.Filter(source.affected(), source.reads)...)
@@ -158,8 +162,9 @@ func (c *Comparison) compareEnds() {
 		slices.SortStableFunc(items, func(a, b Item) int {
 			return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Name, b.Name))
 		})
-		c.found, c.report.Unparsed = append(c.found, items), append(c.report.Unparsed, unparsed...)
-	}
+		c.found[i], skipped[i] = items, unparsed
+	})
+	c.report.Unparsed = sliceutil.SortedSet(slices.Concat(skipped...))
 }
 
 // isOwnVersion is true for a default that only went from the earlier release's version to this one's.
@@ -181,20 +186,19 @@ func (c *Comparison) Finish(changes []*history.Change) (Report, error) {
 		c.prefetch(c.whole, steps)
 		c.compareEnds()
 	}
-	report := c.report
-	for i, source := range c.sources {
+	sliceutil.EachConcurrently(c.sources, func(i int, source source) {
 		source.attribute(c.found[i], steps)
 		if source.refine != nil && len(c.found[i]) > 0 {
 			c.found[i] = source.refine(c.found[i])
 		}
-		report.Items = append(report.Items, c.found[i]...)
 		if source.undone != nil {
-			report.Items = append(report.Items, source.undone(c.found[i], steps)...)
+			c.found[i] = append(c.found[i], source.undone(c.found[i], steps)...)
 		}
-	}
-	report.Unparsed = sliceutil.SortedSet(report.Unparsed)
+	})
+	report := c.report
+	report.Items = slices.Concat(c.found...)
 	report.GoPackages = max(0, c.countPackages(c.whole.files)-c.countPackages(report.Unparsed))
-	return report, c.err
+	return report, c.err()
 }
 
 func (w *walker) countPackages(files []string) int {

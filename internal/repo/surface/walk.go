@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/relnotes/relnotes/internal/base/paths"
 
@@ -27,18 +28,24 @@ type walker struct {
 	// isAPI reports whether a file's exported Go API is compared. sources sets it.
 	isAPI func(file string) bool
 	// all has the result of allFiles, by commit.
-	all map[string][]string
+	all     map[string][]string
+	walking sync.Mutex
 }
 
-// sources must be called once the files are downloaded, since it reads go.mod.
+// sources must be called once the files are downloaded, since it reads go.mod. They run concurrently,
+// so no two share a parser.
 func (w *walker) sources() []source {
 	manifests := newParser(w.store, manifest.Parse)
-	goFiles := gosource.NewReader(w.store, w.goModules(manifests))
-	sources := []source{w.flagSource(goFiles), w.crdSource(), helmSource(manifests), w.dependencySource(manifests)}
+	modules := w.goModules(manifests)
+	sources := []source{
+		w.flagSource(gosource.NewReader(w.store, modules)), w.crdSource(), helmSource(newParser(w.store, manifest.Parse)),
+		w.dependencySource(manifests),
+	}
 	for i, s := range sources {
 		sources[i].reads = func(file string) bool { return s.reads(file) && w.isShipped(file) }
 	}
 	if w.isAPI = func(string) bool { return false }; w.GoAPI {
+		goFiles := gosource.NewReader(w.store, modules)
 		w.isAPI = w.apiFiles(goFiles)
 		sources = append(sources, goAPISource(goFiles, w.isAPI))
 	}
@@ -149,6 +156,8 @@ func (w *walker) changedFiles(from, to string) (files []string) {
 
 // allFiles returns the files of a commit that some source reads.
 func (w *walker) allFiles(commit string) []string {
+	w.walking.Lock()
+	defer w.walking.Unlock()
 	if _, known := w.all[commit]; !known {
 		everything := walker{store: w.store, Request: w.Request}
 		w.all[commit] = everything.changedFiles("", commit)
