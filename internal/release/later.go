@@ -11,49 +11,70 @@ import (
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
-	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
-// LaterEntries returns a test for the entries under Unreleased that are about work after a
-// release's end: those that cite only later pull requests, and those that a later
-// commit wrote. file is the user's own changelog, or empty for the component's.
-func (g *Generator) LaterEntries(ctx context.Context, n *Notes, file string) (func(changelog.Item) bool, error) {
-	name, err := g.committedName(n.Range.Component, "", file)
+// Pending are the entries under Unreleased.
+type Pending struct {
+	// File is the user's own changelog, or empty for the component's.
+	File  string
+	Items []changelog.Item
+	// Recent is set if they are a RecentChangelog's. No more is then read of the file's other versions.
+	Recent bool
+}
+
+// LaterEntries returns a test for those of the entries that are about work after a release's end: those that a
+// later commit wrote, and those that cite only later pull requests.
+func (g *Generator) LaterEntries(ctx context.Context, n *Notes, pending Pending) (func(changelog.Item) bool, error) {
+	name, err := g.committedName(n.Range.Component, "", pending.File)
 	if err != nil {
 		return nil, err
 	}
-	changes, err := g.changesAfter(ctx, n.Range)
+	// Notes are often written up just after the tag.
+	moreWork, err := g.Git.ChangesMoreThan(ctx, n.Range.To.Commit, "HEAD", name)
 	if err != nil {
 		return nil, err
-	}
-	merged, moreWork := map[int]bool{}, false
-	for _, change := range changes {
-		for _, pr := range change.Refs().PRs {
-			merged[pr] = true
-		}
-		// Notes are often written up just after the tag.
-		moreWork = moreWork || slices.ContainsFunc(change.Files, func(f git.File) bool { return f.Path != name })
 	}
 	var now, then map[string]bool
 	if moreWork {
-		now, then = g.unreleasedAt("HEAD", name), g.unreleasedAt(n.Range.To.Commit, name)
+		at := func(commit string) map[string]bool {
+			data, _ := g.Objects.File(commit + ":" + name)
+			if pending.Recent {
+				data = withoutOldReleases(data, n.Range)
+			}
+			return g.unreleasedIn(name, data)
+		}
+		now, then = at("HEAD"), at(n.Range.To.Commit)
+	}
+	// A backport brings a later pull request into the release after all.
+	released := func(item changelog.Item) bool {
+		return slices.ContainsFunc(n.Release.Entries, func(e changelog.Entry) bool { return slices.ContainsFunc(item.PRs, e.Cites) })
+	}
+	writtenLater := func(item changelog.Item) bool { return now[textKey(item)] && !then[textKey(item)] }
+	merged := map[int]bool{}
+	// Reading the later changes takes as long as the release's own, so it takes an entry that only they can settle.
+	if slices.ContainsFunc(pending.Items, func(item changelog.Item) bool {
+		return len(item.PRs) > 0 && !released(item) && !writtenLater(item)
+	}) {
+		changes, err := g.changesAfter(ctx, n.Range)
+		if err != nil {
+			return nil, err
+		}
+		for _, change := range changes {
+			merged[change.Number] = true
+		}
 	}
 	return func(item changelog.Item) bool {
-		// A backport brings a later pull request into the release after all.
-		released := slices.ContainsFunc(n.Release.Entries, func(e changelog.Entry) bool {
-			return slices.ContainsFunc(item.PRs, e.Cites)
-		})
 		citesLater := len(item.PRs) > 0 && sliceutil.All(item.PRs, func(pr int) bool { return merged[pr] })
-		return !released && (citesLater || now[textKey(item)] && !then[textKey(item)])
+		return !released(item) && (citesLater || writtenLater(item))
 	}, nil
 }
 
 // EarlierChangelogs returns the changelog as it was at the last two stable releases that it had a section for,
-// newest first. file is as for LaterEntries.
+// newest first. file is as in Pending.
 func (g *Generator) EarlierChangelogs(n *Notes, file string) (earlier []*changelog.Document, err error) {
 	const mostTried = 4 // notes that are written after the tag show no habits
 	name, err := g.committedName(n.Range.Component, "", file)
@@ -86,7 +107,7 @@ func stableBefore(r history.Range, most int) (tags []history.Tag) {
 }
 
 // ShippedEntries returns a test for those of the entries under Unreleased that are no news in a release: they cite
-// only changes of the last one, or stood there at the last two. file is as for LaterEntries.
+// only changes of the last one, or stood there at the last two. file is as in Pending.
 func (g *Generator) ShippedEntries(
 	ctx context.Context, n *Notes, file string, items []changelog.Item,
 ) (func(changelog.Item) bool, error) {
@@ -109,8 +130,9 @@ func (g *Generator) ShippedEntries(
 	if data, _ := g.Objects.File(tags[0].Commit + ":" + name); slices.ContainsFunc(items, func(item changelog.Item) bool {
 		return bytes.Contains(data, excerptOf(item))
 	}) {
-		if stood = g.unreleasedAt(tags[0].Commit, name); len(tags) > 1 {
-			stoodBefore = g.unreleasedAt(tags[1].Commit, name)
+		if stood = g.unreleasedIn(name, data); len(tags) > 1 {
+			data, _ = g.Objects.File(tags[1].Commit + ":" + name)
+			stoodBefore = g.unreleasedIn(name, data)
 		}
 	}
 	// Reading the last release takes time, so it takes a reason: the line stood there, or it alone would raise the version.
@@ -152,7 +174,7 @@ func (g *Generator) refsOf(ctx context.Context, target history.Target) (refs cha
 }
 
 // Finished reports whether a release's section in the changelog can be taken as complete: the release is tagged,
-// or its last change committed the section with a date. file is as for LaterEntries.
+// or its last change committed the section with a date. file is as in Pending.
 func (g *Generator) Finished(n *Notes, file string) (bool, error) {
 	_, tagged := n.Range.Component.Release(n.Range.Tag.Version)
 	if tagged || n.Range.Unreleased() || len(n.Decisions) == 0 {
@@ -162,7 +184,8 @@ func (g *Generator) Finished(n *Notes, file string) (bool, error) {
 	if err != nil || !notes.Touches(n.Decisions[0].Change, name) {
 		return false, err
 	}
-	return g.committedSection(n.Range.To.Commit, name, n.Release.Component, n.Release.Version).Release.Date != "", nil
+	section, _ := g.committedDocument(n.Range.To.Commit, name).Find(n.Release.Component, n.Release.Version)
+	return section.Release.Date != "", nil
 }
 
 // MergedAfter reports whether all of some of the release's changes were merged after all of the others.
@@ -210,6 +233,10 @@ func (g *Generator) committedName(component *history.Component, version, file st
 // committedDocument returns a changelog as a commit has it. One that is missing or unreadable is empty.
 func (g *Generator) committedDocument(commit, name string) *changelog.Document {
 	data, _ := g.Objects.File(commit + ":" + name)
+	return g.documentOf(name, data)
+}
+
+func (g *Generator) documentOf(name string, data []byte) *changelog.Document {
 	document, err := changelog.ParseFile(name, data)
 	if err != nil {
 		document, _ = changelog.Parse(nil)
@@ -217,16 +244,11 @@ func (g *Generator) committedDocument(commit, name string) *changelog.Document {
 	return document.In(g.Remote.Links.URL, string(g.Remote.Links.Kind))
 }
 
-// committedSection returns a version's notes as a commit has them, which are empty if it has none.
-func (g *Generator) committedSection(commit, name, component, version string) changelog.Notes {
-	section, _ := g.committedDocument(commit, name).Find(component, version)
-	return section
-}
-
-// unreleasedAt returns the wordings of the entries under Unreleased at a commit.
-func (g *Generator) unreleasedAt(commit, name string) map[string]bool {
+// unreleasedIn returns the wordings of the entries under Unreleased in a version of a changelog.
+func (g *Generator) unreleasedIn(name string, data []byte) map[string]bool {
+	section, _ := g.documentOf(name, data).Find("", "")
 	wordings := map[string]bool{}
-	for _, item := range g.committedSection(commit, name, "", "").Items {
+	for _, item := range section.Items {
 		wordings[textKey(item)] = true
 	}
 	return wordings

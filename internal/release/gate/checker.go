@@ -131,7 +131,7 @@ func (g Checker) pendingEntries(
 	if n.Range.Unreleased() || pending == nil || unreleased() == nil {
 		return nil, nil
 	}
-	later, err := g.Generator.LaterEntries(ctx, n, g.File)
+	later, err := g.Generator.LaterEntries(ctx, n, release.Pending{File: g.File, Items: pending, Recent: true})
 	if err != nil {
 		return nil, err
 	}

@@ -29,14 +29,13 @@ type entryDiff struct {
 	before, after *excerpt
 }
 
-// editKey is all that an edit's diff depends on.
+// editKey tells edits apart that have different diffs.
 type editKey struct {
 	old, now string
-	pr       int
 	hasWork  bool
 }
 
-func (e changelogEdit) key() editKey { return editKey{e.old, e.now, e.change.Number, e.hasWork()} }
+func (e changelogEdit) key() editKey { return editKey{e.old, e.now, e.hasWork()} }
 
 // readDiffs compares the versions of those edits that are not known yet: a stable release repeats the changes of
 // its prereleases. Git reads on while the ones before are parsed.

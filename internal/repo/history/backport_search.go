@@ -94,6 +94,7 @@ func (h *History) indexOfWhole() *index {
 // expectSearch has git start on the search for a patch release's originals while its commits are still being read.
 func (h *reader) expectSearch(ctx context.Context, r *rangeChanges) {
 	if since, known := r.lineStart(); known && r.inPatch {
+		since = since.AddDate(-1, 0, 0) // some commit may have been written long before it landed
 		h.search = h.Git.StartFeed(ctx, append(h.tipsSince(since, r), endsOf(h.distinct)...))
 	}
 }
