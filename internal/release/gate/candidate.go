@@ -92,6 +92,12 @@ func (c Candidate) violations(entries ...changelog.Entry) []changelog.Violation 
 	})
 }
 
+// objectsTo reports whether any of some written entries is too large for the version.
+func (c Candidate) objectsTo(written []changelog.Item) bool {
+	c.Written = written
+	return len(c.violations(c.Entries()[:len(written)]...)) > 0
+}
+
 // canBeTooSmall reports whether any entry could be too large for the version. If not, the changelog need not be
 // read.
 func (c Candidate) canBeTooSmall() bool {

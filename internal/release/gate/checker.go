@@ -31,7 +31,7 @@ func (g Checker) Findings(ctx context.Context, n *release.Notes) ([]finding.Find
 	if err != nil || !c.canBeTooSmall() {
 		return nil, err
 	}
-	if err := g.readWritten(ctx, n, &c); err != nil {
+	if err := g.readWritten(ctx, n, &c, c.objectsTo); err != nil {
 		return nil, err
 	}
 	severities, err := workspace.Severities(g.Generator.Config)
@@ -51,7 +51,7 @@ func (g Checker) Notes(ctx context.Context, request release.Request) (*release.N
 // Candidate returns the release with all its entries. Unreleased changes have no version yet.
 func (g Checker) Candidate(ctx context.Context, n *release.Notes) (c Candidate, err error) {
 	if c, err = g.generatedCandidate(ctx, n); err == nil {
-		err = g.readWritten(ctx, n, &c)
+		err = g.readWritten(ctx, n, &c, func([]changelog.Item) bool { return true })
 	}
 	return c, err
 }
@@ -83,7 +83,8 @@ func (g Checker) generatedCandidate(ctx context.Context, n *release.Notes) (c Ca
 }
 
 // readWritten gives the candidate the changelog's entries for a release, with those under Unreleased that belong to it.
-func (g Checker) readWritten(ctx context.Context, n *release.Notes, c *Candidate) error {
+// Finding out whether they do takes time, so it is done only if they matter.
+func (g Checker) readWritten(ctx context.Context, n *release.Notes, c *Candidate, matter func([]changelog.Item) bool) error {
 	recent, err := g.Generator.RecentChangelog(n, g.File)
 	if err != nil {
 		return err
@@ -99,7 +100,7 @@ func (g Checker) readWritten(ctx context.Context, n *release.Notes, c *Candidate
 		}
 		c.Written = append(c.Written, items...)
 	}
-	pending, err := g.pendingEntries(ctx, n, recent)
+	pending, err := g.pendingEntries(ctx, n, recent, matter)
 	if err != nil {
 		return err
 	}
@@ -114,7 +115,7 @@ func (g Checker) readWritten(ctx context.Context, n *release.Notes, c *Candidate
 // pendingEntries returns the entries under Unreleased that belong to the release: all of them if it ends at HEAD,
 // and otherwise those that are not about later work, unless the file already has a later version.
 func (g Checker) pendingEntries(
-	ctx context.Context, n *release.Notes, recent *release.RecentChangelog,
+	ctx context.Context, n *release.Notes, recent *release.RecentChangelog, matter func([]changelog.Item) bool,
 ) ([]changelog.Item, error) {
 	// They are read only where they count, since that takes longer than the rest of the check.
 	unreleased := func() []changelog.Item {
@@ -122,13 +123,13 @@ func (g Checker) pendingEntries(
 		return items
 	}
 	if head, err := g.Generator.Git.Resolve(ctx, "HEAD"); err != nil || head == n.Range.To.Commit {
-		if items := unreleased(); items != nil {
+		if items := unreleased(); items != nil && matter(items) {
 			return items, err
 		}
 		return nil, nil
 	}
 	pending := recent.Pending(n.Range.Component.Name, n.Release.Version)
-	if n.Range.Unreleased() || pending == nil || unreleased() == nil {
+	if n.Range.Unreleased() || pending == nil || !matter(pending) || unreleased() == nil {
 		return nil, nil
 	}
 	later, err := g.Generator.LaterEntries(ctx, n, release.Pending{File: g.File, Items: pending, Recent: true})

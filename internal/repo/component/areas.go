@@ -60,7 +60,9 @@ type survey struct {
 // providersIn finds the areas under a folder ("" for the top) at a commit: the subfolders of any folder that is
 // called "providers" or the like, or is full of clouds, and plugins or the like if they are much of the project.
 func (t *trees) providersIn(commit, folder string) ([]config.Area, error) {
-	s, err := t.providerFolders(providerSearch{commit + ":" + folder, path.Base(folder), providerDepth})
+	top := providerSearch{commit + ":" + folder, path.Base(folder), providerDepth}
+	t.expectProviders(top)
+	s, err := t.providerFolders(top)
 	places, members, allMembers, hasProviders := map[string]int{}, map[string]int{}, 0, false
 	for _, provider := range s.found {
 		if provider.among == plugins {
@@ -97,6 +99,28 @@ func (t *trees) providersIn(commit, folder string) ([]config.Area, error) {
 	return areas, err
 }
 
+// expectProviders has git read the folders that a search is likely to enter, a level at a time.
+func (t *trees) expectProviders(top providerSearch) {
+	for level := []providerSearch{top}; len(level) > 0 && level[0].depth > 1; {
+		var next []providerSearch
+		var entries []git.TreeEntry
+		for _, s := range level {
+			own, _ := t.list(s.tree) // the search reports any error
+			if siblingsIn(s.name, own) >= clouds {
+				continue
+			}
+			for _, folder := range own.folders {
+				below := providerSearch{folder.ID, folder.Name, s.depth - 1}
+				if _, known := t.providers[below]; !known && !classify.IsSideFolder(folder.Name) {
+					next, entries = append(next, below), append(entries, folder)
+				}
+			}
+		}
+		t.objects.ExpectTrees(entries)
+		level = next
+	}
+}
+
 func (t *trees) providerFolders(s providerSearch) (result survey, err error) {
 	if known, ok := t.providers[s]; ok || s.depth == 0 {
 		return known, nil
@@ -106,12 +130,6 @@ func (t *trees) providerFolders(s providerSearch) (result survey, err error) {
 		return result, err
 	}
 	kind, alike := siblingsIn(s.name, own), vendorsBySharedAffix(own.folders)
-	if s.depth > 1 && kind < clouds {
-		t.objects.ExpectTrees(sliceutil.Filter(own.folders, func(folder git.TreeEntry) bool {
-			_, known := t.providers[providerSearch{folder.ID, folder.Name, s.depth - 1}]
-			return !known && !classify.IsSideFolder(folder.Name)
-		}))
-	}
 	for _, folder := range own.folders {
 		name, isVendor := folder.Name, spelling.IsVendor(folder.Name)
 		if alike[name] == "" && classify.IsSideFolder(name) {
