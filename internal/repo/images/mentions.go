@@ -11,6 +11,7 @@ import (
 
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/text/manifest"
+	"github.com/relnotes/relnotes/internal/text/spelling"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
 
@@ -106,7 +107,7 @@ func parseMentions(name, text string) (found []mention) {
 		}
 	}
 	if isReadme(name) {
-		if !strings.Contains(text, "docker ") && !strings.Contains(text, "podman ") {
+		if !spelling.ContainsAny(text, "docker run", "docker pull", "podman run", "podman pull") {
 			return nil
 		}
 		for _, command := range runs().FindAllStringSubmatch(text, maxFiles) {

@@ -11,6 +11,12 @@ import (
 
 func (r manifestReader) compareManifests(file string, older, newer *manifest.Manifest) (items []Item) {
 	was, is := dependenciesOf(older), dependenciesOf(newer)
+	for name, old := range was { // most are as they were
+		if slices.EqualFunc(old, is[name], sameDeclaration) {
+			delete(was, name)
+			delete(is, name)
+		}
+	}
 	for _, name := range keysOfBoth(was, is) {
 		from, to := changedVersions(was[name], is[name])
 		if from.Path != "" || to.Path != "" || from.Inherited || to.Inherited {
@@ -42,6 +48,10 @@ func (r manifestReader) compareManifests(file string, older, newer *manifest.Man
 	return items
 }
 
+func sameDeclaration(a, b manifest.Dependency) bool {
+	return a.Version.Text == b.Version.Text && a.Source == b.Source && a.Kind == b.Kind
+}
+
 // dependenciesOf includes the language or platform, such as "go". A name may have several versions, as for two
 // platforms. Of those it keeps the ones that say most: direct before development, and written before inherited.
 func dependenciesOf(m *manifest.Manifest) map[string][]manifest.Dependency {
@@ -55,10 +65,10 @@ func dependenciesOf(m *manifest.Manifest) map[string][]manifest.Dependency {
 			return 0
 		}
 	}
-	named := map[string][]manifest.Dependency{}
-	for _, d := range m.Dependencies {
+	named := make(map[string][]manifest.Dependency, len(m.Dependencies))
+	for i, d := range m.Dependencies {
 		if known := named[d.Name]; known == nil || rank(d) < rank(known[0]) {
-			named[d.Name] = []manifest.Dependency{d}
+			named[d.Name] = m.Dependencies[i : i+1 : i+1]
 		} else if rank(d) == rank(known[0]) {
 			named[d.Name] = append(known, d)
 		}

@@ -38,7 +38,6 @@ type part struct {
 var (
 	asciiDocHeading = lazyre.New(`(?m)^=+ `)
 	asciiDocFence   = lazyre.New(`(?m)^(?:\[source.*\n)?-{4,}$`)
-	guideHeading    = lazyre.New(`(?im)^#.*(?:upgrad|migrat|updating|breaking)`)
 	// anchorMark is the id that site generators let a heading end in.
 	anchorMark = lazyre.New(`\s*\{:? ?#[^{}]*\}$`)
 )
@@ -77,7 +76,7 @@ func parsePage(file File) *page {
 
 func hasGuideHeading(text string) bool {
 	for line := range strings.Lines(text) {
-		if line[0] == '#' && guideHeading().MatchString(line) {
+		if line[0] == '#' && spelling.ContainsAny(line, "upgrad", "migrat", "updating", "breaking") {
 			return true
 		}
 	}
