@@ -92,6 +92,7 @@ func (s step) openWithHistory(ctx context.Context, run func(context.Context, *re
 	if err := completeCheckout(ctx, s.options.Dir.Join("."), s.options.Log); err != nil {
 		return err
 	}
+	s.options.ReadsLog = true
 	return s.open(ctx, run)
 }
 

@@ -185,3 +185,21 @@ func TestTheUsersLiteralPathspecsHideNoFile(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestChangesMoreThanLooksOnlyAtTheTipsOwnWork(t *testing.T) {
+	source := testrepo.New(t, t.TempDir())
+	start := source.Commit("Start", "a.go", "NEWS[1]")
+	released := source.Commit("Release", "version.go")
+	source.Git("checkout", "-q", "-b", "other", start)
+	notes := source.Commit("Write it up", "NEWS[1]")
+	work := source.Commit("Work", "NEWS1")
+	repo := must(Open(t.Context(), source.Dir))
+	for _, c := range []struct {
+		tip, file string
+		want      bool
+	}{{start, "NEWS[1]", false}, {notes, "NEWS[1]", false}, {notes, "", true}, {work, "NEWS[1]", true}} {
+		if got := must(repo.ChangesMoreThan(t.Context(), released, c.tip, c.file)); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}

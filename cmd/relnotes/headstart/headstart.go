@@ -14,15 +14,15 @@ import (
 var Git = start(os.Args[1:])
 
 func start(args []string) *spawn.Pool {
-	if !Helps(args) {
+	if !helps(args) {
 		return nil
 	}
 	return spawn.Opening(".")
 }
 
-// Helps guesses, before any flag is parsed, whether a command line opens the working directory's repository as it is.
+// helps guesses, before any flag is parsed, whether a command line opens the working directory's repository as it is.
 // The Action may first fetch what the checkout lacks.
-func Helps(args []string) bool {
+func helps(args []string) bool {
 	leadsElsewhere := func(arg string) bool {
 		return strings.HasPrefix(arg, "-C") || strings.HasPrefix(arg, "--dir") || strings.HasPrefix(arg, "--repo")
 	}

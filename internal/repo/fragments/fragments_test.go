@@ -63,7 +63,14 @@ func read(t *testing.T, q Query, commits ...files) (Set, error) {
 	if _, plain := commits[0]["plain"]; plain {
 		reader.Globs = []config.Glob{"notes/*"}
 	}
-	return reader.Read(t.Context(), q)
+	forewarned := reader
+	forewarned.Expect(q)
+	early, _ := forewarned.Read(t.Context(), q)
+	set, err := reader.Read(t.Context(), q)
+	if summary(early) != summary(set) || !slices.Equal(early.Warnings, set.Warnings) {
+		t.Errorf("after Expect it reads %s, with the warnings %q", summary(early), early.Warnings)
+	}
+	return set, err
 }
 
 // summary gives each note as "#N text [what it declares]".
@@ -234,7 +241,15 @@ func TestOwnChangelogLines(t *testing.T) {
 		return commit
 	}
 	const open, door = "## Unreleased\n\n### Fixed\n\n", "- The door stays shut.\n"
+	release := "## 1.1.0 - 2024-02-01\n\n"
+	for i := range 12 {
+		release += fmt.Sprintf("- Burner %d lights.\n", i)
+	}
 	check(t, []example{
+		{"a long write-up", Query{}, []files{alone(""), with(release)}, ""},
+		{"its own in a long write-up", Query{}, []files{alone(""), with(release + "- Lids lift. #1\n")}, "#1 Lids lift. []"},
+		{"reworded in a long write-up", Query{}, []files{alone(open), with(open + door), with(release + "- The hot door stays shut.\n")},
+			"#1 The hot door stays shut. []"},
 		{"each change's own", Query{}, []files{alone(""), with(open + door), with(open + "- Fans spin. #77\n" + door)},
 			"#1 The door stays shut. [fixed]; #2 Fans spin. [fixed]"},
 		{"reworded later", Query{}, []files{alone(open), with(open + door), alone(open + "- The hot door stays shut.\n")},

@@ -3,6 +3,7 @@ package history
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/relnotes/relnotes/internal/git"
 )
@@ -120,4 +121,38 @@ func TestCoAuthors(t *testing.T) {
 	if got := changes[0].People(); !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
+}
+
+func TestPreviewHasTheFilesBeforeBackportsAreResolved(t *testing.T) {
+	f := newFixture(t)
+	fix := f.Commit("Keep the door shut (#5)", "door.go")
+	f.branch("release-1.0", "v1.0.0")
+	f.later("cherry-pick", "-x", fix)
+	f.later("commit", "--amend", "-m", "Backport #5 (#6)")
+	f.Tag("v1.0.1")
+	h, _ := f.open()
+	r, _ := f.read("v1.0.1")
+	var likely []*Change
+	changes, err := h.PreviewChanges(t.Context(), []Range{r}, func(copies []*Change) { likely = copies })
+	f.check(err)
+	if len(likely) != 1 || likely[0].Number != 6 || len(likely[0].Files) != 1 || likely[0].Files[0].Path != "door.go" {
+		t.Errorf("the preview is %q", outline(likely))
+	}
+	if got := outline(changes[0]); !slices.Equal(got, []string{"#5 via #6 Keep the door shut"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOriginalIsFoundOnABranchThatWasLeftYearsBeforeTheLine(t *testing.T) {
+	f := newFixture(t)
+	f.branch("abandoned", "v1.0.0")
+	fix := f.Commit("Keep the door shut (#5)", "door.go")
+	f.branch("release-1.1", "v1.0.0")
+	f.SetClock(time.Date(2035, 1, 1, 0, 0, 0, 0, time.UTC))
+	f.Commit("Turn the dial")
+	f.Tag("v1.1.0")
+	f.later("cherry-pick", "-x", fix)
+	f.later("commit", "--amend", "-m", "Keep the door shut\n\n(cherry picked from commit "+fix+")")
+	f.Tag("v1.1.1")
+	f.wantChanges("v1.1.1", "#5 via #0 Keep the door shut")
 }
