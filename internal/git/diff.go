@@ -127,22 +127,6 @@ var diffTree = []string{"diff-tree", "--stdin", "-r", "--root", "--no-renames", 
 // noIndex is for diff-tree, which loads the index and makes no use of it. That takes long in a large checkout.
 const noIndex = "GIT_INDEX_FILE=relnotes-no-index"
 
-// ChangesMoreThan reports whether tip has changed any file but one, which may be "", since it parted from a commit.
-func (r *Repo) ChangesMoreThan(ctx context.Context, commit, tip, file string) (bool, error) {
-	base, err := r.CommonAncestor(ctx, []string{commit, tip})
-	if err != nil || base == "" {
-		return err == nil, err
-	}
-	args := []string{"diff-tree", "-r", "--quiet", "--ignore-submodules=none", base, tip, "--", ":(top)"}
-	if file != "" {
-		args = append(args, ":(top,exclude,literal)"+file)
-	}
-	if _, err = r.with(noIndex).Output(ctx, args...); foundNothing(err) { // here that status means a difference
-		return true, nil
-	}
-	return false, err
-}
-
 // Span is the commits from the one after From, which is empty at the start of history, to To.
 type Span struct{ From, To string }
 

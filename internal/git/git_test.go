@@ -193,11 +193,18 @@ func TestChangesMoreThanLooksOnlyAtTheTipsOwnWork(t *testing.T) {
 	source.Git("checkout", "-q", "-b", "other", start)
 	notes := source.Commit("Write it up", "NEWS[1]")
 	work := source.Commit("Work", "NEWS1")
+	source.Git("revert", "--no-edit", work)
+	undone := source.Git("rev-parse", "HEAD")
+	source.Git("checkout", "-q", "-b", "merged", notes)
+	source.Git("merge", "-q", "--no-edit", "--strategy=ours", released)
 	repo := must(Open(t.Context(), source.Dir))
 	for _, c := range []struct {
 		tip, file string
 		want      bool
-	}{{start, "NEWS[1]", false}, {notes, "NEWS[1]", false}, {notes, "", true}, {work, "NEWS[1]", true}} {
+	}{
+		{start, "NEWS[1]", false}, {notes, "NEWS[1]", false}, {notes, "", true}, {work, "NEWS[1]", true},
+		{undone, "NEWS[1]", true}, {"HEAD", "NEWS[1]", false},
+	} {
 		if got := must(repo.ChangesMoreThan(t.Context(), released, c.tip, c.file)); got != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}

@@ -96,6 +96,16 @@ func (r *Repo) IsAncestor(ctx context.Context, commit, tip string) (bool, error)
 	return err == nil && beyond == 0, err
 }
 
+// ChangesMoreThan reports whether any commit of from..to, other than a merge, changes anything but file, which may be "".
+func (r *Repo) ChangesMoreThan(ctx context.Context, from, to, file string) (bool, error) {
+	args := []string{"rev-list", "--max-count=1", "--full-history", "--no-merges", to, "^" + from, "--", ":(top)"}
+	if file != "" {
+		args = append(args, ":(top,exclude,literal)"+file)
+	}
+	first, err := r.Output(ctx, args...)
+	return first != "", err
+}
+
 // commitFormat has rev-list print what parseCommit reads.
 var commitFormat = []string{"--encoding=UTF-8", "--format=%P%n%aN%n%aE%n%at%n%ce%n%ct%n%B%x00"}
 

@@ -17,19 +17,13 @@ import (
 	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
-// Pending are the entries under Unreleased.
-type Pending struct {
-	// File is the user's own changelog, or empty for the component's.
-	File  string
-	Items []changelog.Item
-	// Recent is set if they are a RecentChangelog's. No more is then read of the file's other versions.
-	Recent bool
-}
-
-// LaterEntries returns a test for those of the entries that are about work after a release's end: those that a
-// later commit wrote, and those that cite only later pull requests.
-func (g *Generator) LaterEntries(ctx context.Context, n *Notes, pending Pending) (func(changelog.Item) bool, error) {
-	name, err := g.committedName(n.Range.Component, "", pending.File)
+// LaterEntries returns a test for the entries under Unreleased that are about work after a release's end: those that
+// a later commit wrote, and those that cite only later pull requests. file is the user's own changelog, or empty for
+// the component's. only, if not nil, are all that will be tested, and are a RecentChangelog's; then less is read.
+func (g *Generator) LaterEntries(
+	ctx context.Context, n *Notes, file string, only []changelog.Item,
+) (func(changelog.Item) bool, error) {
+	name, err := g.committedName(n.Range.Component, "", file)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +36,7 @@ func (g *Generator) LaterEntries(ctx context.Context, n *Notes, pending Pending)
 	if moreWork {
 		at := func(commit string) map[string]bool {
 			data, _ := g.Objects.File(commit + ":" + name)
-			if pending.Recent {
+			if only != nil {
 				data = withoutOldReleases(data, n.Range)
 			}
 			return g.unreleasedIn(name, data)
@@ -56,7 +50,7 @@ func (g *Generator) LaterEntries(ctx context.Context, n *Notes, pending Pending)
 	writtenLater := func(item changelog.Item) bool { return now[textKey(item)] && !then[textKey(item)] }
 	merged := map[int]bool{}
 	// Reading the later changes takes as long as the release's own, so it takes an entry that only they can settle.
-	if slices.ContainsFunc(pending.Items, func(item changelog.Item) bool {
+	if only == nil || slices.ContainsFunc(only, func(item changelog.Item) bool {
 		return len(item.PRs) > 0 && !released(item) && !writtenLater(item)
 	}) {
 		changes, err := g.changesAfter(ctx, n.Range)
@@ -74,7 +68,7 @@ func (g *Generator) LaterEntries(ctx context.Context, n *Notes, pending Pending)
 }
 
 // EarlierChangelogs returns the changelog as it was at the last two stable releases that it had a section for,
-// newest first. file is as in Pending.
+// newest first. file is as for LaterEntries.
 func (g *Generator) EarlierChangelogs(n *Notes, file string) (earlier []*changelog.Document, err error) {
 	const mostTried = 4 // notes that are written after the tag show no habits
 	name, err := g.committedName(n.Range.Component, "", file)
@@ -107,7 +101,7 @@ func stableBefore(r history.Range, most int) (tags []history.Tag) {
 }
 
 // ShippedEntries returns a test for those of the entries under Unreleased that are no news in a release: they cite
-// only changes of the last one, or stood there at the last two. file is as in Pending.
+// only changes of the last one, or stood there at the last two. file is as for LaterEntries.
 func (g *Generator) ShippedEntries(
 	ctx context.Context, n *Notes, file string, items []changelog.Item,
 ) (func(changelog.Item) bool, error) {
@@ -174,7 +168,7 @@ func (g *Generator) refsOf(ctx context.Context, target history.Target) (refs cha
 }
 
 // Finished reports whether a release's section in the changelog can be taken as complete: the release is tagged,
-// or its last change committed the section with a date. file is as in Pending.
+// or its last change committed the section with a date. file is as for LaterEntries.
 func (g *Generator) Finished(n *Notes, file string) (bool, error) {
 	_, tagged := n.Range.Component.Release(n.Range.Tag.Version)
 	if tagged || n.Range.Unreleased() || len(n.Decisions) == 0 {

@@ -71,11 +71,12 @@ func (r *reading) read(ctx context.Context) (all []*Notes, changes [][]*history.
 		if i > 0 {
 			compared = r.startDiff(ctx, all, i)
 		}
-		if partial {
-			_, _ = compared()
+		if !partial {
+			r.detectImages(ctx, all[i])
 		}
-		r.detectImages(ctx, all[i])
-		r.takeDiff(ctx, all[i], compared)
+		if r.takeDiff(ctx, all[i], compared); partial {
+			r.detectImages(ctx, all[i])
+		}
 	}
 	return all, changes, ctx.Err()
 }

@@ -21,13 +21,13 @@ type Command struct {
 	Options, Args, Env []string
 }
 
-// key tells commands apart that would answer differently in any folder of one repository.
+// key leaves out Dir, which becomes the top once the repository is open. Only Describe depends on it, and comes before.
 func (c Command) key() string { return strings.Join(slices.Concat(c.Env, c.Options, c.Args), "\x00") }
 
 // Process is a running git.
 type Process struct {
 	Stdin  io.WriteCloser
-	Stdout io.Reader
+	Stdout io.ReadCloser
 	cmd    *exec.Cmd
 	stderr bytes.Buffer
 }
@@ -38,7 +38,7 @@ var fixedEnv = []string{"LC_ALL=C", "GIT_FLUSH=0", "GIT_OPTIONAL_LOCKS=0", "GIT_
 func (c Command) start(program string) (p *Process, err error) {
 	p = &Process{cmd: exec.Command(program, slices.Concat(c.Options, c.Args)...)}
 	p.cmd.Dir, p.cmd.Env, p.cmd.Stderr = c.Dir, slices.Concat(os.Environ(), c.Env, fixedEnv), &p.stderr
-	p.cmd.WaitDelay = time.Second // a cancelled clone's helpers may hold the pipes
+	p.cmd.WaitDelay = time.Second // a cancelled clone's helpers may hold standard error
 	if p.Stdin, err = p.cmd.StdinPipe(); err != nil {
 		return nil, err
 	}
@@ -48,8 +48,12 @@ func (c Command) start(program string) (p *Process, err error) {
 	return p, p.cmd.Start()
 }
 
-// Kill ends the process, if it has not ended.
-func (p *Process) Kill() { _ = p.cmd.Process.Kill() }
+// Kill ends the process, if it has not ended. It closes the pipes too, which git's children
+// may hold, or the real git behind a wrapper.
+func (p *Process) Kill() {
+	_ = p.cmd.Process.Kill()
+	_, _ = p.Stdin.Close(), p.Stdout.Close()
+}
 
 // Wait returns git's complaints, and the error of exec.Cmd.
 func (p *Process) Wait() (stderr string, err error) {

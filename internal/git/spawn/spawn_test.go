@@ -45,3 +45,21 @@ func TestCloseEndsUnusedProcesses(t *testing.T) {
 		t.Error("git runs on")
 	}
 }
+
+func TestKillEndsAReadThatGitsChildWouldHoldUp(t *testing.T) {
+	// The alias runs a shell that inherits the pipes, and ends when its input does.
+	process, err := NewPool().Start(Command{Options: []string{"-c", "alias.child=!echo ready; cat"}, Args: []string{"child"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := io.ReadFull(process.Stdout, make([]byte, len("ready\n"))); err != nil {
+		t.Fatal(err)
+	}
+	process.Kill()
+	if _, err := process.Stdout.Read(make([]byte, 1)); err == nil {
+		t.Error("the output goes on")
+	}
+	if _, err := process.Wait(); err == nil {
+		t.Error("git ended by itself")
+	}
+}

@@ -117,7 +117,7 @@ func (g Checker) readWritten(ctx context.Context, n *release.Notes, c *Candidate
 func (g Checker) pendingEntries(
 	ctx context.Context, n *release.Notes, recent *release.RecentChangelog, matter func([]changelog.Item) bool,
 ) ([]changelog.Item, error) {
-	// They are read only where they count, since that takes longer than the rest of the check.
+	// They are read only where they may belong to it, since that takes longer than the rest of the check.
 	unreleased := func() []changelog.Item {
 		items, _ := recent.Items(n.Range.Component.Name, "") // an ambiguous section has none
 		return items
@@ -132,7 +132,7 @@ func (g Checker) pendingEntries(
 	if n.Range.Unreleased() || pending == nil || !matter(pending) || unreleased() == nil {
 		return nil, nil
 	}
-	later, err := g.Generator.LaterEntries(ctx, n, release.Pending{File: g.File, Items: pending, Recent: true})
+	later, err := g.Generator.LaterEntries(ctx, n, g.File, pending)
 	if err != nil {
 		return nil, err
 	}

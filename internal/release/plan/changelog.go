@@ -202,7 +202,7 @@ func (p *Changelog) update(
 func staying(
 	ctx context.Context, g *release.Generator, n *release.Notes, file string, items []changelog.Item,
 ) (func(changelog.Item) bool, error) {
-	later, err := g.LaterEntries(ctx, n, release.Pending{File: file, Items: items})
+	later, err := g.LaterEntries(ctx, n, file, nil)
 	if err != nil {
 		return nil, err
 	}

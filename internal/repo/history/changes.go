@@ -85,14 +85,14 @@ func (h *History) changesOf(ctx context.Context, ranges []Range, router Router, 
 	if h.Git.Shallow && len(ranges) > 1 {
 		return nil, ErrShallow
 	}
-	changes, err := (&reader{History: h, router: router, preview: preview}).changesOf(ctx, ranges)
+	changes, err := (&reader{History: h, router: router, preview: preview}).readAll(ctx, ranges)
 	if errors.Is(err, errWrongClock) {
-		return (&reader{History: h, router: router, distrustsClocks: true}).changesOf(ctx, ranges)
+		return (&reader{History: h, router: router, distrustsClocks: true}).readAll(ctx, ranges)
 	}
 	return changes, err
 }
 
-func (h *reader) changesOf(ctx context.Context, ranges []Range) ([][]*Change, error) {
+func (h *reader) readAll(ctx context.Context, ranges []Range) ([][]*Change, error) {
 	h.prs, h.byEnds = h.newPullRequestCache(), map[rangeKey]*rangeChanges{}
 	h.closed = sync.OnceValue(func() []string { return h.closedFolders(ctx, ranges[0].Component, ranges[0].To.Commit) })
 	reading, cancel := context.WithCancel(ctx)

@@ -129,10 +129,11 @@ func (w *Workspace) NewHistory() *history.History {
 	return &history.History{Git: w.Git, Refs: w.refs, Config: w.Config, Links: w.Remote.Links, Warn: w.Log.Warn}
 }
 
-// Close ends git's processes and removes the clone of Repo.
+// Close ends git's processes and removes the clone of Repo. It may be called again.
 func (w *Workspace) Close() {
 	if w.Objects != nil {
 		w.Objects.Close()
+		w.Objects = nil
 	}
 	if w.Git != nil {
 		w.Git.Close()
