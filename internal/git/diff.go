@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"hash"
 	"io"
 	"slices"
 	"strings"
@@ -137,10 +138,11 @@ func (r *Repo) PatchIDs(ctx context.Context, spans []Span, counts func(file stri
 	for _, span := range spans {
 		stdin.WriteString(strings.TrimSpace(span.To+" "+span.From) + "\n")
 	}
-	ids := map[Span]string{}
+	digests := map[Span]hash.Hash{}
 	options := []string{"--always", "--patch", "--unified=0", "--full-index", "--no-prefix"}
 	err := r.diffTrees(ctx, stdin.String(), options, func(out io.Reader) error {
-		lines, digest := bufio.NewReader(out), sha256.New()
+		lines := bufio.NewReaderSize(out, 1<<16)
+		var bare []byte
 		at, counted, index := -1, false, ""
 		for {
 			line, err := lines.ReadString('\n')
@@ -152,7 +154,7 @@ func (r *Repo) PatchIDs(ctx context.Context, spans []Span, counts func(file stri
 			switch names, isHeader := strings.CutPrefix(line, "diff --git "); {
 			case at+1 < len(spans) && line == spans[at+1].To+"\n":
 				at, counted = at+1, false
-				digest.Reset()
+				delete(digests, spans[at]) // it may be asked for twice
 				continue
 			case isHeader:
 				counted = counts(strings.Trim(names[:len(names)/2], ` "`))
@@ -164,12 +166,24 @@ func (r *Repo) PatchIDs(ctx context.Context, spans []Span, counts func(file stri
 			case strings.HasPrefix(line, "Binary files "):
 				line = index
 			}
-			if counted {
-				digest.Write([]byte(strings.Join(strings.Fields(line), "") + "\n"))
-				ids[spans[at]] = string(digest.Sum(nil))
+			if !counted {
+				continue
 			}
+			if digests[spans[at]] == nil {
+				digests[spans[at]] = sha256.New()
+			}
+			bare = bare[:0]
+			for word := range strings.FieldsSeq(line) {
+				bare = append(bare, word...)
+			}
+			bare = append(bare, '\n')
+			digests[spans[at]].Write(bare)
 		}
 	})
+	ids := make(map[Span]string, len(digests))
+	for span, digest := range digests {
+		ids[span] = string(digest.Sum(nil))
+	}
 	return ids, err
 }
 

@@ -20,7 +20,7 @@ import (
 // The groups of repositories. Means are taken over the ordinary ones, which are all but monorepo and huge.
 const (
 	tuned = "tuned"
-	// untuned are never profiled, so that they show whether a gain is general.
+	// untuned show whether a gain is general, so no work is aimed at them.
 	untuned  = "untuned"
 	monorepo = "monorepo"
 	huge     = "huge"
@@ -36,15 +36,24 @@ type repository struct {
 }
 
 var listed = []repository{
-	{slug: "tokio-rs/bytes", tag: "v1.11.0", group: tuned},       // small; squashes
-	{slug: "kedacore/keda", tag: "v2.19.0", group: tuned},        // squashes; release branches; vendored code
-	{slug: "pallets/click", tag: "8.3.0", group: tuned},          // merges; a stable branch
-	{slug: "rack/rack", tag: "v3.2.4", group: tuned},             // plain commits; release branches
-	{slug: "composer/composer", tag: "2.9.3", group: tuned},      // merges; release branches
-	{slug: "tj/commander.js", tag: "v14.0.0", group: untuned},    // squashes into develop
-	{slug: "gin-gonic/gin", tag: "v1.11.0", group: untuned},      // squashes
-	{slug: "python-poetry/poetry", tag: "2.3.3", group: untuned}, // squashes; backports
-	{slug: "sinatra/sinatra", tag: "v4.1.0", group: untuned},     // merges and squashes
+	{slug: "tokio-rs/bytes", tag: "v1.11.0", group: tuned},     // small; squashes
+	{slug: "kedacore/keda", tag: "v2.19.0", group: tuned},      // squashes; release branches; vendored code
+	{slug: "pallets/click", tag: "8.3.0", group: tuned},        // merges; a stable branch
+	{slug: "rack/rack", tag: "v3.2.4", group: tuned},           // plain commits; release branches
+	{slug: "composer/composer", tag: "2.9.3", group: tuned},    // merges; release branches
+	{slug: "tj/commander.js", tag: "v14.0.0", group: tuned},    // squashes into develop
+	{slug: "gin-gonic/gin", tag: "v1.11.0", group: tuned},      // squashes
+	{slug: "python-poetry/poetry", tag: "2.3.3", group: tuned}, // squashes; backports
+	{slug: "sinatra/sinatra", tag: "v4.1.0", group: tuned},     // merges and squashes
+	{slug: "pallets/flask", tag: "3.1.3", group: untuned},
+	{slug: "serde-rs/json", tag: "v1.0.150", group: untuned},
+	{slug: "spf13/viper", tag: "v1.21.0", group: untuned},
+	{slug: "sindresorhus/got", tag: "v15.0.5", group: untuned},
+	{slug: "lostisland/faraday", tag: "v2.14.2", group: untuned},
+	{slug: "slimphp/Slim", tag: "4.13.0", group: untuned},
+	{slug: "google/gson", tag: "gson-parent-2.14.0", group: untuned},
+	{slug: "Textualize/rich", tag: "v14.3.3", group: untuned},
+	{slug: "prometheus/client_golang", tag: "v1.24.1", group: untuned},
 	{slug: "etcd-io/etcd", tag: "v3.6.5", group: monorepo},
 	{slug: "open-telemetry/opentelemetry-java", tag: "v1.55.0", group: monorepo},
 	{slug: "kubernetes/autoscaler", tag: "cluster-autoscaler-1.27.1", group: huge},

@@ -84,7 +84,7 @@ func printHead(cells ...string) {
 func (b *bench) besideGitCliff(repos []repository) error {
 	printHead("Repository", "Commits", "git-cliff, one release", "`generate --diff=false`", "`generate`",
 		"git-cliff, every release", "`generate --all`")
-	var ordinary, notTuned [3][]ratios
+	byGroup := map[string][3][]ratios{}
 	for _, r := range repos {
 		cliff, n := []string{b.gitCliff, "--offline"}, len(b.binaries)
 		one, err := b.measure(r.dir, b.budget, slices.Concat([][]string{append(cliff, r.previous+".."+r.tag)},
@@ -99,14 +99,11 @@ func (b *bench) besideGitCliff(repos []repository) error {
 		row := []ratios{ratiosOf(one[1:1+n], one[0]), ratiosOf(one[1+n:], one[0]), ratiosOf(every[:n], every[n])}
 		printRow(r.slug+" "+r.tag, fmt.Sprint(r.commits), one[0].String(), row[0].String(), row[1].String(),
 			every[n].String(), row[2].String())
+		columns := byGroup[r.group]
 		for i := range row {
-			if r.ordinary() {
-				ordinary[i] = append(ordinary[i], row[i])
-			}
-			if r.group == untuned {
-				notTuned[i] = append(notTuned[i], row[i])
-			}
+			columns[i] = append(columns[i], row[i])
 		}
+		byGroup[r.group] = columns
 	}
 	printMeans := func(which string, columns [3][]ratios) {
 		if count := len(columns[0]); count > 0 {
@@ -114,8 +111,8 @@ func (b *bench) besideGitCliff(repos []repository) error {
 				geometricMean(columns[1]).String(), "", geometricMean(columns[2]).String())
 		}
 	}
-	printMeans("ordinary ones", ordinary)
-	printMeans("not tuned on", notTuned)
+	printMeans("tuned on", byGroup[tuned])
+	printMeans("not tuned on", byGroup[untuned])
 	return nil
 }
 
