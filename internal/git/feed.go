@@ -17,6 +17,8 @@ type Feed struct {
 	stop    context.CancelFunc
 	// err is set before commits is closed.
 	err error
+	// read are those that have been taken from commits.
+	read []*Commit
 }
 
 // StartFeed returns a feed that the caller closes.
@@ -39,27 +41,35 @@ func (f *Feed) Serves(walk Walk) bool {
 	})
 }
 
-// Between uses up the feed for those commits of a loose walk that were made between two times. A zero until is no limit.
+// Between returns those commits of a loose walk that were made between two times. A zero time is no limit.
 func (f *Feed) Between(walk Walk, since, until time.Time) ([]*Commit, error) {
-	defer f.stop()
 	at := frontier{reached: map[string]bool{}, pending: map[string]bool{}, excluded: map[string]bool{}, seen: map[string]*Commit{}}
 	at.exclude(walk.Exclude)
 	at.reach(walk.Include)
-	var commits []*Commit
-	wanted := func() []*Commit {
-		return sliceutil.Filter(commits, func(c *Commit) bool {
-			return at.reached[c.ID] && !at.excluded[c.ID] && (until.IsZero() || !c.Date.After(until))
-		})
+	count := 0
+	for ; f.has(count) && !f.read[count].Date.Before(since) && !at.endsBefore(f.read[count]); count++ {
+		at.pass(f.read[count])
 	}
-	for commit := range f.commits {
-		if commit.Date.Before(since) || at.endsBefore(commit) {
-			return wanted(), nil
-		}
-		at.pass(commit)
-		commits = append(commits, commit)
+	if !f.has(count) && f.err != nil {
+		return nil, f.err
 	}
-	return wanted(), f.err
+	return sliceutil.Filter(f.read[:count], func(c *Commit) bool {
+		return at.reached[c.ID] && !at.excluded[c.ID] && (until.IsZero() || !c.Date.After(until))
+	}), nil
 }
+
+// has waits for the commit at a position, which is at most the next, and reports whether there is one.
+func (f *Feed) has(position int) bool {
+	if position == len(f.read) {
+		if commit, more := <-f.commits; more {
+			f.read = append(f.read, commit)
+		}
+	}
+	return position < len(f.read)
+}
+
+// Stop tells git to end, and does not wait for that.
+func (f *Feed) Stop() { f.stop() }
 
 // Close ends git. The feed may be nil.
 func (f *Feed) Close() {

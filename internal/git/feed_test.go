@@ -51,6 +51,9 @@ func TestFeedHasWhatTheWalkSelects(t *testing.T) {
 			}
 		}
 		feed := repo.StartFeed(t.Context(), []string{ids[a], ids[b], ids[excluded], ids[unrelated]})
+		if all := must(feed.Between(Range("", ids[a]), dateOf(a), time.Time{})); !idSet(all)[ids[a]] {
+			t.Fatalf("an earlier question lacks its tip, %d", a)
+		}
 		got := must(feed.Between(Walk{Include: []string{ids[a], ids[b]}, Exclude: []string{ids[excluded]}}, since, until))
 		if feed.Close(); !maps.Equal(idSet(got), want) || len(got) != len(want) {
 			t.Fatalf("%d and %d without %d, from %v to %v: got %d commits, want %d", a, b, excluded, since, until, len(got), len(want))

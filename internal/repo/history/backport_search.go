@@ -91,14 +91,6 @@ func (h *History) indexOfWhole() *index {
 	return h.wholeIndex
 }
 
-// expectSearch has git start on the search for a patch release's originals while its commits are still being read.
-func (h *reader) expectSearch(ctx context.Context, r *rangeChanges) {
-	if since, known := r.lineStart(); known && r.inPatch {
-		since = since.AddDate(-1, 0, 0) // some commit may have been written long before it landed
-		h.search = h.Git.StartFeed(ctx, append(h.tipsSince(since, r), endsOf(h.distinct)...))
-	}
-}
-
 // indexOfOriginals indexes the whole history if that is loaded, else the part where the candidates' originals can be.
 // Those of what another branch has shipped matter only if they are in the graph.
 func (h *reader) indexOfOriginals(ctx context.Context) (*index, error) {
@@ -128,6 +120,7 @@ func (h *reader) indexOfOriginals(ctx context.Context) (*index, error) {
 		h.search = h.Git.StartFeed(ctx, slices.Concat(walk.Include, walk.Exclude))
 	}
 	commits, err := h.search.Between(walk, since, until)
+	h.search.Stop()
 	for _, n := range slices.Backward(h.graph.nodes) {
 		commits = append(commits, n.Commit)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
@@ -12,8 +13,7 @@ import (
 // loadLone loads one range's commits, those that other branches have shipped, and no others,
 // so that its cost follows the range and not the repository.
 func (h *reader) loadLone(ctx context.Context, r *rangeChanges) error {
-	h.expectSearch(ctx, r)
-	commits, err := h.logOf(ctx, r.Range)
+	commits, err := h.commitsOf(ctx, r)
 	if err == nil && h.distrustsClocks {
 		commits, err = h.Git.DropExcluded(ctx, git.Range(r.From.Commit, r.To.Commit), commits)
 	}
@@ -46,6 +46,20 @@ func (h *reader) loadLone(ctx context.Context, r *rangeChanges) error {
 		h.graph = newGraph(slices.Concat(shipped, commits))
 	}
 	return err
+}
+
+// commitsOf returns the log of a lone range. Where any change may be a backport, the search for originals
+// starts at once, and passes the range's commits on its way.
+func (h *reader) commitsOf(ctx context.Context, r *rangeChanges) ([]*git.Commit, error) {
+	if since, known := r.lineStart(); known && r.inPatch {
+		since = since.AddDate(-1, 0, 0) // some commit may have been written long before it landed
+		h.search = h.Git.StartFeed(ctx, append(h.tipsSince(since, r), endsOf(h.distinct)...))
+	}
+	if h.search == nil || r.read != nil {
+		return h.logOf(ctx, r.Range)
+	}
+	h.Git.ExpectDifferences(h.closed())
+	return h.search.Between(git.Range(r.From.Commit, r.To.Commit), time.Time{}, time.Time{})
 }
 
 // errWrongClock means that a range was read with commits that are not in it.
