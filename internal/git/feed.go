@@ -23,7 +23,7 @@ type Feed struct {
 
 // StartFeed returns a feed that the caller closes.
 func (r *Repo) StartFeed(ctx context.Context, tips []string) *Feed {
-	const runsAhead = 100 // commits
+	const runsAhead = 300 // commits
 	ctx, stop := context.WithCancel(ctx)
 	f := &Feed{tips: sliceutil.SortedSet(tips), commits: make(chan *Commit, runsAhead), stop: stop}
 	go func() {
@@ -43,9 +43,9 @@ func (f *Feed) Serves(walk Walk) bool {
 
 // Between returns those commits of a loose walk that were made between two times. A zero time is no limit.
 func (f *Feed) Between(walk Walk, since, until time.Time) ([]*Commit, error) {
-	at := frontier{reached: map[string]bool{}, pending: map[string]bool{}, excluded: map[string]bool{}, seen: map[string]*Commit{}}
-	at.exclude(walk.Exclude)
-	at.reach(walk.Include)
+	at := frontier{known: map[string]*marks{}}
+	at.mark(walk.Exclude, false, true)
+	at.mark(walk.Include, true, false)
 	count := 0
 	for ; f.has(count) && !f.read[count].Date.Before(since) && !at.endsBefore(f.read[count]); count++ {
 		at.pass(f.read[count])
@@ -54,7 +54,7 @@ func (f *Feed) Between(walk Walk, since, until time.Time) ([]*Commit, error) {
 		return nil, f.err
 	}
 	return sliceutil.Filter(f.read[:count], func(c *Commit) bool {
-		return at.reached[c.ID] && !at.excluded[c.ID] && (until.IsZero() || !c.Date.After(until))
+		return at.known[c.ID].wanted() && (until.IsZero() || !c.Date.After(until))
 	}), nil
 }
 
@@ -82,52 +82,58 @@ func (f *Feed) Close() {
 
 // frontier follows a walk, newest first.
 type frontier struct {
-	seen map[string]*Commit
-	// reached and excluded are what the walk's Include and Exclude are known to contain.
-	reached, excluded map[string]bool
-	// pending are reached, not excluded, and still to come.
-	pending map[string]bool
-	// last is the date of the last of those that came.
+	known map[string]*marks
+	// pending counts the commits that are wanted and still to come.
+	pending int
+	// last is the date of the last wanted one that came.
 	last time.Time
+}
+
+// marks are what is known of a commit: itself once it has come, and whether the walk's Include and Exclude contain it.
+type marks struct {
+	commit            *Commit
+	reached, excluded bool
+}
+
+func (m *marks) wanted() bool { return m.reached && !m.excluded }
+
+// change keeps pending up to date.
+func (f *frontier) change(id string, change func(*marks)) *marks {
+	m := f.known[id]
+	if m == nil {
+		m = new(marks)
+		f.known[id] = m
+	}
+	if m.wanted() && m.commit == nil {
+		f.pending--
+	}
+	if change(m); m.wanted() && m.commit == nil {
+		f.pending++
+	}
+	return m
 }
 
 // endsBefore reports whether all wanted commits have come, and none of the rest is late enough to exclude one.
 func (f *frontier) endsBefore(commit *Commit) bool {
-	return len(f.pending) == 0 && (f.last.IsZero() || commit.Date.Before(f.last))
+	return f.pending == 0 && (f.last.IsZero() || commit.Date.Before(f.last))
 }
 
 func (f *frontier) pass(commit *Commit) {
-	switch f.seen[commit.ID] = commit; {
-	case f.excluded[commit.ID]:
-		f.exclude(commit.Parents)
-	case f.reached[commit.ID]:
-		delete(f.pending, commit.ID)
+	m := f.change(commit.ID, func(m *marks) { m.commit = commit })
+	if m.wanted() {
 		f.last = commit.Date
-		f.reach(commit.Parents)
 	}
-}
-
-func (f *frontier) reach(ids []string) {
-	f.mark(f.reached, ids, func(id string) {
-		if f.seen[id] == nil && !f.excluded[id] {
-			f.pending[id] = true
-		}
-	})
-}
-
-func (f *frontier) exclude(ids []string) {
-	f.mark(f.excluded, ids, func(id string) { delete(f.pending, id) })
+	f.mark(commit.Parents, m.reached, m.excluded)
 }
 
 // mark goes on through the commits that have come, as one may come before a child of the same date.
-func (f *frontier) mark(set map[string]bool, ids []string, marked func(id string)) {
+func (f *frontier) mark(ids []string, reached, excluded bool) {
 	for todo := slices.Clip(ids); len(todo) > 0; todo = todo[1:] {
-		if id := todo[0]; !set[id] {
-			set[id] = true
-			marked(id)
-			if commit := f.seen[id]; commit != nil {
-				todo = append(todo, commit.Parents...)
+		f.change(todo[0], func(m *marks) {
+			if m.commit != nil && (reached && !m.reached || excluded && !m.excluded) {
+				todo = append(todo, m.commit.Parents...)
 			}
-		}
+			m.reached, m.excluded = m.reached || reached, m.excluded || excluded
+		})
 	}
 }

@@ -176,7 +176,10 @@ func (r *rangeChanges) searchedSince() (since time.Time) {
 
 // lineStart returns a time before the previous release's line branched off, after which a backport's original landed.
 func (r *rangeChanges) lineStart() (before time.Time, known bool) {
-	first := slices.IndexFunc(r.Component.Releases, func(tag Tag) bool { return tag.Version.SameLine(r.Previous.Version) })
+	first := slices.IndexFunc(r.Component.Releases, func(tag Tag) bool {
+		// Alphas come from the trunk, and may be years older than the branch.
+		return tag.Version.SameLine(r.Previous.Version) && (!tag.Version.Early() || tag.Commit == r.Previous.Commit)
+	})
 	if r.Previous.Commit == "" || first < 0 {
 		return time.Unix(0, 0), false
 	}

@@ -156,3 +156,15 @@ func TestOriginalIsFoundOnABranchThatWasLeftYearsBeforeTheLine(t *testing.T) {
 	f.Tag("v1.1.1")
 	f.wantChanges("v1.1.1", "#5 via #0 Keep the door shut")
 }
+
+func TestSearchForOriginalsStartsAfterALinesAlphas(t *testing.T) {
+	f := newFixture(t)
+	for i, tag := range []string{"v1.1.0-alpha.1", "v1.1.0-rc.1", "v1.1.0", "v1.1.1"} {
+		f.SetClock(time.Date(2030+i, 6, 1, 0, 0, 0, 0, time.UTC))
+		f.release(tag)
+	}
+	r, _ := f.read("v1.1.1")
+	if start, known := (&rangeChanges{Range: r}).lineStart(); !known || start.Year() != 2031 {
+		t.Errorf("it starts at %v", start)
+	}
+}

@@ -86,3 +86,9 @@ func pep440Stem(stage string) string {
 	}
 	return "-" + stage + "."
 }
+
+// Early reports whether v is an alpha or a development release.
+func (v Version) Early() bool {
+	stage := longStage(v.Stage())
+	return stage == devRelease || stage == "alpha"
+}
