@@ -30,7 +30,7 @@ type excerpt struct {
 // excerpts cuts two versions of a changelog down to what differs. pr made the edit, or is 0.
 func excerpts(oldFile, file []byte, pr int) (before, after *excerpt) {
 	tail := farTail(oldFile, file)
-	old, now := string(oldFile[:len(oldFile)-tail]), string(file[:len(file)-tail])
+	old, now := atMargin(string(oldFile[:len(oldFile)-tail]), string(file[:len(file)-tail]))
 	before = &excerpt{changed: map[int]bool{}, onlyBullets: true}
 	after = &excerpt{changed: map[int]bool{}, onlyBullets: true}
 	hunks := hunksOf(old, now)
@@ -53,11 +53,33 @@ func excerpts(oldFile, file []byte, pr int) (before, after *excerpt) {
 	end := 0
 	for _, h := range hunks {
 		shared := headingsAbove(old[end:h.Start], samples)
-		before.add(shared, withoutEntriesOf(now, old[h.Start:h.End]), oldFile)
-		after.add(shared, withoutEntriesOf(old, h.New), file)
+		before.add(shared, withoutEntriesOf(now, old[h.Start:h.End]))
+		after.add(shared, withoutEntriesOf(old, h.New))
 		end, samples = h.End, 0
 	}
+	before.define(oldFile)
+	after.define(file)
 	return before, after
+}
+
+// atMargin unindents two versions whose lists are all indented. Otherwise a whole release would count as one entry.
+func atMargin(old, now string) (string, string) {
+	const code = 4
+	indent := code
+	for _, text := range []string{old, now} {
+		for line := range strings.Lines(text) {
+			if bare := strings.TrimLeft(line, " "); isBullet(bare) {
+				if indent = min(indent, len(line)-len(bare)); indent == 0 {
+					return old, now
+				}
+			}
+		}
+	}
+	if indent == code {
+		return old, now
+	}
+	margin := "\n" + strings.Repeat(" ", indent)
+	return strings.ReplaceAll(old, margin, "\n"), strings.ReplaceAll(now, margin, "\n")
 }
 
 // near is how many bytes below an edit still matter. An entry further down is an older release's own,
@@ -73,7 +95,8 @@ func farTail(a, b []byte) int {
 	}
 	tail := a[len(a)-max(size-near, 0):]
 	for line := range bytes.Lines(tail) { // no entry is cut short
-		if tail = tail[len(line):]; len(tail) > 0 && strings.IndexByte("-*#", tail[0]) >= 0 {
+		afterGap := len(bytes.TrimSpace(line)) == 0
+		if tail = tail[len(line):]; len(tail) > 0 && (strings.IndexByte("-*#", tail[0]) >= 0 || afterGap && tail[0] > ' ') {
 			break
 		}
 	}
@@ -99,8 +122,8 @@ func withoutEntriesOf(other, hunk string) (rest string) {
 	return rest
 }
 
-// add appends lines that both versions have, and then changed ones of file.
-func (e *excerpt) add(shared, changed string, file []byte) {
+// add appends lines that both versions have, and then changed ones.
+func (e *excerpt) add(shared, changed string) {
 	e.text.WriteString(shared)
 	e.lines += strings.Count(shared, "\n")
 	for line := range strings.Lines(changed) {
@@ -111,9 +134,37 @@ func (e *excerpt) add(shared, changed string, file []byte) {
 		if e.lines++; strings.TrimSpace(line) != "" {
 			e.changed[e.lines] = true
 			e.onlyBullets = e.onlyBullets && (isBullet(line) || isIndented(line))
-			e.definitions += definitionsFor(line, file)
 		}
 	}
+}
+
+// define finds the lines of file that define the reference links in the changed lines.
+func (e *excerpt) define(file []byte) {
+	labels, at := map[string]bool{}, 0
+	for line := range strings.Lines(e.text.String()) {
+		if at++; !e.changed[at] {
+			continue
+		}
+		for _, rest := range strings.Split(line, "[")[1:] {
+			if label, after, closed := strings.Cut(rest, "]"); closed && !strings.HasPrefix(after, "(") {
+				labels[label] = true
+			}
+		}
+	}
+	var definitions strings.Builder
+	for line := range bytes.Lines(file) {
+		if len(labels) == 0 {
+			break
+		}
+		if line = bytes.TrimLeft(line, " "); len(line) == 0 || line[0] != '[' {
+			continue
+		}
+		if label, _, defines := bytes.Cut(line[1:], []byte("]: ")); defines && labels[string(label)] {
+			delete(labels, string(label))
+			definitions.Write(line)
+		}
+	}
+	e.definitions = definitions.String()
 }
 
 // withoutBullets returns a copy in which the entries' lines are blank.
@@ -286,19 +337,4 @@ func onlyDefinitions(text string) bool {
 		}
 	}
 	return true
-}
-
-// definitionsFor returns the lines of file that define a line's reference links.
-func definitionsFor(line string, file []byte) (lines string) {
-	for _, rest := range strings.Split(line, "[")[1:] {
-		label, after, closed := strings.Cut(rest, "]")
-		if !closed || strings.HasPrefix(after, "(") {
-			continue
-		}
-		if at := bytes.Index(file, []byte("["+label+"]: ")); at > 0 && file[at-1] == '\n' {
-			definition, _, _ := bytes.Cut(file[at:], []byte("\n"))
-			lines += string(definition) + "\n"
-		}
-	}
-	return lines
 }

@@ -9,7 +9,9 @@ import (
 )
 
 func TestHunksAddUpToTheEdit(t *testing.T) {
-	lines := []string{"## 1.0.0\n", "### Fixed\n", "\n", "\r\n", "- One\n", "- Two\n", "  more\n", "Text\n", "---\n", "end"}
+	lines := []string{
+		"## 1.0.0\n", "### Fixed\n", "\n", "\r\n", "- One\n", "- Two\n", "  * Three\n", "  more\n", "Text\n", "---\n", "end",
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	text := func() (text string) {
 		for range random.IntN(6) {
@@ -33,6 +35,23 @@ func TestExcerptHasTheEntryAndItsHeadings(t *testing.T) {
 	_, after := excerpts([]byte(top+"- B\n  b\n- C\n"), []byte(top+"- B\n  better\n- C\n"), 1)
 	const want = "## 2.0.0 ## 1.0.0 ### Fixed - B better"
 	if got := strings.Join(strings.Fields(after.text.String()), " "); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestExcerptOfAnIndentedListHasOnlyTheEditedEntry(t *testing.T) {
+	const top, older = "Release 2.0.0\n\n  * A\n\n  * B\n    * b\n", "\nRelease 1.0.0\n\n  * One\n"
+	_, after := excerpts([]byte(top+older), []byte(top+"    * c\n"+older), 1)
+	const want = "Release 2.0.0 * B * b * c"
+	if got := strings.Join(strings.Fields(after.text.String()), " "); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestExcerptHasTheFirstDefinitionOfEachLinkThatChanged(t *testing.T) {
+	const top, end = "## 1.0.0\n\n- A [#1]\n", "\n[#1]: /1\n[#2]: /2\n [#3]: /3\n[#2]: /again\n[#4]: /4"
+	_, after := excerpts([]byte(top+end), []byte(top+"- B [#2], [#3], [#4], [#5] and [#1](/inline)\n"+end), 1)
+	if got, want := after.definitions, "[#2]: /2\n[#3]: /3\n[#4]: /4"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -177,8 +177,9 @@ func (e *edit) titleHasVersion() bool { return e.isIn(e.title) }
 
 // readFile reports whether a file differs only in the version.
 func (e *edit) readFile(old, now string) bool {
-	was, is := strings.Split(old, "\n"), strings.Split(now, "\n")
-	return slices.EqualFunc(was, is, func(was, is string) bool { return was == is || e.readLine(was, is) })
+	return strings.Count(old, "\n") == strings.Count(now, "\n") && // far quicker than splitting
+		slices.EqualFunc(strings.Split(old, "\n"), strings.Split(now, "\n"),
+			func(was, is string) bool { return was == is || e.readLine(was, is) })
 }
 
 func (e *edit) readLine(old, now string) bool {

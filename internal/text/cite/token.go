@@ -206,7 +206,10 @@ func markKind(mark rune) tokenKind {
 func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func addressToken(text string, start int) token {
-	size := 1 + strings.IndexAny(text[1:]+" ", " \n<>()[]")
+	size := 1 + strings.IndexAny(text[1:], " \n<>()[]")
+	if size == 0 {
+		size = len(text)
+	}
 	url := strings.TrimRight(strings.TrimPrefix(text[:size], "<"), ".,;:!?*_")
 	if size = len(url); text[0] == '<' {
 		size = min(size+len("<>"), len(text))
