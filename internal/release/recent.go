@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/ahead"
@@ -91,42 +92,66 @@ func (g *Generator) readChangelogAhead(n *Notes) {
 
 var versionInTitle = lazyre.New(`\d+\.\d+[\w.+-]*`)
 
-// withoutOldReleases ends a changelog at the title that follows the previous release's, if that is of a lower version
-// and nothing below may be about r. It keeps the link definitions.
+// withoutOldReleases ends a changelog where two releases before r follow one another, the second one lower, and
+// nothing below may be about r or later. It keeps the link definitions.
 func withoutOldReleases(data []byte, r history.Range) []byte {
+	if r.Previous.Commit == "" {
+		return data
+	}
 	own := fmt.Appendf(nil, "%d.%d", r.Tag.Version.Major(), r.Tag.Version.Minor())
 	if r.Tag.Version.Patch() != 0 {
 		own = fmt.Appendf(own, ".%d", r.Tag.Version.Patch())
 	}
-	var previous, kept []byte
-	at := 0
+	var definitions []byte
+	// above has the last release before r by the lead of its title, and last is the one that the changelog ends with.
+	above, last := map[string]version.Version{}, releaseTitle{}
+	at, end := 0, len(data)
 	for line := range bytes.Lines(data) {
 		at += len(line)
-		switch {
+		switch cut := end < len(data); {
 		case line[0] == '[' && bytes.Contains(line, []byte("]: ")):
-			if kept != nil {
-				kept = append(kept, line...)
-			}
+			definitions = append(definitions, line...)
 		case bytes.IndexByte([]byte("-*+ \t\r\n"), line[0]) >= 0:
-		case kept != nil:
-			mayBeOwn := !r.Unreleased() && bytes.Contains(line, own) &&
-				version.Parse(string(versionInTitle().Find(line))).SameNumbers(r.Tag.Version)
-			if mayBeOwn || bytes.Contains(bytes.ToLower(line), []byte("unreleased")) {
-				return data
-			}
+		case !r.Unreleased() && bytes.Contains(line, own) && titleIn(line).version.SameNumbers(r.Tag.Version),
+			cut && bytes.Contains(bytes.ToLower(line), []byte("unreleased")):
+			end = len(data)
+			clear(above)
+		case cut && last.version.Same(r.Previous.Version): // a higher version below that is of an earlier numbering
 		default:
-			switch v := version.Parse(string(versionInTitle().Find(line))); {
-			case !v.Numbered() || r.Previous.Commit == "":
+			title := titleIn(line)
+			switch v, higher := title.version, above[title.lead]; {
+			case !v.Numbered(), cut && title.lead != last.lead:
+			case v.Compare(r.Previous.Version) > 0:
+				end = len(data)
+				delete(above, title.lead)
 			case v.Same(r.Previous.Version):
-				previous = line
-			case previous != nil && line[0] == previous[0] && v.Compare(r.Previous.Version) < 0 &&
-				(r.Unreleased() || !v.SameNumbers(r.Tag.Version)):
-				kept = append(bytes.Clone(data[:at-len(line)]), '\n')
+				end, above[title.lead] = len(data), v
+			case cut:
+			case higher.Numbered() && v.Compare(higher) < 0:
+				end, last, definitions = at-len(line), releaseTitle{title.lead, higher}, nil
+			default:
+				if _, tagged := r.Component.Release(v); tagged {
+					above[title.lead] = v
+				}
 			}
 		}
 	}
-	if kept == nil {
+	if end == len(data) {
 		return data
 	}
-	return kept
+	return slices.Concat(data[:end], []byte("\n"), definitions)
+}
+
+// releaseTitle is a line that may be one. lead is what stands before the version, which tells titles from prose.
+type releaseTitle struct {
+	lead    string
+	version version.Version
+}
+
+func titleIn(line []byte) releaseTitle {
+	span := versionInTitle().FindIndex(line)
+	if span == nil {
+		return releaseTitle{}
+	}
+	return releaseTitle{strings.TrimRight(string(line[:span[0]]), "[v"), version.Parse(string(line[span[0]:span[1]]))}
 }
