@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/relnotes/relnotes/internal/text/cite"
-
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/repo/changelogfile"
 	"github.com/relnotes/relnotes/internal/repo/history"
+	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/outline"
 )
 
@@ -27,28 +27,27 @@ func (g *Generator) LaterEntries(
 	if err != nil {
 		return nil, err
 	}
-	// Notes are often written up just after the tag.
-	moreWork, err := g.Git.ChangesMoreThan(ctx, n.Range.To.Commit, "HEAD", name)
-	if err != nil {
-		return nil, err
-	}
-	var now, then map[string]bool
-	if moreWork {
-		at := func(commit string) map[string]bool {
-			data, _ := g.Objects.File(commit + ":" + name)
-			if only != nil {
-				data = withoutOldReleases(data, n.Range)
-			}
-			return g.unreleasedIn(name, data)
+	at := func(commit string) map[string]bool {
+		data, _ := g.Objects.File(commit + ":" + name)
+		if only != nil {
+			data = withoutOldReleases(data, n.Range)
 		}
-		now, then = at("HEAD"), at(n.Range.To.Commit)
+		return g.unreleasedIn(name, data)
 	}
+	now, then := at("HEAD"), at(n.Range.To.Commit)
+	added := func(item changelog.Item) bool { return now[textKey(item)] && !then[textKey(item)] }
 	// A backport brings a later pull request into the release after all.
 	released := func(item changelog.Item) bool {
 		return slices.ContainsFunc(n.Release.Entries, func(e changelog.Entry) bool { return slices.ContainsFunc(item.PRs, e.Cites) })
 	}
-	writtenLater := func(item changelog.Item) bool { return now[textKey(item)] && !then[textKey(item)] }
-	merged := map[int]bool{}
+	// Notes are often written up just after the tag, so an added entry is later only if there was more work.
+	merged, moreWork := map[int]bool{}, false
+	if slices.ContainsFunc(only, added) {
+		if moreWork, err = g.Git.ChangesMoreThan(ctx, n.Range.To.Commit, "HEAD", name); err != nil {
+			return nil, err
+		}
+	}
+	writtenLater := func(item changelog.Item) bool { return moreWork && added(item) }
 	// Reading the later changes takes as long as the release's own, so it takes an entry that only they can settle.
 	if only == nil || slices.ContainsFunc(only, func(item changelog.Item) bool {
 		return len(item.PRs) > 0 && !released(item) && !writtenLater(item)
@@ -59,6 +58,7 @@ func (g *Generator) LaterEntries(
 		}
 		for _, change := range changes {
 			merged[change.Number] = true
+			moreWork = moreWork || slices.ContainsFunc(change.Files, func(f git.File) bool { return f.Path != name })
 		}
 	}
 	return func(item changelog.Item) bool {
