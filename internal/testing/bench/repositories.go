@@ -36,22 +36,24 @@ type repository struct {
 }
 
 var listed = []repository{
-	{slug: "tokio-rs/bytes", tag: "v1.11.0", group: tuned},     // small; squashes
-	{slug: "kedacore/keda", tag: "v2.19.0", group: tuned},      // squashes; release branches; vendored code
-	{slug: "pallets/click", tag: "8.3.0", group: tuned},        // merges; a stable branch
-	{slug: "rack/rack", tag: "v3.2.4", group: tuned},           // plain commits; release branches
-	{slug: "composer/composer", tag: "2.9.3", group: tuned},    // merges; release branches
-	{slug: "tj/commander.js", tag: "v14.0.0", group: tuned},    // squashes into develop
-	{slug: "gin-gonic/gin", tag: "v1.11.0", group: tuned},      // squashes
-	{slug: "python-poetry/poetry", tag: "2.3.3", group: tuned}, // squashes; backports
-	{slug: "sinatra/sinatra", tag: "v4.1.0", group: tuned},     // merges and squashes
+	{slug: "tokio-rs/bytes", tag: "v1.11.0", group: tuned},         // small; squashes
+	{slug: "kedacore/keda", tag: "v2.19.0", group: tuned},          // squashes; release branches; vendored code
+	{slug: "pallets/click", tag: "8.3.0", group: tuned},            // merges; a stable branch
+	{slug: "rack/rack", tag: "v3.2.4", group: tuned},               // plain commits; release branches
+	{slug: "composer/composer", tag: "2.9.3", group: tuned},        // merges; release branches
+	{slug: "tj/commander.js", tag: "v14.0.0", group: tuned},        // squashes into develop
+	{slug: "gin-gonic/gin", tag: "v1.11.0", group: tuned},          // squashes
+	{slug: "python-poetry/poetry", tag: "2.3.3", group: tuned},     // squashes; backports
+	{slug: "sinatra/sinatra", tag: "v4.1.0", group: tuned},         // merges and squashes
+	{slug: "jhy/jsoup", tag: "jsoup-1.23.1", group: tuned},         // most commits edit the changelog
+	{slug: "google/gson", tag: "gson-parent-2.14.0", group: tuned}, // a history that was imported twice
 	{slug: "pallets/flask", tag: "3.1.3", group: untuned},
 	{slug: "serde-rs/json", tag: "v1.0.150", group: untuned},
 	{slug: "spf13/viper", tag: "v1.21.0", group: untuned},
 	{slug: "sindresorhus/got", tag: "v15.0.5", group: untuned},
-	{slug: "lostisland/faraday", tag: "v2.14.2", group: untuned},
-	{slug: "slimphp/Slim", tag: "4.13.0", group: untuned},
-	{slug: "google/gson", tag: "gson-parent-2.14.0", group: untuned},
+	{slug: "heartcombo/devise", tag: "v5.0.3", group: untuned},
+	{slug: "ramsey/uuid", tag: "4.7.6", group: untuned},
+	{slug: "google/guice", tag: "7.0.0", group: untuned},
 	{slug: "Textualize/rich", tag: "v14.3.3", group: untuned},
 	{slug: "prometheus/client_golang", tag: "v1.24.1", group: untuned},
 	{slug: "etcd-io/etcd", tag: "v3.6.5", group: monorepo},
