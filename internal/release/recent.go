@@ -92,8 +92,8 @@ func (g *Generator) readChangelogAhead(n *Notes) {
 
 var versionInTitle = lazyre.New(`\d+\.\d+[\w.+-]*`)
 
-// withoutOldReleases ends a changelog where two releases before r follow one another, the second one lower, and
-// nothing below may be about r or later. It keeps the link definitions.
+// withoutOldReleases ends a changelog at the second and lower of two releases before r, if nothing below may be about
+// r or names a release above that one. It keeps the link definitions.
 func withoutOldReleases(data []byte, r history.Range) []byte {
 	if r.Previous.Commit == "" {
 		return data
@@ -103,8 +103,8 @@ func withoutOldReleases(data []byte, r history.Range) []byte {
 		own = fmt.Appendf(own, ".%d", r.Tag.Version.Patch())
 	}
 	var definitions []byte
-	// above has the last release before r by the lead of its title, and last is the one that the changelog ends with.
-	above, last := map[string]version.Version{}, releaseTitle{}
+	// above has the last release before r by the lead of its title, and first is the first title that is cut off.
+	above, first := map[string]version.Version{}, releaseTitle{}
 	at, end := 0, len(data)
 	for line := range bytes.Lines(data) {
 		at += len(line)
@@ -116,23 +116,23 @@ func withoutOldReleases(data []byte, r history.Range) []byte {
 			cut && bytes.Contains(bytes.ToLower(line), []byte("unreleased")):
 			end = len(data)
 			clear(above)
-		case cut && last.version.Same(r.Previous.Version): // a higher version below that is of an earlier numbering
 		default:
 			title := titleIn(line)
-			switch v, higher := title.version, above[title.lead]; {
-			case !v.Numbered(), cut && title.lead != last.lead:
+			v, higher := title.version, above[title.lead]
+			if !v.Numbered() || cut && v.Compare(first.version) <= 0 {
+				continue
+			}
+			_, tagged := r.Component.Release(v)
+			if cut && !tagged && title.lead != first.lead {
+				continue
+			}
+			switch end = len(data); {
 			case v.Compare(r.Previous.Version) > 0:
-				end = len(data)
 				delete(above, title.lead)
-			case v.Same(r.Previous.Version):
-				end, above[title.lead] = len(data), v
-			case cut:
-			case higher.Numbered() && v.Compare(higher) < 0:
-				end, last, definitions = at-len(line), releaseTitle{title.lead, higher}, nil
-			default:
-				if _, tagged := r.Component.Release(v); tagged {
-					above[title.lead] = v
-				}
+			case tagged && higher.Numbered() && v.Compare(higher) < 0:
+				end, first, definitions = at-len(line), title, nil
+			case tagged:
+				above[title.lead] = v
 			}
 		}
 	}

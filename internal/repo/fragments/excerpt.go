@@ -30,7 +30,7 @@ type excerpt struct {
 // excerpts cuts two versions of a changelog down to what differs. pr made the edit, or is 0.
 func excerpts(oldFile, file []byte, pr int) (before, after *excerpt) {
 	tail := farTail(oldFile, file)
-	old, now := atMargin(string(oldFile[:len(oldFile)-tail]), string(file[:len(file)-tail]))
+	old, now := string(oldFile[:len(oldFile)-tail]), string(file[:len(file)-tail])
 	before = &excerpt{changed: map[int]bool{}, onlyBullets: true}
 	after = &excerpt{changed: map[int]bool{}, onlyBullets: true}
 	hunks := hunksOf(old, now)
@@ -60,26 +60,6 @@ func excerpts(oldFile, file []byte, pr int) (before, after *excerpt) {
 	before.define(oldFile)
 	after.define(file)
 	return before, after
-}
-
-// atMargin unindents two versions whose lists are all indented. Otherwise a whole release would count as one entry.
-func atMargin(old, now string) (string, string) {
-	const code = 4
-	indent := code
-	for _, text := range []string{old, now} {
-		for line := range strings.Lines(text) {
-			if bare := strings.TrimLeft(line, " "); isBullet(bare) {
-				if indent = min(indent, len(line)-len(bare)); indent == 0 {
-					return old, now
-				}
-			}
-		}
-	}
-	if indent == code {
-		return old, now
-	}
-	margin := "\n" + strings.Repeat(" ", indent)
-	return strings.ReplaceAll(old, margin, "\n"), strings.ReplaceAll(now, margin, "\n")
 }
 
 // near is how many bytes below an edit still matter. An entry further down is an older release's own,
@@ -156,7 +136,7 @@ func (e *excerpt) define(file []byte) {
 		if len(labels) == 0 {
 			break
 		}
-		if line = bytes.TrimLeft(line, " "); len(line) == 0 || line[0] != '[' {
+		if line[0] != '[' {
 			continue
 		}
 		if label, _, defines := bytes.Cut(line[1:], []byte("]: ")); defines && labels[string(label)] {
@@ -264,7 +244,9 @@ func headingsAbove(text string, samples int) string {
 		entry, title := text[at:end], strings.TrimLeft(line, "#")
 		switch depth := len(line) - len(title); {
 		case isBullet(line):
-			bullets = append(bullets, len(kept))
+			if !strings.Contains(entry, "-->") { // else it is a sample in a comment, and has the comment's end
+				bullets = append(bullets, len(kept))
+			}
 		case isDefinition(line), isSentence(entry), depth >= level && classify.TopicOf(strings.TrimSpace(title)).Kind():
 			entry = "\n"
 		case depth > 0 || len(entry) < 100:

@@ -39,17 +39,22 @@ func TestExcerptHasTheEntryAndItsHeadings(t *testing.T) {
 	}
 }
 
-func TestExcerptOfAnIndentedListHasOnlyTheEditedEntry(t *testing.T) {
-	const top, older = "Release 2.0.0\n\n  * A\n\n  * B\n    * b\n", "\nRelease 1.0.0\n\n  * One\n"
-	_, after := excerpts([]byte(top+older), []byte(top+"    * c\n"+older), 1)
-	const want = "Release 2.0.0 * B * b * c"
-	if got := strings.Join(strings.Fields(after.text.String()), " "); got != want {
-		t.Errorf("got %q, want %q", got, want)
+func TestExcerptHasTheWholeNewEntry(t *testing.T) {
+	for name, c := range map[string]struct{ above, added, want string }{
+		"below a comment's sample": {"<!--\n- Your entry\n-->\n\n- A\n", "- B\n", "B"},
+		"numbered, with bullets":   {"1. A\n", "2. B:\n   - b\n", "B:\n- b"},
+		"indented, above code":     {"  * A\n", "  * B\n\nSo:\n\n    modes:\n    - bake\n", "B"},
+	} {
+		const top, older = "## Unreleased\n\n", "\n## 1.0.0\n\nThe first.\n"
+		diff := diffExcerpts(excerpts([]byte(top+c.above+older), []byte(top+c.above+c.added+older), 1))
+		if len(diff.added) != 1 || diff.added[0].Text != c.want {
+			t.Errorf("%s: got %+v, want only %q", name, diff.added, c.want)
+		}
 	}
 }
 
 func TestExcerptHasTheFirstDefinitionOfEachLinkThatChanged(t *testing.T) {
-	const top, end = "## 1.0.0\n\n- A [#1]\n", "\n[#1]: /1\n[#2]: /2\n [#3]: /3\n[#2]: /again\n[#4]: /4"
+	const top, end = "## 1.0.0\n\n- A [#1]\n", "\n[#1]: /1\n[#2]: /2\n[#3]: /3\n    [#5]: code\n[#2]: /again\n[#4]: /4"
 	_, after := excerpts([]byte(top+end), []byte(top+"- B [#2], [#3], [#4], [#5] and [#1](/inline)\n"+end), 1)
 	if got, want := after.definitions, "[#2]: /2\n[#3]: /3\n[#4]: /4"; got != want {
 		t.Errorf("got %q, want %q", got, want)
