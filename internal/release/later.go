@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
@@ -34,8 +35,11 @@ func (g *Generator) LaterEntries(
 		}
 		return g.unreleasedIn(name, data)
 	}
-	now, then := at("HEAD"), at(n.Range.To.Commit)
-	added := func(item changelog.Item) bool { return now[textKey(item)] && !then[textKey(item)] }
+	versions := sync.OnceValues(func() (now, then map[string]bool) { return at("HEAD"), at(n.Range.To.Commit) })
+	added := func(item changelog.Item) bool {
+		now, then := versions()
+		return now[textKey(item)] && !then[textKey(item)]
+	}
 	// A backport brings a later pull request into the release after all.
 	released := func(item changelog.Item) bool {
 		return slices.ContainsFunc(n.Release.Entries, func(e changelog.Entry) bool { return slices.ContainsFunc(item.PRs, e.Cites) })

@@ -3,7 +3,6 @@ package release
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -98,42 +97,42 @@ func withoutOldReleases(data []byte, r history.Range) []byte {
 	if r.Previous.Commit == "" {
 		return data
 	}
-	own := fmt.Appendf(nil, "%d.%d", r.Tag.Version.Major(), r.Tag.Version.Minor())
-	if r.Tag.Version.Patch() != 0 {
-		own = fmt.Appendf(own, ".%d", r.Tag.Version.Patch())
-	}
 	var definitions []byte
 	// above has the last release before r by the lead of its title, and first is the first title that is cut off.
 	above, first := map[string]version.Version{}, releaseTitle{}
 	at, end := 0, len(data)
 	for line := range bytes.Lines(data) {
 		at += len(line)
-		switch cut := end < len(data); {
-		case line[0] == '[' && bytes.Contains(line, []byte("]: ")):
+		if line[0] == '[' && bytes.Contains(line, []byte("]: ")) {
 			definitions = append(definitions, line...)
-		case bytes.IndexByte([]byte("-*+ \t\r\n"), line[0]) >= 0:
-		case !r.Unreleased() && bytes.Contains(line, own) && titleIn(line).version.SameNumbers(r.Tag.Version),
-			cut && bytes.Contains(bytes.ToLower(line), []byte("unreleased")):
+			continue
+		}
+		if bytes.IndexByte([]byte("-*+ \t\r\n"), line[0]) >= 0 {
+			continue
+		}
+		title, cut := titleIn(line), end < len(data)
+		v := title.version
+		isOwn := !r.Unreleased() && v.Numbered() && v.SameNumbers(r.Tag.Version)
+		if isOwn || cut && bytes.Contains(bytes.ToLower(line), []byte("unreleased")) {
 			end = len(data)
 			clear(above)
-		default:
-			title := titleIn(line)
-			v, higher := title.version, above[title.lead]
-			if !v.Numbered() || cut && v.Compare(first.version) <= 0 {
-				continue
-			}
-			_, tagged := r.Component.Release(v)
-			if cut && !tagged && title.lead != first.lead {
-				continue
-			}
-			switch end = len(data); {
-			case v.Compare(r.Previous.Version) > 0:
-				delete(above, title.lead)
-			case tagged && higher.Numbered() && v.Compare(higher) < 0:
-				end, first, definitions = at-len(line), title, nil
-			case tagged:
-				above[title.lead] = v
-			}
+			continue
+		}
+		if !v.Numbered() || cut && v.Compare(first.version) <= 0 {
+			continue
+		}
+		_, tagged := r.Component.Release(v)
+		if cut && !tagged && title.lead != first.lead {
+			continue
+		}
+		end = len(data)
+		switch higher := above[title.lead]; {
+		case v.Compare(r.Previous.Version) > 0:
+			delete(above, title.lead)
+		case tagged && higher.Numbered() && v.Compare(higher) < 0:
+			end, first, definitions = at-len(line), title, nil
+		case tagged:
+			above[title.lead] = v
 		}
 	}
 	if end == len(data) {

@@ -75,8 +75,7 @@ func farTail(a, b []byte) int {
 	}
 	tail := a[len(a)-max(size-near, 0):]
 	for line := range bytes.Lines(tail) { // no entry is cut short
-		afterGap := len(bytes.TrimSpace(line)) == 0
-		if tail = tail[len(line):]; len(tail) > 0 && (strings.IndexByte("-*#", tail[0]) >= 0 || afterGap && tail[0] > ' ') {
+		if tail = tail[len(line):]; len(tail) > 0 && (strings.IndexByte("-*#", tail[0]) >= 0) {
 			break
 		}
 	}

@@ -45,7 +45,7 @@ var listed = []repository{
 	{slug: "gin-gonic/gin", tag: "v1.11.0", group: tuned},          // squashes
 	{slug: "python-poetry/poetry", tag: "2.3.3", group: tuned},     // squashes; backports
 	{slug: "sinatra/sinatra", tag: "v4.1.0", group: tuned},         // merges and squashes
-	{slug: "jhy/jsoup", tag: "jsoup-1.23.1", group: tuned},         // most commits edit the changelog
+	{slug: "jhy/jsoup", tag: "jsoup-1.23.1", group: tuned},         // many commits edit an indented changelog
 	{slug: "google/gson", tag: "gson-parent-2.14.0", group: tuned}, // a history that was imported twice
 	{slug: "pallets/flask", tag: "3.1.3", group: untuned},
 	{slug: "serde-rs/json", tag: "v1.0.150", group: untuned},
