@@ -24,6 +24,8 @@ const (
 type File struct {
 	Path   string
 	Status Status
+	// Before and After are the ids of its contents, or empty where it is missing, a symbolic link or a submodule.
+	Before, After string
 }
 
 // IsFile is false for what is missing, a symbolic link or a submodule.
@@ -31,26 +33,25 @@ func (b Blob) IsFile() bool { return strings.HasPrefix(b.Mode, "100") }
 
 // File returns the path and what happened to it.
 func (d Difference) File() File {
+	file := File{Path: d.Name, Status: 'M'}
 	switch {
 	case d.Before.ID == "":
-		return File{d.Name, Added}
+		file.Status = Added
 	case d.After.ID == "":
-		return File{d.Name, Deleted}
-	default:
-		return File{d.Name, 'M'}
+		file.Status = Deleted
 	}
+	if d.Before.IsFile() {
+		file.Before = d.Before.ID
+	}
+	if d.After.IsFile() {
+		file.After = d.After.ID
+	}
+	return file
 }
 
-// Changes calls visit with each file that each commit changed against its first
-// parent, all in one process. It reads no file contents.
-func (r *Repo) Changes(ctx context.Context, commits []*Commit, visit func(commit string, file File)) error {
-	return r.Differences(ctx, commits, nil, func(commit string, d Difference) { visit(commit, d.File()) })
-}
-
-// Differences is Changes with the files' ids. Git does not look into the folders named in closed, which
-// end in a slash: each is one difference under that name.
-func (r *Repo) Differences(ctx context.Context, commits []*Commit, closed []string,
-	visit func(commit string, d Difference)) error {
+// Changes calls visit with each file that each commit changed against its first parent, all in one process. It reads
+// no file contents. Git does not look into the folders named in closed, which end in a slash: each is one file.
+func (r *Repo) Changes(ctx context.Context, commits []*Commit, visit func(commit string, file File), closed ...string) error {
 	const folderMode = "040000"
 	var stdin strings.Builder
 	for _, commit := range commits {
@@ -71,7 +72,7 @@ func (r *Repo) Differences(ctx context.Context, commits []*Commit, closed []stri
 					d.Name += "/"
 				}
 				if header = ""; !isFolder || slices.Contains(closed, d.Name) {
-					visit(commit, d)
+					visit(commit, d.File())
 				}
 			case strings.HasPrefix(record, ":"):
 				header = record
@@ -83,8 +84,8 @@ func (r *Repo) Differences(ctx context.Context, commits []*Commit, closed []stri
 	})
 }
 
-// ExpectDifferences lets git start before the commits for Differences are known.
-func (r *Repo) ExpectDifferences(closed []string) {
+// ExpectChanges lets git start before the commits for Changes are known.
+func (r *Repo) ExpectChanges(closed []string) {
 	r.pool.Expect(r.with(noIndex).command(slices.Concat(diffTree, rawOptions(closed))))
 }
 

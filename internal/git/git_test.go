@@ -81,7 +81,9 @@ func TestChangesOfRootsAndMerges(t *testing.T) {
 	repo, got := &Repo{Root: source.Dir}, map[string][]File{}
 	commits := must(repo.Log(t.Context(), Walk{Include: []string{merge}}))
 	err := repo.Changes(t.Context(), commits, func(commit string, file File) { got[commit] = append(got[commit], file) })
-	if err != nil || !slices.Equal(got[root], []File{{"A", Added}}) || !slices.Equal(got[merge], []File{{"A", Deleted}, {"é b", Added}}) {
+	id := source.Git("rev-parse", root+":A")
+	if err != nil || !slices.Equal(got[root], []File{{"A", Added, "", id}}) ||
+		!slices.Equal(got[merge], []File{{"A", Deleted, id, ""}, {"é b", Added, "", id}}) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }

@@ -281,7 +281,7 @@ func (f *editFinder) carriedOver(ctx context.Context, file *editFile) []layer {
 // changeAdding returns the change of the release that added a file, or nil.
 func (f *editFinder) changeAdding(file *editFile) *history.Change {
 	at := slices.IndexFunc(f.notes.Decisions, func(d *notes.Decision) bool {
-		return slices.Contains(d.Change.Files, git.File{Path: file.path, Status: git.Added})
+		return slices.ContainsFunc(d.Change.Files, func(f git.File) bool { return f.Path == file.path && f.Status == git.Added })
 	})
 	if at < 0 {
 		return nil

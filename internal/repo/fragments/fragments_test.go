@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/relnotes/relnotes/internal/config"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/testing/testrepo"
@@ -27,7 +28,6 @@ func read(t *testing.T, q Query, commits ...files) (Set, error) {
 	repo := testrepo.New(t, t.TempDir())
 	previous := ""
 	for number, commit := range commits {
-		var changed []git.File
 		for name, text := range commit {
 			if text == deleted {
 				repo.Git("rm", "-q", name)
@@ -37,11 +37,9 @@ func read(t *testing.T, q Query, commits ...files) (Set, error) {
 		}
 		id := repo.Commit("Work")
 		if number > 0 {
-			for line := range strings.Lines(repo.Git("diff", "--name-status", "--no-renames", previous, id)) {
-				changed = append(changed, git.File{Path: strings.TrimSpace(line[1:]), Status: git.Status(line[0])})
-			}
-			change := &history.Change{Landing: &git.Commit{ID: id, Parents: []string{previous}}, Files: changed}
-			change.Texts, _ = (&git.Repo{Root: repo.Dir}).DiffTrees(t.Context(), previous, id)
+			change := &history.Change{Landing: &git.Commit{ID: id, Parents: []string{previous}}}
+			differences, _ := (&git.Repo{Root: repo.Dir}).DiffTrees(t.Context(), previous, id)
+			change.Files = sliceutil.Map(differences, git.Difference.File)
 			change.Number, q.Changes = number, append(q.Changes, change)
 		}
 		previous = id

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
-	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/classify"
@@ -85,14 +84,13 @@ func (r *Reader) ownLines(q Query, edits []changelogEdit) (lines []*ownLine, err
 func changelogEdits(q Query) (edits []changelogEdit) {
 	for _, change := range q.Changes {
 		for _, file := range change.Files {
-			edit := changelogEdit{change: change, path: file.Path}
-			if change.Excluded != nil || file.Status == git.Deleted || !q.IsChangelog(file.Path) ||
+			edit := changelogEdit{change, file.Path, file.Before, file.After}
+			if change.Excluded != nil || !q.IsChangelog(file.Path) ||
 				len(edits) == 0 && !edit.hasWork() {
 				continue
 			}
 			// A new changelog tells of the past, and a moved one of nothing new.
-			before, after := change.TextEdit(file.Path)
-			if edit.old, edit.now = before.ID, after.ID; before.IsFile() && after.IsFile() && edit.old != edit.now {
+			if edit.old != "" && edit.now != "" && edit.old != edit.now {
 				edits = append(edits, edit)
 			}
 		}

@@ -25,8 +25,6 @@ type Change struct {
 	Commits []*git.Commit
 	// Files is what changed. All of a vendored folder stands as one file in it.
 	Files []git.File
-	// Texts are the edits of those files that are prose, oldest first.
-	Texts []git.Difference
 	// Found says how the change was recognised.
 	Found string
 	// Excluded is set if the history itself shows that there is nothing to list.

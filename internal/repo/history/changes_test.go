@@ -20,7 +20,7 @@ func TestOneChangeForEachWayOfMerging(t *testing.T) {
 	f.Commit("Plain")
 	f.wantChanges("v1.1.0", "#1 feat: add x", "#2 Squashed", "#3 Rebased", "Plain")
 	_, changes := f.read("v1.1.0")
-	if want := []git.File{{Path: "a.c", Status: git.Added}, {Path: "b.c", Status: git.Added}}; !slices.Equal(changes[2].Files, want) {
+	if want := []git.File{f.added("a.c"), f.added("b.c")}; !slices.Equal(changes[2].Files, want) {
 		t.Errorf("the rebased pull request changed %v", changes[2].Files)
 	}
 }

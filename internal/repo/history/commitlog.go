@@ -19,7 +19,7 @@ type commitLog struct {
 func (h *History) readLog(ctx context.Context, walk git.Walk, r Range) ([]*git.Commit, error) {
 	walk.Loose = true
 	commits := ahead.Start(func() ([]*git.Commit, error) { return h.Git.Log(ctx, walk) })
-	h.Git.ExpectDifferences(h.closedFolders(ctx, r.Component, r.To.Commit))
+	h.Git.ExpectChanges(h.closedFolders(ctx, r.Component, r.To.Commit))
 	return commits()
 }
 

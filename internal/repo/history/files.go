@@ -17,27 +17,7 @@ import (
 )
 
 // changedFiles holds what commits changed, by commit id.
-type changedFiles map[string]commitFiles
-
-type commitFiles struct {
-	files []git.File
-	// texts are the versions of those that are prose, as a changelog is.
-	texts []git.Difference
-}
-
-// TextEdit returns a file of prose as it was before the change and after it.
-func (c *Change) TextEdit(file string) (before, after git.Blob) {
-	found := false
-	for _, d := range c.Texts {
-		if d.Name != file {
-			continue
-		}
-		if after = d.After; !found {
-			before, found = d.Before, true
-		}
-	}
-	return before, after
-}
+type changedFiles map[string][]git.File
 
 // Diffed returns the commits whose diffs against their first parents add up to the change.
 func (c *Change) Diffed() []*git.Commit {
@@ -57,7 +37,7 @@ func (c *Change) Diffed() []*git.Commit {
 func (f changedFiles) fill(ctx context.Context, repo *git.Repo, changes []*Change) error {
 	err := f.load(ctx, repo, f.missing(changes))
 	for _, change := range changes {
-		change.Files, change.Texts = f.of(change)
+		change.Files = f.of(change)
 	}
 	return err
 }
@@ -75,7 +55,7 @@ func (f changedFiles) reserve(commits []*git.Commit) []*git.Commit {
 	return slices.DeleteFunc(commits, func(commit *git.Commit) bool {
 		_, loaded := f[commit.ID]
 		if !loaded {
-			f[commit.ID] = commitFiles{}
+			f[commit.ID] = nil
 		}
 		return loaded
 	})
@@ -103,7 +83,7 @@ func (f changedFiles) load(ctx context.Context, repo *git.Repo, commits []*git.C
 	group, ctx := errgroup.WithContext(ctx)
 	for i, own := range parts {
 		shares[i] = make(changedFiles, len(own))
-		group.Go(func() error { return repo.Differences(ctx, own, closed, shares[i].add) })
+		group.Go(func() error { return repo.Changes(ctx, own, shares[i].add, closed...) })
 	}
 	err := group.Wait()
 	for _, share := range shares {
@@ -125,19 +105,15 @@ func (h *History) closedFolders(ctx context.Context, component *Component, commi
 }
 
 // add makes one file of a vendored folder. Vendoring changes thousands that say nothing more.
-func (f changedFiles) add(commit string, d git.Difference) {
-	own, file := f[commit], d.File()
-	switch folder, vendored := classify.VendorFolder(d.Name); {
-	case !vendored && classify.IsProse(d.Name):
-		own.texts = append(own.texts, d)
-	case !vendored:
-	case len(own.files) > 0 && strings.HasPrefix(own.files[len(own.files)-1].Path, folder):
-		return
-	default:
+func (f changedFiles) add(commit string, file git.File) {
+	files := f[commit]
+	if folder, vendored := classify.VendorFolder(file.Path); vendored {
+		if len(files) > 0 && strings.HasPrefix(files[len(files)-1].Path, folder) {
+			return
+		}
 		file = git.File{Path: folder + "...", Status: 'M'}
 	}
-	own.files = append(own.files, file)
-	f[commit] = own
+	f[commit] = append(files, file)
 }
 
 // loadFilesAhead has git list files, which takes it longest, before the changes are known.
@@ -217,14 +193,22 @@ func appendParts(parts []*git.Commit, landings []*landing) []*git.Commit {
 	return parts
 }
 
-func (f changedFiles) of(change *Change) (files []git.File, texts []git.Difference) {
+// of joins the edits that several commits of a change made to one file.
+func (f changedFiles) of(change *Change) (files []git.File) {
 	commits := change.Diffed()
 	if len(commits) == 1 {
-		return f[commits[0].ID].files, f[commits[0].ID].texts
+		return f[commits[0].ID]
 	}
+	at := map[string]int{}
 	for _, commit := range commits {
-		files, texts = append(files, f[commit.ID].files...), append(texts, f[commit.ID].texts...)
+		for _, file := range f[commit.ID] {
+			if first, seen := at[file.Path]; seen {
+				files[first].After = file.After
+			} else {
+				at[file.Path], files = len(files), append(files, file)
+			}
+		}
 	}
-	slices.SortStableFunc(files, func(a, b git.File) int { return strings.Compare(a.Path, b.Path) })
-	return slices.CompactFunc(files, func(a, b git.File) bool { return a.Path == b.Path }), texts
+	slices.SortFunc(files, func(a, b git.File) int { return strings.Compare(a.Path, b.Path) })
+	return files
 }

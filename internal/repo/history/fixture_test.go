@@ -44,6 +44,11 @@ func (f *fixture) later(args ...string) {
 	f.Git(args...)
 }
 
+// added returns a file of HEAD as the change that added it has it.
+func (f *fixture) added(name string) git.File {
+	return git.File{Path: name, Status: git.Added, After: f.Git("rev-parse", "HEAD:"+name)}
+}
+
 func (f *fixture) open() (*History, []*Component) {
 	repo, err := git.Open(f.t.Context(), f.Dir)
 	f.check(err)

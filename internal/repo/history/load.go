@@ -58,7 +58,7 @@ func (h *reader) commitsOf(ctx context.Context, r *rangeChanges) ([]*git.Commit,
 	if h.search == nil || r.read != nil {
 		return h.logOf(ctx, r.Range)
 	}
-	h.Git.ExpectDifferences(h.closed())
+	h.Git.ExpectChanges(h.closed())
 	return h.search.Between(git.Range(r.From.Commit, r.To.Commit), time.Time{}, time.Time{})
 }
 

@@ -81,7 +81,7 @@ func TestBatchIsOneChangeForEachPullRequest(t *testing.T) {
 	f.later("merge", "-q", "--no-ff", "a", "b", "-m", "Merge #11 #12\n\n11: Add retries r=x a=y\n\nWhy.\n\n12: Fix the timeout r=x a=z")
 	f.Tag("v1.1.0")
 	f.wantChanges("v1.1.0", "#11 Add retries", "#12 Fix the timeout")
-	if _, changes := f.read("v1.1.0"); !slices.Equal(changes[1].Files, []git.File{{Path: "b.c", Status: git.Added}}) {
+	if _, changes := f.read("v1.1.0"); !slices.Equal(changes[1].Files, []git.File{f.added("b.c")}) {
 		t.Errorf("#12 changed %v", changes[1].Files)
 	}
 	f.wantFound(12, "v1.1.0")

@@ -42,11 +42,11 @@ func (h *reader) foldSubtrees(ctx context.Context, landings []*landing) error {
 		return err
 	}
 	for l, last := range newest {
-		folder := movedInto(files[last.ID].files, files[l.ID].files)
+		folder := movedInto(files[last.ID], files[l.ID])
 		// A history that was rewritten to lie in the folder has the same paths, but a root of its own.
 		onFirstCommit := l.parents[0] != nil && len(l.parents[0].Parents) == 0
 		if folder == "" && len(l.inner[0].Parents) == 0 && !onFirstCommit {
-			folder = addedFolder(files[l.ID].files)
+			folder = addedFolder(files[l.ID])
 		}
 		if folder != "" {
 			l.foldSubtree(folder)

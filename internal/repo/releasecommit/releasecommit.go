@@ -33,8 +33,7 @@ type Detector struct {
 // OnlySetsVersion reports whether all that a change does to what users get is to put one of the component's
 // versions in place of another. files are those inside the component.
 func (d Detector) OnlySetsVersion(ctx context.Context, change *history.Change, files []classify.File) (bool, error) {
-	commits := change.Diffed()
-	if len(commits) == 0 || len(commits[0].Parents) == 0 || !d.isCandidate(change, files) {
+	if !d.isCandidate(change, files) {
 		return false, nil
 	}
 	edit := edit{versions: d.versions(), title: change.Title, names: d.Names}
@@ -55,27 +54,32 @@ func (d Detector) OnlySetsVersion(ctx context.Context, change *history.Change, f
 	if at := slices.IndexFunc(files, func(f classify.File) bool { return classify.IsCode(f.Path) }); at > 0 {
 		files[0], files[at] = files[at], files[0]
 	}
-	ends := []string{commits[0].Parents[0], commits[len(commits)-1].ID}
-	for _, batch := range [][]classify.File{files[:min(1, len(files))], files[min(1, len(files)):]} {
-		if same, err := d.read(ctx, &edit, ends, batch); !same {
+	ids := contentsOf(change, files)
+	if slices.Contains(ids, "") { // a file is added or deleted
+		return false, nil
+	}
+	for _, batch := range [][]string{ids[:min(2, len(ids))], ids[min(2, len(ids)):]} {
+		if same, err := d.read(ctx, &edit, batch); !same {
 			return false, err
 		}
 	}
 	return edit.setsVersion, nil
 }
 
-// read reports whether files differ only in the version between two commits. A partial clone gets them in one request.
-func (d Detector) read(ctx context.Context, edit *edit, ends []string, files []classify.File) (bool, error) {
-	var ids []string
-	for _, file := range files {
-		for _, commit := range ends {
-			entry, err := d.Objects.Entry(commit, file.Path)
-			if err != nil || !entry.File {
-				return false, err
-			}
-			ids = append(ids, entry.ID)
-		}
+// contentsOf returns the ids of each file before the change and after it.
+func contentsOf(change *history.Change, files []classify.File) (ids []string) {
+	byPath := make(map[string]git.File, len(change.Files))
+	for _, file := range change.Files {
+		byPath[file.Path] = file
 	}
+	for _, file := range files {
+		ids = append(ids, byPath[file.Path].Before, byPath[file.Path].After)
+	}
+	return ids
+}
+
+// read reports whether each pair of contents differs only in the version. A partial clone gets them in one request.
+func (d Detector) read(ctx context.Context, edit *edit, ids []string) (bool, error) {
 	if err := d.Repo.Prefetch(ctx, ids); err != nil {
 		return false, err
 	}

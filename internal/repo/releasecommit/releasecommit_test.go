@@ -60,6 +60,10 @@ func TestOnlySetsVersion(t *testing.T) {
 			commit := &git.Commit{ID: ids[1], Parents: ids[:1]}
 			change := &history.Change{Landing: commit, Commits: []*git.Commit{commit}}
 			change.Title = title
+			err = repo.Changes(t.Context(), change.Commits, func(_ string, file git.File) { change.Files = append(change.Files, file) })
+			if err != nil {
+				t.Fatal(err)
+			}
 			d := Detector{Repo: repo, Objects: objects, Changes: []*history.Change{change}, Names: []string{"kiln"}, Thorough: true}
 			d.Range.Previous.Version, d.Range.Tag.Version = version.Parse("1.4.0"), version.Parse("1.5.0")
 			d.Range.Component = &history.Component{Releases: []history.Tag{d.Range.Previous}}
