@@ -13,7 +13,7 @@ type Person struct{ Name, Email string }
 
 // Commit is one commit, without its changes.
 type Commit struct {
-	ID             string
+	ID, Tree       string
 	Parents        []string
 	Author         Person
 	AuthorDate     time.Time

@@ -107,7 +107,7 @@ func (r *Repo) ChangesMoreThan(ctx context.Context, from, to, file string) (bool
 }
 
 // commitFormat has rev-list print what parseCommit reads.
-var commitFormat = []string{"--encoding=UTF-8", "--format=%P%n%aN%n%aE%n%at%n%ce%n%ct%n%B%x00"}
+var commitFormat = []string{"--encoding=UTF-8", "--format=%T %P%n%aN%n%aE%n%at%n%ce%n%ct%n%B%x00"}
 
 // readCommits returns a reader of commitFormat.
 func readCommits(visit func(*Commit)) func(io.Reader) error {
@@ -129,8 +129,9 @@ func parseCommit(record string) (*Commit, error) {
 	}
 	// The first line, not git's %s: that would glue on a body that follows without a blank line.
 	subject, body, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(fields[7], "\r\n", "\n")), "\n")
+	tree, parents, _ := strings.Cut(fields[1], " ")
 	return &Commit{
-		ID: strings.TrimPrefix(fields[0], "commit "), Parents: strings.Fields(fields[1]),
+		ID: strings.TrimPrefix(fields[0], "commit "), Tree: tree, Parents: strings.Fields(parents),
 		Author: Person{fields[2], fields[3]}, AuthorDate: unixTime(fields[4]),
 		CommitterEmail: fields[5], Date: unixTime(fields[6]),
 		Subject: strings.TrimSpace(subject), Body: strings.TrimSpace(body),

@@ -84,7 +84,7 @@ func (s ChangeSet) Add(changes ...*Change) {
 			if s.fingerprints[fingerprintOf(commit)] = true; change.recovered { // the id is the whole squash's
 				continue
 			}
-			s.ids[commit.ID] = true
+			s.ids[commit.ID], s.fingerprints[rewrittenFingerprint(commit)] = true, true
 			if source := pickedFrom(commit); source != "" {
 				s.ids[source] = true
 			}
@@ -95,10 +95,16 @@ func (s ChangeSet) Add(changes ...*Change) {
 // Has reports whether the set has the change in any form.
 func (s ChangeSet) Has(change *Change) bool {
 	copied := func(commit *git.Commit) bool {
-		return s.fingerprints[fingerprintOf(commit)] || s.ids[commit.ID] || s.ids[pickedFrom(commit)]
+		return s.fingerprints[fingerprintOf(commit)] || s.fingerprints[rewrittenFingerprint(commit)] ||
+			s.ids[commit.ID] || s.ids[pickedFrom(commit)]
 	}
 	return s.numbers[change.Number] || len(change.Commits) > 0 && sliceutil.All(change.Commits, copied) ||
 		s.patches[s.patchIDs[change.span()]] || s.follows(change)
+}
+
+// rewrittenFingerprint is what a commit keeps when a history is rewritten to correct its authors.
+func rewrittenFingerprint(commit *git.Commit) fingerprint {
+	return fingerprint{commit.Tree, commit.Subject, commit.AuthorDate.Unix()}
 }
 
 // follows reports whether the set's tip contains the change, or what that is a backport of.

@@ -42,7 +42,8 @@ type index struct {
 
 // fingerprint is what a cherry-pick keeps of a commit.
 type fingerprint struct {
-	author, subject string
+	// origin is the author's address, or in a rewrittenFingerprint the tree.
+	origin, subject string
 	written         int64
 }
 

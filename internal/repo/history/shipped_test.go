@@ -37,6 +37,24 @@ func TestWhatThePreviousReleaseHasOnItsBranchIsNotListedAgain(t *testing.T) {
 		"#13 Seal the lid [already-released]", "#14 Oil the hinge", "#15 Fix the fan", "Work for v1.2.0")
 }
 
+// Patches of vendored code are not read, so only the trees show this.
+func TestACommitRewrittenUnderAnotherAddressIsTheSame(t *testing.T) {
+	f := newFixture(t)
+	f.Commit("Vendor the fan", "vendor/fan.c")
+	f.Git("branch", "imported")
+	f.Commit("Vendor the lid", "vendor/lid.c")
+	f.Git("checkout", "-q", "imported")
+	written := f.Git("log", "-1", "--format=%aI", "main")
+	f.later("commit", "-q", "--amend", "--no-edit", "--author", "Imported <imported@example.com>")
+	f.Write("vendor/lid.c", "another lid")
+	f.Git("add", "-A")
+	f.later("commit", "-qm", "Vendor the lid", "--date", written, "--author", "Imported <imported@example.com>")
+	f.Tag("v1.1.0")
+	f.Git("checkout", "-q", "main")
+	f.release("v1.2.0")
+	f.wantChanges("v1.2.0", "Vendor the fan [already-released]", "Vendor the lid", "Work for v1.2.0")
+}
+
 func TestNothingIsLeftToALaterRelease(t *testing.T) {
 	f := newFixture(t)
 	f.Commit("Fix paging (#11)", "paging.c")
