@@ -32,6 +32,7 @@ const fiveOfApp = "tags app@1.2.0 app@1.3.0 app@1.4.0 app@1.5.0 app@2.0.0"
 
 // Each component is given as its flag, a star if it is the main one, and its next tag.
 func TestWhichPrefixesAreOneLine(t *testing.T) {
+	parents := strings.ReplaceAll(fiveOfApp, "app@", "kiln-parent-")
 	eachCase(t, map[string][2]string{
 		"gains the repository's name": {"tags v1.0.0 v1.1.0 kiln-v1.2.0", "kiln* kiln-v9"},
 		"loses it":                    {"tags kiln-1.0.0 kiln-1.1.0 1.2.0 1.3.0", ".* 9"},
@@ -40,6 +41,10 @@ func TestWhichPrefixesAreOneLine(t *testing.T) {
 		"a slip of the shift key":     {"fan/pom.xml; tags fan-v1.0.0 fan-v1.1.0 Fan-v1.2.0", "fan* fan-v9"},
 		"three names in turn":         {"tags kiln-parent-2.1.0 2.1.1 parent-2.2.0 parent-2.3.0", ".* parent-9"},
 		"a module's name is dropped":  {"kiln/pom.xml; tags kiln-0.2.0 1.0.0 1.1.0", ".* 9"},
+		"a module gets a parent":      {"kiln/pom.xml; tags kiln-1.1.0; " + parents, "kiln-parent* kiln-parent-9"},
+		"but keeps its version": {"kiln/pom.xml=<version>1.1.0</version>; tags kiln-1.1.0; " + parents,
+			"kiln kiln-9, kiln-parent kiln-parent-9"},
+		"a newcomer without a folder": {"kiln/pom.xml; tags kiln-1.1.0 kiln-cli-1.2.0", "kiln kiln-9, kiln-cli kiln-cli-9"},
 		"becomes a monorepo": {"kiln/pom.xml; fan/pom.xml; tags v5.0.0 kiln_v5.0.1 fan_v0.1.0",
 			"fan fan_v9, kiln* kiln_v9"},
 		"an heir of another name": {"app/pom.xml; tags v1.0.0 v1.1.0; " + fiveOfApp, "app* app@9"},

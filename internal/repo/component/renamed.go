@@ -169,9 +169,12 @@ func (s *Set) whyOneLine(earlier, later *history.Component) (string, error) {
 	case old.folder != "" && now.folder != "":
 		return s.whySamePackage(earlier, later, h)
 	case old.folder != "":
-		if later.Name == "" && old.commit == head && h.step && !h.returns && (!h.fresh || l.isNamesake(earlier)) &&
-			!l.keepsOwnVersion(earlier, old.folder) {
+		switch {
+		case old.commit != head || !h.step || h.returns || l.keepsOwnVersion(earlier, old.folder):
+		case later.Name == "" && (!h.fresh || l.isNamesake(earlier)):
 			return "the tags without a prefix count on from it", nil
+		case len(later.Releases) >= established: // as when Maven starts to tag a module's parent
+			return s.whyUnplacedAreOne(later, h, later)
 		}
 	case now.folder != "":
 		if earlier.Name == "" && s.isHeir(earlier, later, h) {
@@ -184,7 +187,7 @@ func (s *Set) whyOneLine(earlier, later *history.Component) (string, error) {
 	case earlier.Name == "" && s.isHeir(earlier, later, h):
 		return countsOn, nil
 	default:
-		return s.whyUnplacedAreOne(earlier, later, h)
+		return s.whyUnplacedAreOne(later, h, earlier, later)
 	}
 	return "", nil
 }
@@ -216,7 +219,7 @@ func (s *Set) whySamePackage(earlier, later *history.Component, h handover) (str
 		return "", nil
 	case !now.found():
 		if s.areAlike(nameKey(earlier.Name), nameKey(later.Name)) {
-			return s.whyUnplacedAreOne(earlier, later, h)
+			return s.whyUnplacedAreOne(later, h, earlier, later)
 		}
 		return "", nil
 	}
@@ -252,7 +255,7 @@ func (s *Set) isHeir(top, c *history.Component, h handover) bool {
 var channels = strings.Fields("alpha beta canary dev nightly next pre preview prod production rc snapshot stage staging")
 
 // whyUnplacedAreOne decides where a name leads to no folder, so that only the versions can tell.
-func (s *Set) whyUnplacedAreOne(earlier, later *history.Component, h handover) (string, error) {
+func (s *Set) whyUnplacedAreOne(later *history.Component, h handover, unplaced ...*history.Component) (string, error) {
 	if !h.step || h.fresh || h.lingers && len(later.Releases) < established {
 		return "", nil
 	}
@@ -260,7 +263,7 @@ func (s *Set) whyUnplacedAreOne(earlier, later *history.Component, h handover) (
 	if err != nil {
 		return "", err
 	}
-	for _, c := range []*history.Component{earlier, later} {
+	for _, c := range unplaced {
 		at, err := s.locator.lastKnownFolder(c)
 		if err != nil || at.folder != "" {
 			return "", err
