@@ -242,10 +242,9 @@ func headingsAbove(text string, samples int) string {
 		}
 		entry, title := text[at:end], strings.TrimLeft(line, "#")
 		switch depth := len(line) - len(title); {
+		case (isBullet(line) || isDefinition(line)) && strings.Contains(entry, "-->"): // a sample that ends a comment
 		case isBullet(line):
-			if !strings.Contains(entry, "-->") { // else it is a sample in a comment, and has the comment's end
-				bullets = append(bullets, len(kept))
-			}
+			bullets = append(bullets, len(kept))
 		case isDefinition(line), isSentence(entry), depth >= level && classify.TopicOf(strings.TrimSpace(title)).Kind():
 			entry = "\n"
 		case depth > 0 || len(entry) < 100:

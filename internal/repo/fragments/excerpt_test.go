@@ -42,6 +42,7 @@ func TestExcerptHasTheEntryAndItsHeadings(t *testing.T) {
 func TestExcerptHasTheWholeNewEntry(t *testing.T) {
 	for name, c := range map[string]struct{ above, added, want string }{
 		"below a comment's sample": {"<!--\n- Your entry\n-->\n\n- A\n", "- B\n", "B"},
+		"below a comment's link":   {"<!--\n\n[#1]: /1\n-->\n\n- A\n", "- B\n", "B"},
 		"numbered, with bullets":   {"1. A\n", "2. B:\n   - b\n", "B:\n- b"},
 		"indented, above code":     {"  * A\n", "  * B\n\nSo:\n\n    modes:\n    - bake\n", "B"},
 	} {
