@@ -16,6 +16,7 @@ import (
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/outline"
+	"github.com/relnotes/relnotes/internal/text/textfile"
 )
 
 // LaterEntries returns a test for the entries under Unreleased that are about work after a release's end: those that
@@ -30,10 +31,10 @@ func (g *Generator) LaterEntries(
 	}
 	at := func(commit string) map[string]bool {
 		data, _ := g.Objects.File(commit + ":" + name)
-		if only != nil {
-			data = withoutOldReleases(data, n.Range)
+		if only == nil {
+			return unreleasedIn(g.documentOf(name, data, history.Range{}))
 		}
-		return g.unreleasedIn(name, data)
+		return unreleasedIn(g.documentOf(name, data, n.Range))
 	}
 	versions := sync.OnceValues(func() (now, then map[string]bool) { return at("HEAD"), at(n.Range.To.Commit) })
 	added := func(item changelog.Item) bool {
@@ -128,9 +129,9 @@ func (g *Generator) ShippedEntries(
 	if data, _ := g.Objects.File(tags[0].Commit + ":" + name); slices.ContainsFunc(items, func(item changelog.Item) bool {
 		return bytes.Contains(data, excerptOf(item))
 	}) {
-		if stood = g.unreleasedIn(name, data); len(tags) > 1 {
+		if stood = unreleasedIn(g.documentOf(name, data, history.Range{})); len(tags) > 1 {
 			data, _ = g.Objects.File(tags[1].Commit + ":" + name)
-			stoodBefore = g.unreleasedIn(name, data)
+			stoodBefore = unreleasedIn(g.documentOf(name, data, history.Range{}))
 		}
 	}
 	// Reading the last release takes time, so it takes a reason: the line stood there, or it alone would raise the version.
@@ -231,20 +232,21 @@ func (g *Generator) committedName(component *history.Component, version, file st
 // committedDocument returns a changelog as a commit has it. One that is missing or unreadable is empty.
 func (g *Generator) committedDocument(commit, name string) *changelog.Document {
 	data, _ := g.Objects.File(commit + ":" + name)
-	return g.documentOf(name, data)
+	return g.documentOf(name, data, history.Range{})
 }
 
-func (g *Generator) documentOf(name string, data []byte) *changelog.Document {
-	document, err := changelog.ParseFile(name, data)
+// documentOf may leave out the releases before r, unless that is the zero value. What does not parse is empty.
+func (g *Generator) documentOf(name string, data []byte, r history.Range) *changelog.Document {
+	document, err := parseWithoutOldReleases(textfile.File{Name: name, Data: data}, r, g.Remote.Links)
 	if err != nil {
 		document, _ = changelog.Parse(nil)
 	}
-	return document.In(g.Remote.Links.URL, string(g.Remote.Links.Kind))
+	return document
 }
 
 // unreleasedIn returns the wordings of the entries under Unreleased in a version of a changelog.
-func (g *Generator) unreleasedIn(name string, data []byte) map[string]bool {
-	section, _ := g.documentOf(name, data).Find("", "")
+func unreleasedIn(document *changelog.Document) map[string]bool {
+	section, _ := document.Find("", "")
 	wordings := map[string]bool{}
 	for _, item := range section.Items {
 		wordings[textKey(item)] = true

@@ -65,9 +65,8 @@ func (f *File) readTitle(span markdown.Span) (Title, bool) {
 	at := findVersion(text)
 	if at.Empty() {
 		title := Title{Date: findDate(f.Source, text, span.Start)}
-		name := strings.Join(words(blankOut(text, title.Date.Span, span.Start)), " ")
-		title.Unreleased = (unreleasedPattern().MatchString(name) || classify.TranslatesUnreleased(name)) &&
-			(title.Date.Empty() || strings.Contains(name, "released"))
+		name := blankOut(text, title.Date.Span, span.Start)
+		title.Unreleased = NamesUnreleased(name) && (title.Date.Empty() || strings.Contains(strings.ToLower(name), "released"))
 		return title, title.Unreleased
 	}
 
@@ -90,6 +89,12 @@ func (f *File) readTitle(span markdown.Span) (Title, bool) {
 	var named bool
 	title.Component, named = componentIn(text[:at.Start])
 	return title, named
+}
+
+// NamesUnreleased reports whether text, as a title, stands for the unreleased changes.
+func NamesUnreleased(text string) bool {
+	name := strings.Join(words(text), " ")
+	return unreleasedPattern().MatchString(name) || classify.TranslatesUnreleased(name)
 }
 
 // visibleText returns the span's text at its own length, with what readers don't see blanked out.
