@@ -98,9 +98,14 @@ func (d *Document) Bytes() []byte { return []byte(d.file.Source) }
 func (d *Document) All() []Notes { return slices.Collect(d.Each()) }
 
 // Each yields what All returns, and reads each release only when it is reached.
-func (d *Document) Each() iter.Seq[Notes] {
+func (d *Document) Each() iter.Seq[Notes] { return d.each(d.file.Releases) }
+
+// NewestFirst is Each, but starts at the end of a file that runs from old to new.
+func (d *Document) NewestFirst() iter.Seq[Notes] { return d.each(outline.NewestFirst(d.file.Releases)) }
+
+func (d *Document) each(releases []*outline.Release) iter.Seq[Notes] {
 	return func(yield func(Notes) bool) {
-		for _, release := range d.file.Releases {
+		for _, release := range releases {
 			if !yield(d.notes(release)) {
 				return
 			}

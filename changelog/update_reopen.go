@@ -36,8 +36,8 @@ func (h series) reopen(release Release, replaces string) (series, error) {
 		if ownAnchor { // the release gets its own
 			out.change(markdown.Edit{Span: markdown.Span{Start: section.Start, End: section.Heading.Start}})
 		}
-		// A version that is planned, and lower than any, gives way to the release.
-		title := h.Retitle(section.Heading, strings.TrimSpace(section.Component+" 0.0.0-0 (Unreleased)"))
+		// The release takes over a section that is planned for it.
+		title := h.Retitle(section.Heading, strings.TrimSpace(section.Component+" "+release.Version+" (Unreleased)"))
 		out.change(markdown.Edit{Span: section.Heading.Span, Text: withNewline(h.File, section.Start, title)})
 		out.removeAllBut(section, kept)
 	} else {

@@ -37,10 +37,7 @@ func PackageChangelogs(
 		if !isKept(file, p.Last) {
 			continue
 		}
-		options := ChangelogOptions{File: file.Name}
-		if c.Prepared.Numbered() && !c.Prepared.Same(c.Next) {
-			options.Replaces = c.Prepared.Text
-		}
+		options := ChangelogOptions{File: file.Name, Replaces: c.Replaced()}
 		updated, within := Changelog{File: file}, notesWithin(c.Notes, p.Folder)
 		write, err := updated.updateFile(ctx, g, []*release.Notes{within}, options)
 		if err == nil {

@@ -29,8 +29,8 @@ import (
 
 // planSection writes the release's section or, if relnotes has written it before, brings it up to date.
 func (m *maker) planSection(ctx context.Context, c *next.Component, r *Release) error {
-	if c.Prepared.Numbered() && !c.Prepared.Same(c.Next) {
-		m.g.Log.Noticef("%s replaces %s, which was prepared but not tagged", r.Tag, c.TagFor(c.Prepared.Text))
+	if replaced := c.Replaced(); replaced != "" {
+		m.g.Log.Noticef("%s replaces %s, which was prepared but not tagged", r.Tag, c.TagFor(replaced))
 	}
 	last, err := m.lastWritten(ctx, c)
 	if err == nil {
@@ -88,10 +88,7 @@ func (m *maker) writeSection(ctx context.Context, c *next.Component, r *Release)
 	if c.Untagged && c.Section.Line == 0 { // a new changelog would link to tags that never exist
 		c.Notes.Release.RepositoryURL, c.Notes.Release.CompareURL, c.Notes.Release.PreviousTag = "", "", ""
 	}
-	options := ChangelogOptions{Force: m.options.Force, DryRun: true}
-	if c.Prepared.Numbered() && !c.Prepared.Same(c.Next) {
-		options.Replaces = c.Prepared.Text
-	}
+	options := ChangelogOptions{Force: m.options.Force, DryRun: true, Replaces: c.Replaced()}
 	plans, err := ChangelogsFor(ctx, m.g, [][]*release.Notes{{c.Notes}}, options)
 	if err != nil {
 		return nil, err

@@ -17,14 +17,18 @@ import (
 	"github.com/relnotes/relnotes/internal/text/version"
 )
 
-// Newest returns a component's first section that looks finished, and the one below it. Either may be the zero
+// Newest returns a component's newest section that looks finished, and the one before it. Either may be the zero
 // value. A heading without a date above dated ones is a plan, such as "2.0.0 (unreleased)".
 func Newest(document *changelog.Document, component string) (newest, below changelog.Notes) {
-	next, stop := iter.Pull(document.Each())
+	next, stop := iter.Pull(document.NewestFirst())
 	defer stop()
+	unreleased, _ := document.Find(component, "")
+	// isPast is set once Unreleased, if there is one, has been read.
+	isPast := unreleased.Line == 0
 	nextOwn := func() changelog.Notes {
 		for {
 			section, more := next()
+			isPast = isPast || section.Line == unreleased.Line
 			own := section.Release.Component == "" || component == "" ||
 				spelling.Key(section.Release.Component) == spelling.Key(component)
 			if !more || own && VersionOf(section).Numbered() {
@@ -32,10 +36,9 @@ func Newest(document *changelog.Document, component string) (newest, below chang
 			}
 		}
 	}
-	unreleased, _ := document.Find(component, "")
 	lines := strings.Split(strings.ToLower(string(document.Bytes())), "\n")
 	for following := nextOwn(); following.Line != 0; {
-		section := following
+		section, isBelow := following, isPast
 		following = nextOwn()
 		planned := section.Line <= len(lines) && strings.Contains(lines[section.Line-1], "unreleased") ||
 			following.Release.Date != "" && !IsWorkInProgress(VersionOf(section))
@@ -43,7 +46,6 @@ func Newest(document *changelog.Document, component string) (newest, below chang
 			continue
 		}
 		// A release is added below Unreleased, also where another tool has put older ones above that.
-		isBelow := section.Line > unreleased.Line
 		if newest.Line == 0 || isBelow && VersionOf(section).Compare(VersionOf(newest)) > 0 {
 			newest, below = section, following
 		}
