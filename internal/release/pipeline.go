@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/report"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/repo/history"
 )
@@ -43,6 +44,9 @@ func (g *Generator) NotesOf(ctx context.Context, ranges []history.Range, request
 	warnings, err := r.decideAll(ctx, all, changes)
 	if err != nil {
 		return nil, err
+	}
+	if cutOff := r.cutOff.Load(); cutOff != nil {
+		g.Log.Warn("release commits are known only by their titles, as files could not be read: " + report.Message(*cutOff))
 	}
 	for i, n := range all {
 		for _, warning := range warnings[i] {

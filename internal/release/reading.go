@@ -3,6 +3,7 @@ package release
 import (
 	"context"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/relnotes/relnotes/internal/base/ahead"
 	"github.com/relnotes/relnotes/internal/config"
@@ -30,6 +31,8 @@ type reading struct {
 	messages func() (*notes.Reading, error)
 	// changes waits for those of each range.
 	changes func() ([][]*history.Change, error)
+	// cutOff is the first failure of a partial clone to download the files of a possible release commit.
+	cutOff atomic.Pointer[error]
 }
 
 // read returns each range's changes, and its notes with their scope, header, diff and images.
@@ -134,7 +137,15 @@ func (r *reading) messagesOf(ctx context.Context, all []*Notes, at int, thorough
 		Repo: r.Git, Objects: r.Objects, Range: n.Range, Names: r.ownNames(n.Scope.Component), Thorough: thorough,
 	}
 	n.Scope.OnlySetsVersion = func(change *history.Change, files []classify.File) (bool, error) {
-		return detector.OnlySetsVersion(ctx, change, files)
+		if r.cutOff.Load() != nil {
+			return false, nil
+		}
+		only, err := detector.OnlySetsVersion(ctx, change, files)
+		if partial, _ := r.Git.IsPartial(ctx); partial && err != nil {
+			r.cutOff.CompareAndSwap(nil, &err)
+			return false, ctx.Err()
+		}
+		return only, err
 	}
 	scope := n.Scope
 	return func() (*notes.Reading, error) {

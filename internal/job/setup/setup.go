@@ -142,12 +142,16 @@ func imagesOf(ctx context.Context, w *workspace.Workspace, component *history.Co
 		return nil, err
 	}
 	found, err := images.Detect(ctx, w, images.Query{Range: r, Settings: settings})
+	if err != nil { // a clone without contents may be cut off from its remote
+		w.Log.Warn("the config leaves out any images, as files could not be read: " + report.Message(err))
+		return nil, ctx.Err()
+	}
 	templates := found.Templates()
 	for i, image := range found.Images {
 		templates[i].Versions = ">= " + latest.Version.Core()
 		w.Log.Noticef("image %s: %s", image.Name, image.Why)
 	}
-	return templates, err
+	return templates, nil
 }
 
 // settingsOf returns what is known of a component, also from release-please's config, which may be deleted next.
