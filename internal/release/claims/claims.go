@@ -8,6 +8,7 @@ import (
 	"github.com/relnotes/relnotes/internal/base/lazyre"
 	"github.com/relnotes/relnotes/internal/release/notes"
 	"github.com/relnotes/relnotes/internal/repo/sourcenames"
+	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 )
 
@@ -81,12 +82,19 @@ func In(entry string, removed bool) (found []Claim) {
 				claim.Kind = Version
 				add(claim)
 			case letters != "" && letters != "v" && number[0] != '#': // it is part of a name
+			case startsCommit(part[at[4]:], text):
 			case unit != "" || number != "0" && number != "1": // those two are words for none and one
 				add(claim)
 			}
 		}
 	}
 	return found
+}
+
+// startsCommit reports whether rest starts with a commit's id. One that is all digits takes a link in the entry to tell.
+func startsCommit(rest, entry string) bool {
+	word := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789abcdefghijklmnopqrstuvwxyz"))]
+	return cite.IsCommit(word) && (strings.ContainsAny(word, "abcdef") || strings.Contains(entry, "/commit/"+word))
 }
 
 // hasFigure reports whether text has a number or a version, whole or as the start of a longer version.

@@ -18,6 +18,8 @@ func TestIn(t *testing.T) {
 		"Report 0, not 1, on arm64 (#12).":                "name arm64, number #12",
 		"Fix cve-2026-1234 and GHSA-ab12-cd34-ef56.":      "advisory CVE-2026-1234, advisory GHSA-ab12-cd34-ef56",
 		"See [this](docs/a2.md), www.example.org/3.":      "link docs/a2.md, link www.example.org/3",
+		"Wait 1234567 ms, as 83e5d1c4 did.":               "number 1234567",
+		"Wait ([4710812](/commit/4710812abc)).":           "link /commit/4710812abc",
 		"Ask help@example.org about acme/oven#12.":        "link help@example.org, number #12",
 		"See <https://example.org/v1.2_b> and `--fan=9`.": "link https://example.org/v1.2_b, name --fan, number 9",
 	} {

@@ -77,7 +77,7 @@ func ParseURL(url string) (Ref, bool) {
 	}
 	if base, rest, found := link.ParseCommitLink(address); found {
 		id := rest[:prefixLength(rest, hexDigits)]
-		return Ref{Commit: id, Repository: RepositoryOf(base), URL: url}, isCommit(id)
+		return Ref{Commit: id, Repository: RepositoryOf(base), URL: url}, IsCommit(id)
 	}
 	link, ok := link.Parse(address)
 	ref := Ref{Number: link.Number, Repository: RepositoryOf(link.Repository), URL: url, pullRequest: link.PullRequest}
@@ -129,7 +129,8 @@ func parseNumber(text string) (int, bool) {
 	return number, err == nil
 }
 
-func isCommit(word string) bool {
+// IsCommit reports whether a word has the form of a commit's id.
+func IsCommit(word string) bool {
 	return len(word) >= ShortCommit && len(word) <= 64 && prefixLength(word, hexDigits) == len(word)
 }
 

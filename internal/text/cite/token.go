@@ -145,7 +145,7 @@ func textToken(doc *markdown.Document, rest markdown.Span) token {
 		t.kind, t.End = word, rest.Start+prefixLength(text, "`")
 		if code := strings.IndexByte(text[t.End-rest.Start:], '`'); code > 0 &&
 			prefixLength(doc.Prose[t.End:t.End+code], " \n") == code {
-			if id := doc.Source[t.End : t.End+code]; isCommit(id) {
+			if id := doc.Source[t.End : t.End+code]; IsCommit(id) {
 				t.kind, t.ref = reference, Ref{Commit: id}
 			}
 			t.End += code + prefixLength(doc.Prose[t.End+code:rest.End], "`")
@@ -180,7 +180,7 @@ func roleToken(doc *markdown.Document, rest markdown.Span) (token, bool) {
 	switch ref, numbered := ParseLabel(label); {
 	case role == markdown.PersonRole:
 		t.kind = person
-	case role == markdown.CommitRole && isCommit(argument):
+	case role == markdown.CommitRole && IsCommit(argument):
 		t.kind, t.ref = reference, Ref{Commit: argument}
 	case role >= markdown.IssueRole && numbered:
 		ref.role, ref.pullRequest = text[:size+1], role == markdown.PullRequestRole
@@ -240,7 +240,7 @@ func wordToken(text string, start int) token {
 	t.capital = t.text[0] != text[0]
 	if ref, ok := ParseLabel(text[:size]); ok {
 		t.kind, t.ref = reference, ref
-	} else if isCommit(text[:size]) {
+	} else if IsCommit(text[:size]) {
 		t.kind, t.ref = reference, Ref{Commit: t.text}
 	} else if text[0] == '@' {
 		t.kind = person
