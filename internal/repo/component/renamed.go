@@ -104,7 +104,8 @@ type handover struct {
 // handoverOf reports whether, by their tags alone, two components can be one line.
 func (s *Set) handoverOf(earlier, later *history.Component) (h handover, ok bool) {
 	first := later.Releases[0]
-	if earlier.Releases[0].Version.Compare(first.Version) > 0 || hasSameTag(earlier, later.Latest()) {
+	stray := len(later.Releases) == 1 && releasesAfter(earlier, first.Date) > 1
+	if earlier.Releases[0].Version.Compare(first.Version) > 0 || hasSameTag(earlier, later.Latest()) && !stray {
 		return h, false // the one started anew, or they are tagged together
 	}
 	var from history.Tag
