@@ -52,7 +52,7 @@ func (g *Generator) readWrittenNotes(ctx context.Context, reader *fragments.Read
 // fragmentQuery leaves out the tests for names.
 func (g *Generator) fragmentQuery(n *Notes, changes []*history.Change) fragments.Query {
 	query := fragments.Query{
-		Changes: changes, Commit: n.Range.To.Commit, Tagged: n.Range.Tagged(),
+		Changes: changes, Commit: n.Range.To.Commit, Tagged: n.Range.Tagged(), From: n.Range.From.Commit,
 		IsChangelog: g.changelogOf(n.Range.Component, n.Scope.Component.Paths),
 	}
 	if folders := config.Folders(n.Scope.Component.Paths); !slices.Contains(folders, "") {

@@ -42,6 +42,8 @@ type Query struct {
 	// Commit is the end of the range, and Tagged says that it has been released.
 	Commit string
 	Tagged bool
+	// From is the start of the range, or empty.
+	From string
 	// Folders are the component's. None means the whole repository.
 	Folders []string
 	// IsOwn and IsKnown report whether a name in a fragment is this component's, or any component's.

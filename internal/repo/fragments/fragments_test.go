@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/config"
 	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/testing/testrepo"

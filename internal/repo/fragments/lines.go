@@ -1,11 +1,13 @@
 package fragments
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/relnotes/relnotes/changelog"
+	"github.com/relnotes/relnotes/internal/base/sliceutil"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/classify"
@@ -73,11 +75,25 @@ func (r *Reader) ownLines(q Query, edits []changelogEdit) (lines []*ownLine, err
 			}
 		}
 		for _, item := range edit.ownItems(diff, byNumber) {
+			if r.isMergedForward(q, edit, item) {
+				continue
+			}
 			byText[item.Text] = &ownLine{edit.change, edit.path, item, longestWord(item)}
 			lines = append(lines, byText[item.Text])
 		}
 	}
 	return lines, nil
+}
+
+// isMergedForward reports whether a merge has brought along another change's line, which the previous release has.
+func (r *Reader) isMergedForward(q Query, edit changelogEdit, item changelog.Item) bool {
+	if q.From == "" || len(edit.change.Landing.Parents) < 2 || len(item.PRs) == 0 || slices.ContainsFunc(item.PRs, edit.change.Is) {
+		return false
+	}
+	released, _ := r.Objects.File(q.From + ":" + edit.path) // it may have had another name
+	return sliceutil.All(strings.Split(item.Markdown, "\n"), func(line string) bool {
+		return bytes.Contains(released, []byte(strings.TrimSpace(line)))
+	})
 }
 
 // changelogEdits starts at the first change that does more than edit the changelog.
