@@ -120,11 +120,33 @@ func (h *reader) indexOfOriginals(ctx context.Context) (*index, error) {
 		h.search = h.Git.StartFeed(ctx, slices.Concat(walk.Include, walk.Exclude))
 	}
 	commits, err := h.search.Between(walk, since, until)
+	if err == nil && h.lacksSource(searching, commits) {
+		commits, err = h.search.Between(walk, time.Time{}, until)
+	}
 	h.search.Stop()
 	for _, n := range slices.Backward(h.graph.nodes) {
 		commits = append(commits, n.Commit)
 	}
 	return newIndex(newGraph(commits), h.Links), err
+}
+
+// lacksSource reports whether a candidate was picked from a commit that the search has not come to.
+// That may lie below one with too early a date.
+func (h *reader) lacksSource(ranges []*rangeChanges, found []*git.Commit) bool {
+	sources := map[string]bool{}
+	for _, r := range ranges {
+		for change := range r.candidates {
+			for _, commit := range change.Commits {
+				if id := pickedFrom(commit); len(id) == len(commit.ID) && h.graph.byID[id] == nil {
+					sources[id] = true
+				}
+			}
+		}
+	}
+	for _, commit := range found {
+		delete(sources, commit.ID)
+	}
+	return len(sources) > 0
 }
 
 // tipsSince returns the commits of the tags and branches that may have the originals of the ranges' changes.

@@ -123,3 +123,16 @@ func TestOriginalOfAnOldBackportIsFoundWithoutTodaysBranches(t *testing.T) {
 	f.release("v1.1.0")
 	f.wantChanges("v1.0.1", "#10 via #20 Fix paging")
 }
+
+func TestOriginalIsFoundBelowAWrongClock(t *testing.T) {
+	f := newFixture(t)
+	fix := f.Commit("Fix paging (#10)", "paging.c")
+	f.SetClock(time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC))
+	f.Commit("From a wrong clock (#11)")
+	f.SetClock(time.Date(2024, 2, 1, 0, 0, 0, 0, time.UTC))
+	f.release("v1.1.0")
+	f.branch("release-1.0", "v1.0.0")
+	f.Commit("Mend the pages (#20)\n\n(cherry picked from commit "+fix+")", "paging.c")
+	f.Tag("v1.0.1")
+	f.wantChanges("v1.0.1", "#10 via #20 Fix paging")
+}
