@@ -204,20 +204,24 @@ func (f *Finder) beside(known []*Change, source *Change) (near, far []*Change) {
 
 func (f *Finder) complete(ctx context.Context, locations []Location) ([]Location, error) {
 	slices.SortFunc(locations, func(a, b Location) int { return compareLandings(a.Change, b.Change) })
+	var kept []Location
 	var changes []*Change
 	had := f.index.graph.newSet()
-	for i, location := range locations {
+	for _, location := range locations {
 		has := f.descendants(location.Change)
 		// A copy that is merged forward brings nothing to a line that has the change.
 		hadIt := func(r Range) bool { return had.has(f.index.graph.byID[r.From.Commit]) }
-		locations[i].Releases = slices.DeleteFunc(f.firstReleases(has), hadIt)
-		had.addAll(has)
-		if err := f.noteReverts(ctx, &locations[i], has); err != nil {
+		first := f.firstReleases(has)
+		location.Releases = slices.DeleteFunc(first, hadIt)
+		if had.addAll(has); len(first) > 0 && len(location.Releases) == 0 {
+			continue // it would pass for unreleased
+		}
+		if err := f.noteReverts(ctx, &location, has); err != nil {
 			return nil, err
 		}
-		changes = append(changes, location.Change)
+		kept, changes = append(kept, location), append(changes, location.Change)
 	}
-	return locations, f.files.fill(ctx, f.history.Git, changes)
+	return kept, f.files.fill(ctx, f.history.Git, changes)
 }
 
 // descendants returns the commits that have a change.

@@ -96,6 +96,25 @@ func TestFindKnowsTheSamePatchUnderAnotherTitle(t *testing.T) {
 	}
 }
 
+func TestFindLeavesOutACopyThatItsReleaseHadAlready(t *testing.T) {
+	f := newFixture(t)
+	f.branch("release-1.0", "v1.0.0")
+	f.edit("Stop the leak", "lid.c", "sealed = 1\n")
+	f.Tag("v1.0.1")
+	f.Git("checkout", "-q", "main")
+	f.edit("Seal the lid (#2)", "lid.c", "sealed = 1\n")
+	f.later("merge", "-q", "--no-ff", "release-1.0", "-m", "Merge branch 'release-1.0'")
+	f.release("v1.1.0")
+	h, components := f.open()
+	finder, err := h.Finder(t.Context(), components)
+	f.check(err)
+	locations, err := finder.PullRequest(t.Context(), 2)
+	f.check(err)
+	if len(locations) != 1 || len(locations[0].Releases) != 1 || locations[0].Releases[0].Tag.Name != "v1.0.1" {
+		t.Errorf("got %+v", locations)
+	}
+}
+
 func TestABackportOfWhatBothVersionsHadIsInBoth(t *testing.T) {
 	f := newFixture(t)
 	f.Commit("Add racks (#2)", "rack.c")
