@@ -8,6 +8,7 @@ import (
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/sliceutil"
+	"github.com/relnotes/relnotes/internal/git"
 	"github.com/relnotes/relnotes/internal/repo/history"
 	"github.com/relnotes/relnotes/internal/text/cite"
 	"github.com/relnotes/relnotes/internal/text/classify"
@@ -59,6 +60,7 @@ func (l ownLine) note() Note {
 // as later changes of the range have reworded them. The diffs of the edits that have work are read.
 func (r *Reader) ownLines(q Query, edits []changelogEdit) (lines []*ownLine, err error) {
 	byText, byNumber := map[string]*ownLine{}, changesByNumber(q.Changes)
+	past := pastChangelogs{r.Objects, map[string][]byte{}}
 	for i, edit := range edits {
 		if len(lines) == 0 && !edit.hasWork() {
 			continue
@@ -75,7 +77,7 @@ func (r *Reader) ownLines(q Query, edits []changelogEdit) (lines []*ownLine, err
 			}
 		}
 		for _, item := range edit.ownItems(diff, byNumber) {
-			if r.isMergedForward(q, edit, item) {
+			if past.isMergedForward(q.From, edit, item) {
 				continue
 			}
 			byText[item.Text] = &ownLine{edit.change, edit.path, item, longestWord(item)}
@@ -85,15 +87,30 @@ func (r *Reader) ownLines(q Query, edits []changelogEdit) (lines []*ownLine, err
 	return lines, nil
 }
 
-// isMergedForward reports whether a merge has brought along another change's line, which the previous release has.
-func (r *Reader) isMergedForward(q Query, edit changelogEdit, item changelog.Item) bool {
-	if q.From == "" || len(edit.change.Landing.Parents) < 2 || len(item.PRs) == 0 || slices.ContainsFunc(item.PRs, edit.change.Is) {
+// pastChangelogs has the versions of changelogs that were read, by "COMMIT:PATH".
+type pastChangelogs struct {
+	objects *git.Objects
+	read    map[string][]byte
+}
+
+// isMergedForward reports whether a merge has only brought along a line: it cites other numbers, the previous
+// release has it, and the merge's own commits did not add it.
+func (p pastChangelogs) isMergedForward(from string, edit changelogEdit, item changelog.Item) bool {
+	change := edit.change
+	if from == "" || len(change.Landing.Parents) < 2 || len(item.PRs) == 0 || slices.ContainsFunc(item.PRs, change.Is) {
 		return false
 	}
-	released, _ := r.Objects.File(q.From + ":" + edit.path) // it may have had another name
-	return sliceutil.All(strings.Split(item.Markdown, "\n"), func(line string) bool {
-		return bytes.Contains(released, []byte(strings.TrimSpace(line)))
-	})
+	isIn := func(commit string) bool {
+		name := commit + ":" + edit.path
+		if _, known := p.read[name]; !known {
+			p.read[name], _ = p.objects.File(name) // it may have had another name
+		}
+		return sliceutil.All(strings.Split(item.Markdown, "\n"), func(line string) bool {
+			return bytes.Contains(p.read[name], []byte(strings.TrimSpace(line)))
+		})
+	}
+	own := change.Commits
+	return isIn(from) && (len(own) == 0 || isIn(own[0].ID+"^") || !isIn(own[len(own)-1].ID))
 }
 
 // changelogEdits starts at the first change that does more than edit the changelog.
