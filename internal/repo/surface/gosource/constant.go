@@ -102,12 +102,17 @@ func (s *snapshot) constant(name qualified) (text, bool) {
 		}[name.name]
 		return text(strconv.FormatInt(int64(unit), 10)), ok
 	}
-	owner := s.owner(name)
-	if owner == nil {
+	dir, local := strings.CutPrefix(name.pkg, localPrefix)
+	if !local {
 		return "", false
 	}
-	value := owner.values[name.name]
-	return value, value != ""
+	values := map[string]text{}
+	for _, f := range s.mayDeclare(s.blobs(dir), name.name[strings.LastIndex(name.name, fieldMark)+1:]) {
+		if value, has := f.values[name.name]; has {
+			setValue(values, name.name, value)
+		}
+	}
+	return values[name.name], values[name.name] != ""
 }
 
 func display(expr ast.Expr, isDuration bool) (string, bool) {

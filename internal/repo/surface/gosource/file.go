@@ -15,7 +15,8 @@ type file struct {
 	main     bool
 	decls    []*decl
 	methods  []member
-	values   map[string]text
+	// values are those of constants, variables and their fields.
+	values map[string]text
 	flagUse
 }
 

@@ -117,7 +117,7 @@ func (c comparison) changedShorthands(was, is []flagCall) (found []Difference) {
 
 // changedDefault needs every definition's value: several commands may have a flag of one name.
 func (c comparison) changedDefault(name string, was, is []flagCall, changed []string) (found []Difference) {
-	// Evaluating parses whole packages, so it is kept for defaults that can differ.
+	// Evaluating reads whole packages, so it is kept for defaults that can differ.
 	same := func(a, b flagCall) bool { return a.value == b.value && !a.value.uses(changed) }
 	if len(was) != len(is) || slices.EqualFunc(was, is, same) {
 		return nil

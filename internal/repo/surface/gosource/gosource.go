@@ -46,7 +46,9 @@ type Reader struct {
 	objects Objects
 	modules modules
 	files   map[blob]*file
-	// parsedBytes is the size of the sources behind files.
+	// searched has the sources that were searched for a name, by id.
+	searched map[string][]byte
+	// parsedBytes is the size of those, and of the sources behind files.
 	parsedBytes int
 	// flagless has the ids of the files that were read and do not mention flags.
 	flagless map[string]bool
@@ -56,7 +58,10 @@ type blob struct{ path, id string }
 
 // NewReader takes the folder of each of the repository's modules, by module path.
 func NewReader(objects Objects, moduleFolders map[string]string) *Reader {
-	return &Reader{objects: objects, modules: moduleFolders, files: map[blob]*file{}, flagless: map[string]bool{}}
+	return &Reader{
+		objects: objects, modules: moduleFolders,
+		files: map[blob]*file{}, searched: map[string][]byte{}, flagless: map[string]bool{},
+	}
 }
 
 // IsSource reports whether the go command would build a file into its package.
@@ -93,6 +98,23 @@ func (r *Reader) parse(blobs []blob, flagsOnly bool) {
 		})
 	})
 	_ = group.Wait() // a file that does not parse is counted, not an error
+}
+
+// mayDeclare returns the files among blobs that can have a name, and parses no other.
+func (r *Reader) mayDeclare(blobs []blob, name string) []*file {
+	var ids []string
+	for _, b := range blobs {
+		if _, known := r.searched[b.id]; !known && r.files[b] == nil {
+			ids = append(ids, b.id)
+		}
+	}
+	r.objects.Prefetch(ids)
+	r.objects.ReadEach(ids, func(at int, data []byte) {
+		r.searched[ids[at]], r.parsedBytes = bytes.Clone(data), r.parsedBytes+len(data)
+	})
+	blobs = sliceutil.Filter(blobs, func(b blob) bool { return r.files[b] != nil || bytes.Contains(r.searched[b.id], []byte(name)) })
+	r.parse(blobs, false)
+	return sliceutil.Map(blobs, func(b blob) *file { return r.files[b] })
 }
 
 // modules maps a module's path to its folder. It holds those of both commits,

@@ -24,7 +24,6 @@ type pkgKey struct {
 type pkg struct {
 	decls    map[string][]*decl
 	methods  map[string][]member // by receiver type
-	values   map[string]text     // of constants, variables and their fields
 	flags    flagSet             // filled by flagsOf
 	files    []*file
 	unparsed []string
@@ -54,6 +53,7 @@ func (s *snapshot) preload(other *snapshot, dirs []string, flagsOnly bool) {
 	if s.parsedBytes > maxRemembered {
 		s.parsedBytes = 0
 		clear(s.files)
+		clear(s.searched)
 		clear(s.packages)
 		clear(other.packages)
 	}
@@ -73,7 +73,7 @@ func (s *snapshot) load(key pkgKey) *pkg {
 	if p := s.packages[key]; p != nil {
 		return p
 	}
-	p := &pkg{decls: map[string][]*decl{}, methods: map[string][]member{}, values: map[string]text{}}
+	p := &pkg{decls: map[string][]*decl{}, methods: map[string][]member{}}
 	blobs := s.blobs(key.dir)
 	s.parse(blobs, key.flagsOnly)
 	for _, b := range blobs {
@@ -96,9 +96,6 @@ func (p *pkg) add(f *file) {
 	}
 	for _, m := range f.methods {
 		p.methods[m.receiver] = append(p.methods[m.receiver], m)
-	}
-	for name, value := range f.values {
-		setValue(p.values, name, value)
 	}
 }
 
