@@ -93,8 +93,11 @@ func (c *Component) ChangelogPlace() (ChangelogPlace, error) {
 	if err != nil {
 		return ChangelogPlace{}, err
 	}
-	owner, err := c.set.Owner(home.Folder)
-	if owner == nil || owner == c.Component || c.Name == "" {
+	var owner *history.Component
+	if !c.Main && c.Name != "" { // finding it takes every component's folder, also of those long gone
+		owner, err = c.set.Owner(home.Folder)
+	}
+	if owner == nil || owner == c.Component {
 		return ChangelogPlace{Folder: home.Folder, Why: "the folder is its own"}, err
 	}
 	name := "CHANGELOG-" + strings.NewReplacer("/", "-", "@", "").Replace(c.Name) + ".md"
