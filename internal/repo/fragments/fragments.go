@@ -24,8 +24,9 @@ type Reader struct {
 	// Globs name the plain fragments.
 	Globs []config.Glob
 
-	// settings has the tools that were read, by the path and id of their settings.
-	settings map[string]*tool
+	// settings has the tools that were read, and parsed their fragments, which many components and ranges share.
+	settings map[settingsKey]*tool
+	parsed   map[fragmentKey]parsedFragment
 	// diffs has the edits of changelogs by the ids before and after, and warned the warnings given.
 	diffs  map[editKey]entryDiff
 	warned map[string]bool
@@ -74,7 +75,7 @@ func (f fragment) names() []string {
 
 func (r *Reader) init() {
 	if r.settings == nil {
-		r.settings, r.diffs = map[string]*tool{}, map[editKey]entryDiff{}
+		r.settings, r.parsed, r.diffs = map[settingsKey]*tool{}, map[fragmentKey]parsedFragment{}, map[editKey]entryDiff{}
 		r.warned, r.marked = map[string]bool{}, map[string]bool{}
 	}
 }
@@ -159,26 +160,18 @@ func (r *Reader) readFiles(ctx context.Context, q Query, tools []*tool, set *Set
 	for _, file := range t.all {
 		set.Names[file.path] = nil
 	}
-	var ids []string
-	for _, file := range files {
-		ids = append(ids, file.id)
-	}
-	if err := r.Repo.Prefetch(ctx, ids); err != nil {
+	if err := r.parseAll(ctx, files); err != nil {
 		return err
 	}
 	for _, file := range files {
-		text, err := r.text(file.path, file.id)
-		if err != nil {
-			return err
-		}
-		parsed, err := file.tool.parse(file.path, text)
-		if err != nil {
+		parsed := r.parsed[file.key()]
+		if err := parsed.err; err != nil {
 			if !r.warnIfUnfixable(err, file.path, file.id, set) {
 				return err
 			}
 			continue
 		}
-		note, others := q.noteOf(parsed)
+		note, others := q.noteOf(parsed.fragment)
 		note.Path, set.Names[file.path] = file.path, parsed.names()
 		owner := cmp.Or(byNumber[parsed.pr], file.owner)
 		if owner == nil {

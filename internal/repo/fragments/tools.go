@@ -71,7 +71,8 @@ func (r *Reader) findTools(q Query, set *Set) ([]*tool, error) {
 	}
 	var tools []*tool
 	for _, folder := range append(folders, ".") {
-		for _, m := range markers {
+		for i := range markers {
+			m := &markers[i]
 			found, err := r.open(q.Commit, m, folder, folder, set)
 			if found == nil && err == nil && m.shared && folder != "." {
 				found, err = r.open(q.Commit, m, ".", folder, set)
@@ -101,8 +102,14 @@ func (r *Reader) hasMarkerAtHead(folder string) bool {
 	return r.marked[folder]
 }
 
+// settingsKey is one version of a tool's settings, for a folder. Several tools may have theirs in one file.
+type settingsKey struct {
+	marker           *marker
+	folder, file, id string
+}
+
 // open returns the tool that a marker in home sets up for folder, or nil.
-func (r *Reader) open(commit string, m marker, home, folder string, set *Set) (*tool, error) {
+func (r *Reader) open(commit string, m *marker, home, folder string, set *Set) (*tool, error) {
 	file := path.Join(home, m.name)
 	entry, err := r.entry(commit, file)
 	if err != nil || entry.ID == "" {
@@ -114,19 +121,21 @@ func (r *Reader) open(commit string, m marker, home, folder string, set *Set) (*
 			return nil, err
 		}
 	}
-	if !entry.File {
-		return m.open(folder, file, "")
+	key := settingsKey{marker: m, folder: folder, file: file}
+	if entry.File {
+		key.id = entry.ID
 	}
-	key := folder + "\x00" + file + "\x00" + entry.ID
 	if known, ok := r.settings[key]; ok {
 		return known, nil
 	}
-	text, err := r.text(file, entry.ID)
-	if err != nil {
-		return nil, err
+	text := ""
+	if entry.File {
+		if text, err = r.text(file, entry.ID); err != nil {
+			return nil, err
+		}
 	}
 	found, err := m.open(folder, file, text)
-	if err != nil && !r.warnIfUnfixable(err, file, entry.ID, set) {
+	if err != nil && (!entry.File || !r.warnIfUnfixable(err, file, entry.ID, set)) {
 		return nil, err
 	}
 	r.settings[key] = found

@@ -11,6 +11,8 @@ func TestScrivRenoAndKnope(t *testing.T) {
 	}{
 		"scriv in its own folder": {files{"setup.cfg": "[scriv]\nfragment_directory = news\n[other]\n"},
 			files{"news/lid.rst": ".. A hint.\n..\n.. Added\n.. -----\n\nFixed\n-----\n\n- Close ``lid``.\n"}, "#1 # Fixed\n\n- Close `lid`. []"},
+		"scriv in a file that towncrier may use": {files{"pyproject.toml": "[tool.scriv]\nfragment_directory = 'news'\n"},
+			files{"news/door.md": "- Shut the door.\n"}, "#1 - Shut the door. []"},
 		"scriv without settings": {files{"a.c": ""},
 			files{"changelog.d/20240102_0900_ada.md": "- A.", "changelog.d/12.bugfix.md": "B."}, "#1 - A. []"},
 		"reno": {files{"a.c": ""}, files{"releasenotes/notes/lid-0a1b.yaml": reno},
