@@ -73,12 +73,31 @@ func (s *Set) Active() (Active, error) {
 }
 
 // Owner returns the component that a folder's own files, such as its changelog, belong to. It may be nil.
-func (s *Set) Owner(folder string) (*history.Component, error) {
-	if s.owners != nil {
-		return s.owners[folder], nil
+func (s *Set) Owner(folder string) (_ *history.Component, err error) {
+	// Finding where a removed package went takes long, and it can't lead one that is still released there.
+	if s.presentOwners == nil {
+		if err := s.place(); err != nil {
+			return nil, err
+		}
+		present := sliceutil.Filter(s.All, func(c *history.Component) bool { return c.Main || !slices.Contains(s.removed, c) })
+		if s.presentOwners, err = s.ownersAmong(present); err != nil {
+			return nil, err
+		}
 	}
+	if owner := s.presentOwners[folder]; owner != nil && folder != "" && len(owner.Releases) > 0 {
+		if retired, err := s.Of(owner).Retired(); err != nil || retired == "" {
+			return owner, err
+		}
+	}
+	if s.owners == nil {
+		s.owners, err = s.ownersAmong(s.All)
+	}
+	return s.owners[folder], err
+}
+
+func (s *Set) ownersAmong(components []*history.Component) (map[string]*history.Component, error) {
 	owners := map[string]*history.Component{}
-	for _, c := range s.All {
+	for _, c := range components {
 		own, err := s.Folder(c)
 		if err != nil {
 			return nil, err
@@ -87,8 +106,7 @@ func (s *Set) Owner(folder string) (*history.Component, error) {
 			owners[own] = c
 		}
 	}
-	s.owners = owners
-	return owners[folder], nil
+	return owners, nil
 }
 
 // leads decides between two components of one folder: for the main one, the unnamed one, one that is still

@@ -45,7 +45,9 @@ type Set struct {
 	removed []*history.Component
 	claims  map[string][]*history.Component
 
-	owners map[string]*history.Component
+	// owners has each folder's among all components, and presentOwners without the removed ones.
+	owners, presentOwners map[string]*history.Component
+
 	active *Active
 	groups map[*Component]*Group
 }
