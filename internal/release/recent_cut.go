@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/relnotes/relnotes/changelog"
 	"github.com/relnotes/relnotes/internal/base/lazyre"
@@ -20,7 +21,13 @@ import (
 // parseWithoutOldReleases parses a changelog down to the title of an old release, and its link definitions. The
 // place is guessed from lines, so the parser must agree that a release starts there; else it gets the whole file.
 func parseWithoutOldReleases(file textfile.File, r history.Range, links link.Links) (*changelog.Document, error) {
-	if cut := findCut(file.Data, r); cut.line > 0 {
+	const tries = 3
+	for wrongLeads := []string{}; len(wrongLeads) < tries; {
+		cut := findCut(file.Data, r, wrongLeads)
+		if cut.line == 0 {
+			break
+		}
+		wrongLeads = append(wrongLeads, cut.lead)
 		head := file
 		head.Data = slices.Concat(file.Data[:cut.end], []byte("\n"), cut.definitions)
 		if document, err := changelogfile.Parse(head); err == nil {
@@ -46,15 +53,17 @@ type changelogCut struct {
 }
 
 // findCut finds the second and lower of two releases before r, if nothing below may be about r or names a release
-// above that one.
-func findCut(data []byte, r history.Range) (cut changelogCut) {
+// above that one. Lines with the wrongLeads are known to be no titles.
+func findCut(data []byte, r history.Range, wrongLeads []string) (cut changelogCut) {
 	if r.Previous.Commit == "" {
 		return cut
 	}
 	// above has the last release before r by the lead of its title, and released the lines known not to say otherwise.
 	above, released := map[string]version.Version{}, map[string]bool{}
-	at, number := 0, 0
+	at, number, inProse := 0, 0, false
 	for line := range bytes.Lines(data) {
+		mayBeTitle := !inProse || line[0] == '#'
+		inProse = unicode.IsLetter(rune(line[0]))
 		if at, number = at+len(line), number+1; number == cut.line+1 && cut.line > 0 {
 			if _, _, opensCode := markdown.Fence(string(line)); !opensCode || line[0] == '~' {
 				cut.end = at
@@ -70,7 +79,7 @@ func findCut(data []byte, r history.Range) (cut changelogCut) {
 		title := titleIn(line)
 		v := title.version
 		isOwn := !r.Unreleased() && v.Numbered() && v.SameNumbers(r.Tag.Version)
-		if isOwn || cut.line > 0 && mayNameUnreleased(line, title, released) {
+		if isOwn || cut.line > 0 && mayBeTitle && mayNameUnreleased(line, title, released) {
 			cut = changelogCut{}
 			clear(above)
 			continue
@@ -88,7 +97,7 @@ func findCut(data []byte, r history.Range) (cut changelogCut) {
 			delete(above, title.lead)
 		case tagged && higher.Numbered() && v.Compare(higher) < 0:
 			cut = changelogCut{releaseTitle: title, line: number, end: at}
-		case tagged:
+		case tagged && !slices.Contains(wrongLeads, title.lead):
 			above[title.lead] = v
 		}
 	}

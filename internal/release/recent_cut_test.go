@@ -32,6 +32,7 @@ func TestParseWithoutOldReleases(t *testing.T) {
 		"guides in the newest section": "## Next\n### From 1.1.0\n### From 0.9.0\n\n- New\n",
 		"those above releases":         "## Next\n### From 1.1.0\n### From 0.9.0\n- New\n" + old + "## 0.9.0\n\n" + rest,
 		"prose in the last section":    old + "## Next\n\nFrom 1.1.0, restart.\n\nFrom 1.0.0, migrate.\n\n- New\n",
+		"a part's releases under each": "## 1.2.0\n### fan 1.1.0\n## 1.1.0\n### fan 1.0.0\n\n- Fan\n" + old + rest,
 		"titles in code":               "## Next\n```\n## 1.1.0\n## 1.0.0\n\n```\n- New\n",
 		"one earlier release":          "## 1.2.0\n" + old + "- Old\n",
 		"no longer kept":               old + "## 0.9.0\n\n|## 0.8.0\n|",
