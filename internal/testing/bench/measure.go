@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"slices"
@@ -28,13 +29,15 @@ func (b *bench) ours(args ...string) (commands [][]string) {
 	return commands
 }
 
-// measure runs the commands in turns, so that a change in the machine's load meets all alike.
+// measure runs the commands in turns, so that a change in the machine's load meets all alike. Each round has another
+// order, since a command is faster after one that used the same files.
 // A first run of each warms the caches and reads the memory, and is timed only if it uses up the budget.
 func (b *bench) measure(dir string, budget time.Duration, commands ...[]string) ([]result, error) {
 	results := make([]result, len(commands))
 	times, spent := make([][]float64, len(commands)), make([]time.Duration, len(commands))
 	for round := range b.runs + 1 {
-		for i, args := range commands {
+		for _, i := range rand.Perm(len(commands)) {
+			args := commands[i]
 			if spent[i] > budget || round > 0 && spent[i] == 0 {
 				continue
 			}

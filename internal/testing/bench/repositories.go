@@ -47,15 +47,16 @@ var listed = []repository{
 	{slug: "sinatra/sinatra", tag: "v4.1.0", group: tuned},         // merges and squashes
 	{slug: "jhy/jsoup", tag: "jsoup-1.23.1", group: tuned},         // many commits edit an indented changelog
 	{slug: "google/gson", tag: "gson-parent-2.14.0", group: tuned}, // a history that was imported twice
-	{slug: "pallets/flask", tag: "3.1.3", group: untuned},
-	{slug: "serde-rs/json", tag: "v1.0.150", group: untuned},
-	{slug: "spf13/viper", tag: "v1.21.0", group: untuned},
-	{slug: "sindresorhus/got", tag: "v15.0.5", group: untuned},
-	{slug: "heartcombo/devise", tag: "v5.0.3", group: untuned},
-	{slug: "ramsey/uuid", tag: "4.7.6", group: untuned},
-	{slug: "google/guice", tag: "7.0.0", group: untuned},
-	{slug: "Textualize/rich", tag: "v14.3.3", group: untuned},
-	{slug: "prometheus/client_golang", tag: "v1.24.1", group: untuned},
+	{slug: "google/guice", tag: "7.0.0", group: tuned},             // few tags and deep folders
+	{slug: "psf/requests", tag: "v2.34.2", group: untuned},
+	{slug: "axios/axios", tag: "v1.7.9", group: untuned},
+	{slug: "spf13/cobra", tag: "v1.10.2", group: untuned},
+	{slug: "BurntSushi/ripgrep", tag: "15.2.0", group: untuned},
+	{slug: "sidekiq/sidekiq", tag: "v8.1.7", group: untuned},
+	{slug: "Seldaek/monolog", tag: "3.10.0", group: untuned},
+	{slug: "square/moshi", tag: "1.15.2", group: untuned},
+	{slug: "prometheus/node_exporter", tag: "v1.12.1", group: untuned},
+	{slug: "fastify/fastify", tag: "v5.12.1", group: untuned},
 	{slug: "etcd-io/etcd", tag: "v3.6.5", group: monorepo},
 	{slug: "open-telemetry/opentelemetry-java", tag: "v1.55.0", group: monorepo},
 	{slug: "kubernetes/autoscaler", tag: "cluster-autoscaler-1.27.1", group: huge},
