@@ -65,10 +65,14 @@ func (h series) removeDefinition(section *outline.Release) []markdown.Edit {
 
 // blocksToKeep returns a section's blocks without those that are written anew for each version.
 func (h series) blocksToKeep(section *outline.Release) []markdown.Block {
-	stale := slices.Clone(h.Opening(section))
+	stale, images := slices.Clone(h.Opening(section)), h.Images(section)
+	isImage := func(block markdown.Block) bool {
+		return markdown.IsItem(block) && slices.ContainsFunc(images, func(image outline.Image) bool {
+			return image.Ref.Start >= block.Start && image.Ref.End <= block.End
+		})
+	}
 	for _, s := range section.Sections {
-		if s.Topic == classify.Images && !section.Unreleased &&
-			sliceutil.All(s.Blocks, markdown.IsItem) {
+		if s.Topic == classify.Images && !section.Unreleased && sliceutil.All(s.Blocks, isImage) {
 			stale = append(append(stale, s.Heading), s.Blocks...)
 		}
 	}
@@ -115,10 +119,10 @@ func (h series) merge(out *writer, from *outline.Release, kept []markdown.Block,
 	after, previous := endOf(into.Heading, top), markdown.Block{}
 	var unmatched strings.Builder // sections of their own go last, so that nothing lands under them
 	for _, block := range kept {
-		if at := slices.IndexFunc(from.Sections, func(s *outline.Section) bool { return s.Heading == block }); at >= 0 {
+		// A subheading goes where the heading above it went.
+		if at := slices.IndexFunc(from.Sections, func(s *outline.Section) bool { return s.Heading == block && s.Parent == nil }); at >= 0 {
 			twin := slices.IndexFunc(into.Sections, func(s *outline.Section) bool {
-				return s.Parent == nil && from.Sections[at].Parent == nil &&
-					sectionKey(s.Title) == sectionKey(from.Sections[at].Title)
+				return s.Parent == nil && sectionKey(s.Title) == sectionKey(from.Sections[at].Title)
 			})
 			if after, previous = (markdown.Block{}), (markdown.Block{}); twin >= 0 {
 				after = endOf(into.Sections[twin].Heading, into.Sections[twin].Blocks)
