@@ -104,7 +104,8 @@ type handover struct {
 // handoverOf reports whether, by their tags alone, two components can be one line.
 func (s *Set) handoverOf(earlier, later *history.Component) (h handover, ok bool) {
 	first := later.Releases[0]
-	stray := len(later.Releases) == 1 && releasesAfter(earlier, first.Date) > 1
+	stray := len(later.Releases) == 1 && releasesAfter(earlier, first.Date) > 1 &&
+		s.locator.mayBeTop(earlier) && s.locator.mayBeTop(later)
 	if earlier.Releases[0].Version.Compare(first.Version) > 0 || hasSameTag(earlier, later.Latest()) && !stray {
 		return h, false // the one started anew, or they are tagged together
 	}
@@ -174,7 +175,8 @@ func (s *Set) whyOneLine(earlier, later *history.Component) (string, error) {
 		case old.commit != head || !h.step || h.returns || l.keepsOwnVersion(earlier, old.folder):
 		case later.Name == "" && (!h.fresh || l.isNamesake(earlier)):
 			return "the tags without a prefix count on from it", nil
-		case len(later.Releases) >= established: // as when Maven starts to tag a module's parent
+		case len(later.Releases) >= established && strings.HasPrefix(nameKey(later.Name), nameKey(earlier.Name)+"-"):
+			// Maven starts to tag a module's parent so.
 			return s.whyUnplacedAreOne(later, h, later)
 		}
 	case now.folder != "":
