@@ -13,7 +13,6 @@ import (
 	"github.com/relnotes/relnotes/internal/text/link"
 	"github.com/relnotes/relnotes/internal/text/markdown"
 	"github.com/relnotes/relnotes/internal/text/outline"
-	"github.com/relnotes/relnotes/internal/text/spelling"
 	"github.com/relnotes/relnotes/internal/text/textfile"
 	"github.com/relnotes/relnotes/internal/text/version"
 )
@@ -104,18 +103,13 @@ func findCut(data []byte, r history.Range, wrongLeads []string) (cut changelogCu
 	return cut
 }
 
-// mayNameUnreleased reads each short line without a version once, since most are headings such as "### Fixed".
+// mayNameUnreleased reads each line once, since most are headings such as "### Fixed", and none that starts with a version.
 func mayNameUnreleased(line []byte, title releaseTitle, released map[string]bool) bool {
-	const longest = 40
-	if spelling.ContainsAny(string(line), "unreleased") {
-		return true
-	}
-	text, _, _ := bytes.Cut(line, []byte("]("))
-	if len(text) > longest || title.version.Numbered() && len(title.lead) < len(text) || released[string(text)] {
+	if released[string(line)] || title.version.Numbered() && !strings.ContainsFunc(title.lead, unicode.IsLetter) {
 		return false
 	}
-	released[string(text)] = !outline.NamesUnreleased(string(text))
-	return !released[string(text)]
+	released[string(line)] = !outline.MayNameUnreleased(string(line))
+	return !released[string(line)]
 }
 
 var versionInTitle = lazyre.New(`\d+\.\d+[\w.+-]*`)

@@ -26,6 +26,8 @@ func TestParseWithoutOldReleases(t *testing.T) {
 		"own prerelease at the end":    recent + old + "- Old\n## 1.2.0-rc.1\n",
 		"Unreleased at the end":        recent + old + "- Old\n## Unreleased\n",
 		"another word for that":        recent + old + "- Old\n## vNEXT\n",
+		"that with a reference":        recent + old + "- Old\n## [Next][next]\n",
+		"that with markup":             recent + old + "- Old\n## <a name=\"next\"></a>Next <!-- add new entries here, and keep them in order -->\n",
 		"that in bold":                 "**1.1.0**\n\n**1.0.0**\n\n- Old\n\n**Next**\n",
 		"that with a link":             recent + old + "- Old\n## [Next](https://example.com/compare/v0.8.0...main)\n",
 		"a table of supported lines":   "/ 1.0 / yes\n/ 0.9 / no\n\n## Soon\n- New\n",

@@ -66,7 +66,7 @@ func (f *File) readTitle(span markdown.Span) (Title, bool) {
 	if at.Empty() {
 		title := Title{Date: findDate(f.Source, text, span.Start)}
 		name := blankOut(text, title.Date.Span, span.Start)
-		title.Unreleased = NamesUnreleased(name) && (title.Date.Empty() || strings.Contains(strings.ToLower(name), "released"))
+		title.Unreleased = namesUnreleased(name) && (title.Date.Empty() || strings.Contains(strings.ToLower(name), "released"))
 		return title, title.Unreleased
 	}
 
@@ -91,8 +91,19 @@ func (f *File) readTitle(span markdown.Span) (Title, bool) {
 	return title, named
 }
 
-// NamesUnreleased reports whether text, as a title, stands for the unreleased changes.
-func NamesUnreleased(text string) bool {
+// MayNameUnreleased reports whether a line, were it a title, would stand for the unreleased changes.
+func MayNameUnreleased(line string) bool {
+	const longest = 60
+	for _, hidden := range []string{"](", "][", "<!--"} {
+		line, _, _ = strings.Cut(line, hidden)
+	}
+	if strings.HasPrefix(line, "#") {
+		line = markupPattern().ReplaceAllString(line, "")
+	}
+	return len(line) <= longest && namesUnreleased(line)
+}
+
+func namesUnreleased(text string) bool {
 	name := strings.Join(words(text), " ")
 	return unreleasedPattern().MatchString(name) || classify.TranslatesUnreleased(name)
 }
