@@ -100,8 +100,14 @@ func (d *Document) All() []Notes { return slices.Collect(d.Each()) }
 // Each yields what All returns, and reads each release only when it is reached.
 func (d *Document) Each() iter.Seq[Notes] { return d.each(d.file.Releases) }
 
-// NewestFirst is Each, but starts at the end of a file that runs from old to new.
-func (d *Document) NewestFirst() iter.Seq[Notes] { return d.each(outline.NewestFirst(d.file.Releases)) }
+// NewestFirst is Each, but starts at the end of the file if a component's releases run from old to new.
+func (d *Document) NewestFirst(component string) iter.Seq[Notes] {
+	releases := slices.Clone(d.file.Releases)
+	if own, err := seriesOf(d, Release{Component: component}); err == nil && outline.Ascending(own.releases) {
+		slices.Reverse(releases)
+	}
+	return d.each(releases)
+}
 
 func (d *Document) each(releases []*outline.Release) iter.Seq[Notes] {
 	return func(yield func(Notes) bool) {

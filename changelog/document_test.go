@@ -205,6 +205,20 @@ func TestWhoseNumbersCount(t *testing.T) {
 	}
 }
 
+func TestNewestFirst(t *testing.T) {
+	for headings, want := range map[string]string{
+		"1.0.0, 1.1.0, 1.2.0": "1.2.0",
+		"1.2.0, 1.2.0-beta.1, 1.2.0-beta.2, 1.2.0-beta.3, 1.2.0-rc.1":                   "1.2.0",
+		"fan 1.1.0, lid 2.1.0, door 3.1.0, fan 1.0.0, lid 2.0.0, door 3.0.0":            "1.1.0",
+		"fan 1.0.0, lid 9.0.0, fan 1.1.0, lid 9.1.0, door 0.1.0, door 0.2.0, fan 1.2.0": "1.2.0",
+	} {
+		document := parse(t, "## "+strings.ReplaceAll(headings, ", ", "\n## ")+"\n")
+		if got := slices.Collect(document.NewestFirst("fan"))[0].Release.Version; got != want {
+			t.Errorf("%s: %s comes first, want %s", headings, got, want)
+		}
+	}
+}
+
 func TestPending(t *testing.T) {
 	document := parse(t, "## 3.0.0 - TBD\n- parked\n## Unreleased\n- next\n## 1.1.0\n- old\n")
 	for version, want := range map[string]int{"1.2.0": 1, "3.0.0": 2, "1.1.0": 0, "1.0.1": 0} {

@@ -153,7 +153,7 @@ func sectionsOf(r history.Range, document *changelog.Document) []string {
 		return versions
 	}
 	var versions []string
-	sections := slices.Collect(document.NewestFirst())
+	sections := slices.Collect(document.NewestFirst(r.Component.Name))
 	// A section above Unreleased, such as the next major version's, is planned for later.
 	unreleased := slices.IndexFunc(sections, func(s changelog.Notes) bool { return s.Release.Version == "" })
 	for _, section := range sections[max(unreleased, 0):] {

@@ -48,7 +48,6 @@ func (r *Repository) factsOf(ctx context.Context, candidates []*Component, optio
 		if err != nil {
 			return nil, err
 		}
-		c.written = changes.Sections
 		plan := r.Files.Planned(c.Holder, changedFiles(c.Notes))
 		all[i] = Facts{
 			Component: c.Component, Changes: changes, Head: c.Unreleased.To.Commit,

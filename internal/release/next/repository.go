@@ -56,8 +56,6 @@ type Component struct {
 
 	// planned is the version of a heading such as "1.3.0 (Unreleased)".
 	planned version.Version
-	// written has the versions of the untagged sections whose entries counted for the next one.
-	written []string
 	// untagged is a release of the past that has no tag, or the zero value.
 	untagged history.Tag
 }

@@ -181,19 +181,12 @@ func (c *Component) weighSection(facts *Facts) {
 	}
 }
 
-// Replaced returns the version whose section becomes that of the next, or "". It is the prepared one, or
-// the only one that people have written ahead, if the release has outgrown that.
+// Replaced returns the prepared version if the next one takes its place, or "".
 func (c *Component) Replaced() string {
-	replaced := c.Prepared
-	if !replaced.Numbered() && len(c.written) == 1 {
-		if v := version.Parse(c.written[0]); v.Stable() && c.awaitsTag(v) && c.Next.Stable() && v.Compare(c.Next) < 0 {
-			replaced = v
-		}
-	}
-	if !replaced.Numbered() || replaced.Same(c.Next) {
+	if !c.Prepared.Numbered() || c.Prepared.Same(c.Next) {
 		return ""
 	}
-	return replaced.Text
+	return c.Prepared.Text
 }
 
 // Chosen reports whether a person is known to have chosen the Prepared version.

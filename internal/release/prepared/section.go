@@ -20,7 +20,7 @@ import (
 // Newest returns a component's newest section that looks finished, and the one before it. Either may be the zero
 // value. A heading without a date above dated ones is a plan, such as "2.0.0 (unreleased)".
 func Newest(document *changelog.Document, component string) (newest, below changelog.Notes) {
-	next, stop := iter.Pull(document.NewestFirst())
+	next, stop := iter.Pull(document.NewestFirst(component))
 	defer stop()
 	unreleased, _ := document.Find(component, "")
 	// isPast is set once Unreleased, if there is one, has been read.

@@ -114,6 +114,9 @@ func Ascending(releases []*Release) bool {
 			rising--
 		}
 	}
+	if len(released) > 0 && released[0].Version.Compare(released[len(released)-1].Version) > 0 {
+		return false // it is only the prereleases under each that rise
+	}
 	// Two releases in the wrong order are more likely a slip than a dialect, unless Unreleased follows them.
 	return rising > 1 || rising >= 0 && len(released) > 0 && releases[len(releases)-1].Unreleased &&
 		!releases[len(releases)-1].passedOver && !releases[0].Unreleased
