@@ -39,6 +39,7 @@ func TestWhichPrefixesAreOneLine(t *testing.T) {
 		"a forgotten prefix":          {"tags kiln-1.0.0 kiln-1.1.0 1.2.0", "kiln* kiln-9"},
 		"a slip in the middle":        {"tags 1.2.0 1.3.0 parent-1.4.0 1.4.1", ".* 9"},
 		"a stray twin":                {"tags kiln-1.0.0; tag kiln-1.1.0 1.1.0; tags kiln-1.2.0 kiln-1.3.0", "kiln* kiln-9"},
+		"that under another name":     {"tags oven-1.0.0; tag oven-1.1.0 1.1.0; tags oven-1.2.0 oven-1.3.0", ".* oven-9"},
 		"a package's only release":    {"tags v1.0.0; tag v1.1.0 fan-1.1.0; tags v1.2.0 v1.3.0", "fan fan-9, .* v9"},
 		"a slip of the shift key":     {"fan/pom.xml; tags fan-v1.0.0 fan-v1.1.0 Fan-v1.2.0", "fan* fan-v9"},
 		"three names in turn":         {"tags kiln-parent-2.1.0 2.1.1 parent-2.2.0 parent-2.3.0", ".* parent-9"},

@@ -104,8 +104,7 @@ type handover struct {
 // handoverOf reports whether, by their tags alone, two components can be one line.
 func (s *Set) handoverOf(earlier, later *history.Component) (h handover, ok bool) {
 	first := later.Releases[0]
-	stray := len(later.Releases) == 1 && releasesAfter(earlier, first.Date) > 1 &&
-		s.locator.mayBeTop(earlier) && s.locator.mayBeTop(later)
+	stray := len(later.Releases) == 1 && releasesAfter(earlier, first.Date) > 1 && s.locator.mayBeTop(later)
 	if earlier.Releases[0].Version.Compare(first.Version) > 0 || hasSameTag(earlier, later.Latest()) && !stray {
 		return h, false // the one started anew, or they are tagged together
 	}
