@@ -120,7 +120,7 @@ func (h *reader) indexOfOriginals(ctx context.Context) (*index, error) {
 		h.search = h.Git.StartFeed(ctx, slices.Concat(walk.Include, walk.Exclude))
 	}
 	commits, err := h.search.Between(walk, since, until)
-	if err == nil && h.lacksSource(searching, commits) {
+	if err == nil && h.lacksSource(ctx, searching, commits) {
 		commits, err = h.search.Between(walk, time.Time{}, until)
 	}
 	h.search.Stop()
@@ -130,9 +130,9 @@ func (h *reader) indexOfOriginals(ctx context.Context) (*index, error) {
 	return newIndex(newGraph(commits), h.Links), err
 }
 
-// lacksSource reports whether a candidate was picked from a commit that the search has not come to.
-// That may lie below one with too early a date.
-func (h *reader) lacksSource(ranges []*rangeChanges, found []*git.Commit) bool {
+// lacksSource reports whether a candidate was picked from a commit of the clone that the search has not come to.
+// That may lie below one with too early a date. Most that are not found were picked from a fork.
+func (h *reader) lacksSource(ctx context.Context, ranges []*rangeChanges, found []*git.Commit) bool {
 	sources := map[string]bool{}
 	for _, r := range ranges {
 		for change := range r.candidates {
@@ -146,7 +146,15 @@ func (h *reader) lacksSource(ranges []*rangeChanges, found []*git.Commit) bool {
 	for _, commit := range found {
 		delete(sources, commit.ID)
 	}
-	return len(sources) > 0
+	if partial, _ := h.Git.IsPartial(ctx); partial { // asking for a missing commit would have git download it
+		return false
+	}
+	for id := range sources {
+		if _, err := h.Git.Resolve(ctx, id); err == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // tipsSince returns the commits of the tags and branches that may have the originals of the ranges' changes.
