@@ -95,12 +95,10 @@ func (d *Document) In(repositoryURL, forgeName string) *Document {
 func (d *Document) Bytes() []byte { return []byte(d.file.Source) }
 
 // All returns every release in file order. Unreleased changes have an empty version.
-func (d *Document) All() []Notes { return slices.Collect(d.Each()) }
+func (d *Document) All() []Notes { return slices.Collect(d.each(d.file.Releases)) }
 
-// Each yields what All returns, and reads each release only when it is reached.
-func (d *Document) Each() iter.Seq[Notes] { return d.each(d.file.Releases) }
-
-// NewestFirst is Each, but starts at the end of the file if a component's releases run from old to new.
+// NewestFirst yields what All returns, from the end of the file if a component's releases run from old to new.
+// It reads each release only when it is reached.
 func (d *Document) NewestFirst(component string) iter.Seq[Notes] {
 	releases := slices.Clone(d.file.Releases)
 	if own, err := seriesOf(d, Release{Component: component}); err == nil && outline.Ascending(own.releases) {

@@ -30,10 +30,10 @@ func (g *Generator) LaterEntries(
 		return nil, err
 	}
 	at := func(commit string) map[string]bool {
-		data, _ := g.Objects.File(commit + ":" + name)
 		if only == nil {
-			return unreleasedIn(g.documentOf(name, data, history.Range{}))
+			return unreleasedIn(g.committedDocument(commit, name))
 		}
+		data, _ := g.Objects.File(commit + ":" + name)
 		return unreleasedIn(g.documentOf(name, data, n.Range))
 	}
 	versions := sync.OnceValues(func() (now, then map[string]bool) { return at("HEAD"), at(n.Range.To.Commit) })
@@ -130,8 +130,7 @@ func (g *Generator) ShippedEntries(
 		return bytes.Contains(data, excerptOf(item))
 	}) {
 		if stood = unreleasedIn(g.documentOf(name, data, history.Range{})); len(tags) > 1 {
-			data, _ = g.Objects.File(tags[1].Commit + ":" + name)
-			stoodBefore = unreleasedIn(g.documentOf(name, data, history.Range{}))
+			stoodBefore = unreleasedIn(g.committedDocument(tags[1].Commit, name))
 		}
 	}
 	// Reading the last release takes time, so it takes a reason: the line stood there, or it alone would raise the version.

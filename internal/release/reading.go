@@ -136,12 +136,13 @@ func (r *reading) messagesOf(ctx context.Context, all []*Notes, at int, thorough
 	detector := releasecommit.Detector{
 		Repo: r.Git, Objects: r.Objects, Range: n.Range, Names: r.ownNames(n.Scope.Component), Thorough: thorough,
 	}
+	partial, _ := r.Git.IsPartial(ctx)
 	n.Scope.OnlySetsVersion = func(change *history.Change, files []classify.File) (bool, error) {
 		if r.cutOff.Load() != nil {
 			return false, nil
 		}
 		only, err := detector.OnlySetsVersion(ctx, change, files)
-		if partial, _ := r.Git.IsPartial(ctx); partial && err != nil {
+		if err != nil && partial {
 			r.cutOff.CompareAndSwap(nil, &err)
 			return false, ctx.Err()
 		}

@@ -20,6 +20,13 @@ import (
 // parseWithoutOldReleases parses a changelog down to the title of an old release, and its link definitions. The
 // place is guessed from lines, so the parser must agree that a release starts there; else it gets the whole file.
 func parseWithoutOldReleases(file textfile.File, r history.Range, links link.Links) (*changelog.Document, error) {
+	parse := func(data []byte) (*changelog.Document, error) {
+		document, err := changelogfile.Parse(textfile.File{Name: file.Name, Data: data})
+		if err != nil {
+			return nil, err
+		}
+		return document.In(links.URL, string(links.Kind)), nil
+	}
 	const tries = 3
 	for wrongLeads := []string{}; len(wrongLeads) < tries; {
 		cut := findCut(file.Data, r, wrongLeads)
@@ -27,20 +34,13 @@ func parseWithoutOldReleases(file textfile.File, r history.Range, links link.Lin
 			break
 		}
 		wrongLeads = append(wrongLeads, cut.lead)
-		head := file
-		head.Data = slices.Concat(file.Data[:cut.end], []byte("\n"), cut.definitions)
-		if document, err := changelogfile.Parse(head); err == nil {
-			document = document.In(links.URL, string(links.Kind))
+		if document, err := parse(slices.Concat(file.Data[:cut.end], []byte("\n"), cut.definitions)); err == nil {
 			if old, _ := document.Find(r.Component.Name, cut.version.Text); old.Line == cut.line {
 				return document, nil
 			}
 		}
 	}
-	document, err := changelogfile.Parse(file)
-	if err != nil {
-		return nil, err
-	}
-	return document.In(links.URL, string(links.Kind)), nil
+	return parse(file.Data)
 }
 
 // changelogCut is the title below which a changelog is not read. Its line counts from 1, and is 0 if there is none.

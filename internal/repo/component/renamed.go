@@ -170,12 +170,13 @@ func (s *Set) whyOneLine(earlier, later *history.Component) (string, error) {
 	case old.folder != "" && now.folder != "":
 		return s.whySamePackage(earlier, later, h)
 	case old.folder != "":
-		switch {
-		case old.commit != head || !h.step || h.returns || l.keepsOwnVersion(earlier, old.folder):
-		case later.Name == "" && (!h.fresh || l.isNamesake(earlier)):
-			return "the tags without a prefix count on from it", nil
-		case len(later.Releases) >= established && strings.HasPrefix(nameKey(later.Name), nameKey(earlier.Name)+"-"):
-			// Maven starts to tag a module's parent so.
+		bare := later.Name == "" && (!h.fresh || l.isNamesake(earlier))
+		// Maven starts to tag a module's parent so.
+		extended := len(later.Releases) >= established && strings.HasPrefix(nameKey(later.Name), nameKey(earlier.Name)+"-")
+		if (bare || extended) && old.commit == head && h.step && !h.returns && !l.keepsOwnVersion(earlier, old.folder) {
+			if bare {
+				return "the tags without a prefix count on from it", nil
+			}
 			return s.whyUnplacedAreOne(later, h, later)
 		}
 	case now.folder != "":

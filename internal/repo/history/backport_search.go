@@ -133,6 +133,9 @@ func (h *reader) indexOfOriginals(ctx context.Context) (*index, error) {
 // lacksSource reports whether a candidate was picked from a commit of the clone that the search has not come to.
 // That may lie below one with too early a date. Most that are not found were picked from a fork.
 func (h *reader) lacksSource(ctx context.Context, ranges []*rangeChanges, found []*git.Commit) bool {
+	if partial, _ := h.Git.IsPartial(ctx); partial { // asking for a missing commit would have git download it
+		return false
+	}
 	sources := map[string]bool{}
 	for _, r := range ranges {
 		for change := range r.candidates {
@@ -145,9 +148,6 @@ func (h *reader) lacksSource(ctx context.Context, ranges []*rangeChanges, found 
 	}
 	for _, commit := range found {
 		delete(sources, commit.ID)
-	}
-	if partial, _ := h.Git.IsPartial(ctx); partial { // asking for a missing commit would have git download it
-		return false
 	}
 	for id := range sources {
 		if _, err := h.Git.Resolve(ctx, id); err == nil {

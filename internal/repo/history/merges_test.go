@@ -89,13 +89,8 @@ func TestBatchIsOneChangeForEachPullRequest(t *testing.T) {
 
 func (f *fixture) wantFound(pr int, want ...string) {
 	f.t.Helper()
-	h, components := f.open()
-	finder, err := h.Finder(f.t.Context(), components)
-	f.check(err)
-	locations, err := finder.PullRequest(f.t.Context(), pr)
-	f.check(err)
 	var got []string
-	for _, location := range locations {
+	for _, location := range f.locate(pr) {
 		for _, r := range location.Releases {
 			got = append(got, r.Tag.Name)
 		}

@@ -79,6 +79,15 @@ func TestOmitsWhatAPatchShippedByMerging(t *testing.T) {
 	f.wantChanges("v1.1.0", "#2 Add a fan [already-released]", "Work for v1.1.0")
 }
 
+func (f *fixture) locate(pr int) []Location {
+	h, components := f.open()
+	finder, err := h.Finder(f.t.Context(), components)
+	f.check(err)
+	locations, err := finder.PullRequest(f.t.Context(), pr)
+	f.check(err)
+	return locations
+}
+
 func TestFindKnowsTheSamePatchUnderAnotherTitle(t *testing.T) {
 	f := newFixture(t)
 	f.edit("Seal the lid (#2)", "lid.c", "sealed = 1\n")
@@ -86,11 +95,7 @@ func TestFindKnowsTheSamePatchUnderAnotherTitle(t *testing.T) {
 	f.branch("release-1.0", "v1.0.0")
 	f.edit("Stop the leak (#4)", "lid.c", "sealed = 1\n")
 	f.Tag("v1.0.1")
-	h, components := f.open()
-	finder, err := h.Finder(t.Context(), components)
-	f.check(err)
-	locations, err := finder.PullRequest(t.Context(), 2)
-	f.check(err)
+	locations := f.locate(2)
 	if len(locations) != 2 || locations[1].Change.Number != 4 || locations[1].Releases[0].Tag.Name != "v1.0.1" {
 		t.Errorf("got %+v", locations)
 	}
@@ -105,11 +110,7 @@ func TestFindLeavesOutACopyThatItsReleaseHadAlready(t *testing.T) {
 	f.edit("Seal the lid (#2)", "lid.c", "sealed = 1\n")
 	f.later("merge", "-q", "--no-ff", "release-1.0", "-m", "Merge branch 'release-1.0'")
 	f.release("v1.1.0")
-	h, components := f.open()
-	finder, err := h.Finder(t.Context(), components)
-	f.check(err)
-	locations, err := finder.PullRequest(t.Context(), 2)
-	f.check(err)
+	locations := f.locate(2)
 	if len(locations) != 1 || len(locations[0].Releases) != 1 || locations[0].Releases[0].Tag.Name != "v1.0.1" {
 		t.Errorf("got %+v", locations)
 	}
